@@ -1,0 +1,85 @@
+// Package chart finds charts and loads them as Helm does, keeping the place of every file.
+package chart
+
+import (
+	"path"
+	"strings"
+	"text/template/parse"
+
+	helmchart "helm.sh/helm/v3/pkg/chart"
+
+	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/internal/syntax"
+)
+
+// Chart is a chart as it takes part in one release. A dependency with two
+// aliases is two Charts that share their files.
+type Chart struct {
+	// Name is the alias, where the parent gives one.
+	Name string
+	// Path is the absolute path of the folder or archive.
+	Path string
+	// FullName is Helm's prefix for the chart's templates: parent/charts/name.
+	FullName string
+	// Meta is never nil. For a Chart.yaml that Helm refuses it holds what could be read.
+	Meta *helmchart.Metadata
+
+	Parent    *Chart
+	Subcharts []*Chart
+	// Dependency is the parent's entry for this chart, if it has one.
+	Dependency *helmchart.Dependency
+	// Absent lists the dependencies that are declared but not in charts/.
+	Absent []*helmchart.Dependency
+	// Vendored is set for a chart that came as an archive inside another chart:
+	// it gives context and is not linted.
+	Vendored bool
+
+	// Manifest is Chart.yaml. Values, Schema and Lock are nil when absent.
+	Manifest, Values, Schema, Lock *source.File
+	// CIValues are the ci/*-values.yaml files, whether or not .helmignore hides them.
+	CIValues []*source.File
+	// Templates are the files of templates/ that Helm parses, sorted by name.
+	Templates []*Template
+	// Files is what .Files holds, by path inside the chart. That includes crds/.
+	Files map[string]*source.File
+}
+
+// IsLibrary reports whether Helm renders nothing from the chart.
+func (c *Chart) IsLibrary() bool { return strings.EqualFold(c.Meta.Type, "library") }
+
+// All returns the chart and every chart below it, parents first.
+func (c *Chart) All() []*Chart {
+	all := []*Chart{c}
+	for _, sub := range c.Subcharts {
+		all = append(all, sub.All()...)
+	}
+	return all
+}
+
+// Template is a file that is parsed as a template.
+type Template struct {
+	// Name is Helm's name for it: parent/charts/name/templates/x.yaml.
+	Name  string
+	Chart *Chart
+	File  *source.File
+	Tree  *syntax.Tree
+}
+
+// IsPartial reports whether the file only holds defines for others to call.
+func (t *Template) IsPartial() bool { return strings.HasPrefix(path.Base(t.Name), "_") }
+
+// IsNotes reports whether the file's output is shown to the user and not read as YAML.
+func (t *Template) IsNotes() bool { return strings.HasSuffix(t.Name, "NOTES.txt") }
+
+// Span returns a range of the template as a place in its file.
+func (t *Template) Span(r syntax.Range) source.Span { return t.File.Span(r.Start, r.End) }
+
+// Define is something that include can name: a define, or a whole template file.
+type Define struct {
+	Name     string
+	Template *Template
+	// Header is the action that opens the define. It is empty for a whole file.
+	Header syntax.Range
+	// Body is nil for a file that does not parse.
+	Body *parse.ListNode
+}
