@@ -35,7 +35,11 @@ type Rule struct {
 	// Wrong and Right are txtar archives of a chart, whose Chart.yaml may be left
 	// out. The rule must fire on the first and stay quiet on the second.
 	Wrong, Right string
-	Check        func(*Pass)
+	// Check judges one chart. It is nil for a rule that can speak only after
+	// the others have, or after every chart has been seen.
+	Check func(*Pass)
+	// Across is set for a rule that compares charts with each other.
+	Across *Across
 }
 
 // registry is filled while the package initialises and never changes afterwards.
@@ -58,4 +62,18 @@ func Lookup(name string) *Rule {
 		return registry[at]
 	}
 	return nil
+}
+
+// Names returns the name of every rule, sorted.
+func Names() []string {
+	names := make([]string, len(registry))
+	for i, r := range registry {
+		names[i] = r.Name
+	}
+	return names
+}
+
+// Defaults returns the rules that run unless they are disabled, sorted by name.
+func Defaults() []*Rule {
+	return slices.DeleteFunc(All(), func(r *Rule) bool { return r.Off })
 }

@@ -1,0 +1,34 @@
+// Package driver takes charts through the analyzers, the rules and everything
+// that may hide a finding.
+package driver
+
+import (
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules"
+)
+
+// Options say how one chart is checked.
+type Options struct {
+	// Rules are the rules to run. Nil means the default ones.
+	Rules []*rules.Rule
+	rules.Options
+}
+
+// Gather runs the analyzers over a chart.
+func Gather(c *chart.Chart, _ Options) (*rules.Facts, []finding.Notice) {
+	return &rules.Facts{Chart: c}, nil
+}
+
+// Check returns the sorted findings of one chart, less those that its comments
+// hide. A panic in the analysis comes back as an error.
+func Check(c *chart.Chart, o Options) ([]finding.Finding, []finding.Notice, error) {
+	j := newJob(c.Path, o)
+	err := guard(c.Path, func() error {
+		j.analyze(c)
+		compare([]*job{j})
+		j.suppress()
+		return nil
+	})
+	return j.findings, j.notices, err
+}

@@ -1,0 +1,115 @@
+package driver
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/suppress"
+	"github.com/chartlint/chartlint/rules"
+)
+
+// job is one chart on its way through a run. It never holds the chart or its
+// facts, so a run's memory does not grow with the charts that are done.
+type job struct {
+	path    string
+	options Options
+
+	findings   []finding.Finding
+	notices    []finding.Notice
+	digests    map[*rules.Rule]rules.Digest
+	comments   *suppress.Set
+	suppressed int
+}
+
+func newJob(path string, o Options) *job {
+	if o.Rules == nil {
+		o.Rules = rules.Defaults()
+	}
+	return &job{path: path, options: o, digests: map[*rules.Rule]rules.Digest{}}
+}
+
+// analyze runs the analyzers and the rules.
+func (j *job) analyze(c *chart.Chart) *rules.Facts {
+	facts, notices := Gather(c, j.options)
+	var checks []*rules.Rule
+	for _, rule := range j.options.Rules {
+		if rule.Check != nil {
+			checks = append(checks, rule)
+		}
+		if rule.Across != nil {
+			j.digests[rule] = rule.Digest(facts, j.options.Options)
+		}
+	}
+	j.findings = rules.Run(checks, facts, j.options.Options)
+	j.notices = notices
+	j.comments = suppress.Read(c)
+	return facts
+}
+
+// compare runs the rules that look at all the charts together.
+func compare(jobs []*job) {
+	var order []*rules.Rule
+	parties := map[*rules.Rule][]*job{}
+	for _, j := range jobs {
+		for _, rule := range j.options.Rules {
+			if rule.Across == nil {
+				continue
+			}
+			if parties[rule] == nil {
+				order = append(order, rule)
+			}
+			parties[rule] = append(parties[rule], j)
+		}
+	}
+	for _, rule := range order {
+		var digests []rules.Digest
+		for _, j := range parties[rule] {
+			digests = append(digests, j.digests[rule])
+		}
+		for i, found := range rule.Compare(digests) {
+			j := parties[rule][i]
+			j.findings = append(j.findings, found...)
+		}
+	}
+}
+
+// suppress sorts the findings, drops those that comments hide, and adds the comments that hide nothing.
+func (j *job) suppress() {
+	j.findings = distinct(j.findings)
+	j.hide(j.comments.Hides)
+	if unused := j.comments.Unused(j.options.Rules); len(unused) > 0 {
+		j.findings = distinct(append(j.findings, unused...))
+		j.hide(j.comments.Hides)
+	}
+}
+
+func (j *job) hide(hidden func(finding.Finding) bool) {
+	before := len(j.findings)
+	j.findings = slices.DeleteFunc(j.findings, hidden)
+	j.suppressed += before - len(j.findings)
+}
+
+// distinct sorts findings. Of those that say the same at the same place, it keeps the most severe.
+func distinct(findings []finding.Finding) []finding.Finding {
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		return cmp.Or(finding.Compare(a, b), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.When, b.When))
+	})
+	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+}
+
+// guard turns a panic into an error, so that one chart cannot lose the findings of the others.
+func guard(subject string, work func() error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case interface{ File() string }:
+			err = fmt.Errorf("%s: internal error while checking %s: %v", subject, cause.File(), cause)
+		default:
+			err = fmt.Errorf("%s: internal error: %v", subject, cause)
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,131 @@
+// Package suppress reads chartlint:ignore comments, and knows which findings
+// they hide and which of them hide nothing.
+package suppress
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/rules"
+)
+
+// Set is the comments that bear on one chart. It keeps none of the chart's parse trees.
+type Set struct {
+	byPath map[string][]comment
+	// judged are the comments of the chart's own files that parse.
+	judged []comment
+	// used holds each rule name that has hidden a finding.
+	used map[place]bool
+}
+
+type place struct {
+	path   string
+	offset int
+}
+
+func placeOf(s source.Span) place { return place{s.File.Path, s.Start} }
+
+// Read collects the comments of a chart and of its unpacked subcharts.
+func Read(root *chart.Chart) *Set {
+	s := &Set{byPath: map[string][]comment{}, used: map[place]bool{}}
+	for _, c := range root.All() {
+		if c.Vendored {
+			continue
+		}
+		for _, file := range append([]*source.File{c.Manifest, c.Values}, c.CIValues...) {
+			if file != nil {
+				s.add(file.Path, scan(file, nil), true)
+			}
+		}
+		for _, t := range c.Templates {
+			s.add(t.File.Path, scan(t.File, t.Tree.Actions), t.Tree.Root != nil)
+		}
+	}
+	return s
+}
+
+func (s *Set) add(path string, comments []comment, judge bool) {
+	if _, seen := s.byPath[path]; seen {
+		return
+	}
+	s.byPath[path] = comments
+	if judge {
+		s.judged = append(s.judged, comments...)
+	}
+}
+
+// Hides reports whether a comment covers the finding, and counts that comment as used.
+func (s *Set) Hides(f finding.Finding) bool {
+	file := f.Span.File
+	comments, seen := s.byPath[file.Path]
+	if !seen {
+		// A file given with -f may serve other charts too, so its comments are never called unused.
+		comments = scan(file, nil)
+		s.add(file.Path, comments, false)
+	}
+	hidden := false
+	for _, c := range comments {
+		if !c.reaches(f.Span.From().Line) {
+			continue
+		}
+		hidden = hidden || c.coversAll()
+		for _, name := range c.names {
+			if name.Text() == f.Rule {
+				s.used[placeOf(name)], hidden = true, true
+			}
+		}
+	}
+	return hidden
+}
+
+// Unused returns the findings of unused-ignore, given the rules that ran. Call
+// it after Hides has seen every other finding.
+func (s *Set) Unused(ran []*rules.Rule) []finding.Finding {
+	if !slices.Contains(ran, rules.UnusedIgnore) {
+		return nil
+	}
+	var found []finding.Finding
+	for _, c := range s.judged {
+		if len(c.names) == 0 && !c.wholeFile {
+			found = append(found, unused(c.keyword, "this comment names no rule, so it hides nothing",
+				"write "+marker+" RULE, then the reason"))
+		}
+		for _, name := range c.names {
+			switch rule := rules.Lookup(name.Text()); {
+			case rule == nil:
+				found = append(found, unknown(name))
+			case rule != rules.UnusedIgnore && slices.Contains(ran, rule) && !s.used[placeOf(name)]:
+				found = append(found, stale(c, name))
+			}
+		}
+	}
+	return found
+}
+
+func unknown(name source.Span) finding.Finding {
+	help := "chartlint rules lists the names"
+	if near, ok := spell.Nearest(name.Text(), rules.Names()); ok {
+		help = "write " + near
+	}
+	return unused(name, fmt.Sprintf("there is no rule %s, so this hides nothing", name.Text()), help)
+}
+
+func stale(c comment, name source.Span) finding.Finding {
+	where, help := "on the lines that this comment covers", "remove the comment"
+	if c.wholeFile {
+		where = "in this file"
+	}
+	if len(c.names) > 1 {
+		help = "remove " + name.Text() + " from the comment"
+	}
+	return unused(name, fmt.Sprintf("%s reports nothing %s", name.Text(), where), help)
+}
+
+func unused(span source.Span, message, help string) finding.Finding {
+	rule := rules.UnusedIgnore
+	return finding.Finding{Rule: rule.Name, Severity: rule.Severity, Span: span, Message: message, Help: help}
+}
