@@ -131,7 +131,7 @@ func narrow(t map[string]*Func) {
 		compact mustCompact slice mustSlice concat`)
 	param(1, list, `chunk mustChunk`)
 	param(1, list|values.Nil, `has mustHas`)
-	param(0, values.Any&^values.Nil, `deepCopy mustDeepCopy`)
+	param(0, values.Any&^values.Nil, `deepCopy mustDeepCopy toToml mustToToml`)
 	param(0, sized, `len index`)
 	param(1, values.Int|values.String, `index`)
 	param(0, ordered, `lt le gt ge`)
