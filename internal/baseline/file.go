@@ -1,0 +1,128 @@
+package baseline
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+const version = 1
+
+type document struct {
+	Version  int     `json:"version"`
+	Findings []entry `json:"findings"`
+}
+
+// Load reads a baseline file.
+func Load(name string) (*Baseline, error) {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, fmt.Errorf("reading the baseline: %w", err)
+	}
+	file := source.NewFile(name, data)
+	entries, offset, err := decode(file.Text)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%d: not a usable baseline: %w", name, file.Position(offset).Line, err)
+	}
+	b := &Baseline{dir: filepath.Dir(name), entries: map[entry]int{}, places: map[place]int{}}
+	for _, e := range entries {
+		b.entries[e]++
+		b.places[e.place]++
+	}
+	return b, nil
+}
+
+// decode returns the entries of a baseline, or an error with its offset.
+func decode(text string) (entries []entry, offset int, err error) {
+	data := []byte(text)
+	var doc struct {
+		Version  *int              `json:"version"`
+		Findings []json.RawMessage `json:"findings"`
+	}
+	err = json.Unmarshal(data, &doc)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, int(syntax.Offset) - 1, err
+	}
+	mismatch, _ := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case mismatch != nil && mismatch.Field != "":
+		return nil, int(mismatch.Offset), fmt.Errorf("%q cannot be a JSON %s", mismatch.Field, mismatch.Value)
+	case doc.Version != nil && *doc.Version != version:
+		return nil, bytes.Index(data, []byte(`"version"`)), fmt.Errorf("it has version %d, and this chartlint reads version %d", *doc.Version, version)
+	case err != nil || doc.Version == nil || doc.Findings == nil:
+		return nil, 0, errors.New(`expected an object with "version" and "findings", as --write-baseline writes`)
+	}
+	entries = make([]entry, len(doc.Findings))
+	for i, raw := range doc.Findings {
+		e := &entries[i]
+		if json.Unmarshal(raw, e) != nil || e.File == "" || e.Rule == "" || e.Context == "" {
+			return nil, bytes.Index(data, raw), errors.New(`an entry needs the strings "file", "rule", "text" and "context"`)
+		}
+	}
+	return entries, 0, nil
+}
+
+// Write replaces the baseline file with one that holds the findings.
+func Write(name string, findings []finding.Finding) error {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return err
+	}
+	doc := document{Version: version, Findings: make([]entry, len(findings))}
+	for i, f := range findings {
+		doc.Findings[i] = entryOf(filepath.Dir(name), f)
+	}
+	slices.SortFunc(doc.Findings, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Text, b.Text), cmp.Compare(a.Context, b.Context))
+	})
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(doc); err != nil {
+		return err
+	}
+	if err := replace(name, text.Bytes()); err != nil {
+		return fmt.Errorf("writing the baseline %s: %w", name, err)
+	}
+	return nil
+}
+
+// replace writes a file in one step. It follows a link, and keeps the mode of a file that exists.
+func replace(name string, data []byte) error {
+	mode := os.FileMode(0o644)
+	if info, err := os.Stat(name); err == nil {
+		if !info.Mode().IsRegular() {
+			return errors.New("it is not a regular file")
+		}
+		mode = info.Mode().Perm()
+		if name, err = filepath.EvalSymlinks(name); err != nil {
+			return err
+		}
+	}
+	temp, err := os.CreateTemp(filepath.Dir(name), ".chartlint-*")
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	_, err = temp.Write(data)
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), name)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temp.Name()))
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+// Package config holds chartlint's settings, and reads them from .chartlint.yaml.
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/rules"
+)
+
+// Never is the threshold that no finding reaches.
+const Never = finding.Error + 1
+
+// Config is a set of settings, from a file or from flags. The zero value of
+// each field means that it was not set.
+type Config struct {
+	// Only, unless it is empty, takes the place of the default rules.
+	Only            []*rules.Rule
+	Enable, Disable []*rules.Rule
+	// Severity replaces the severity of a rule's findings, by the rule's name.
+	Severity map[string]finding.Severity
+	FailOn   finding.Severity
+	rules.Options
+	// Values are the paths of values files. A later one wins.
+	Values []string
+	// Baseline is the path of a baseline file.
+	Baseline string
+	Ignore   []Ignore
+}
+
+// Ignore hides findings by their file.
+type Ignore struct {
+	// Dir is the absolute folder that Paths are relative to.
+	Dir string
+	// Paths are glob patterns. One that matches a folder covers all below it.
+	Paths []string
+	// Rules are the rules to hide. Empty means all.
+	Rules []*rules.Rule
+}
+
+// With returns c overridden by flags.
+func (c Config) With(flags Config) Config {
+	if len(flags.Only) > 0 {
+		c.Only, c.Enable, c.Disable = flags.Only, nil, nil
+	}
+	c.Enable = slices.Concat(c.Enable, flags.Enable)
+	c.Disable = slices.Concat(without(c.Disable, flags.Enable), flags.Disable)
+	c.FailOn = cmp.Or(flags.FailOn, c.FailOn)
+	c.Helm = cmp.Or(flags.Helm, c.Helm)
+	c.KubeVersion = cmp.Or(flags.KubeVersion, c.KubeVersion)
+	if len(flags.APIVersions) > 0 {
+		c.APIVersions = flags.APIVersions
+	}
+	c.Values = slices.Concat(c.Values, flags.Values)
+	c.Baseline = cmp.Or(flags.Baseline, c.Baseline)
+	return c
+}
+
+// Rules returns the rules to run, sorted by name. It is never nil.
+func (c Config) Rules() []*rules.Rule {
+	base := c.Only
+	if len(base) == 0 {
+		base = rules.Defaults()
+	}
+	return slices.DeleteFunc(rules.All(), func(r *rules.Rule) bool {
+		return slices.Contains(c.Disable, r) || !slices.Contains(base, r) && !slices.Contains(c.Enable, r)
+	})
+}
+
+func without(list, drop []*rules.Rule) []*rules.Rule {
+	return slices.DeleteFunc(slices.Clone(list), func(r *rules.Rule) bool { return slices.Contains(drop, r) })
+}
+
+// Fails reports whether the finding makes the run fail.
+func (c Config) Fails(f finding.Finding) bool { return f.Severity >= cmp.Or(c.FailOn, finding.Warning) }
+
+// Ignores reports whether an entry of Ignore hides the finding.
+func (c Config) Ignores(f finding.Finding) bool {
+	return slices.ContainsFunc(c.Ignore, func(ignore Ignore) bool { return ignore.covers(f) })
+}
+
+func (ignore Ignore) covers(f finding.Finding) bool {
+	if len(ignore.Rules) > 0 && !slices.Contains(ignore.Rules, rules.Lookup(f.Rule)) {
+		return false
+	}
+	name := source.Relative(ignore.Dir, f.Span.File.Path)
+	return slices.ContainsFunc(ignore.Paths, func(pattern string) bool {
+		return pattern == "." || doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
+	})
+}

@@ -1,0 +1,143 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"gopkg.in/yaml.v3"
+
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+// FileName is the name of a configuration file.
+const FileName = ".chartlint.yaml"
+
+// Find returns the nearest configuration file at or above an absolute path, or "".
+func Find(dir string) string {
+	for {
+		name := filepath.Join(dir, FileName)
+		// Lstat, so that a broken link is an error and does not quietly give the defaults.
+		if _, err := os.Lstat(name); err == nil {
+			return name
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}
+
+// Load reads a configuration file. Its error has a line for each mistake in the file.
+func Load(name string) (Config, error) {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return Config{}, err
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return Config{}, fmt.Errorf("reading the configuration: %w", err)
+	}
+	d := &decoder{file: name}
+	var c Config
+	documents := yaml.NewDecoder(bytes.NewReader(data))
+	for seen := false; ; {
+		var document yaml.Node
+		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
+			return c, errors.Join(d.errs...)
+		} else if err != nil {
+			return Config{}, syntaxError(name, err)
+		}
+		switch root := document.Content[0]; {
+		case isNull(root):
+		case seen:
+			d.fail(root, errors.New("a second YAML document: keep all the settings in one"))
+		default:
+			seen = true
+			d.record(root, d.settings(&c))
+		}
+	}
+}
+
+// syntaxError rewrites an error of the YAML parser as file:line: cause.
+func syntaxError(name string, err error) error {
+	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
+	if parts[1] != "" {
+		name += ":" + parts[1]
+	}
+	return fmt.Errorf("%s: not valid YAML: %s", name, parts[2])
+}
+
+// settings returns the keys of the file. docs/chartlint.schema.json lists the same ones.
+func (d *decoder) settings(c *Config) fields {
+	return fields{
+		"enable":       list(d, &c.Enable, ParseRule),
+		"disable":      list(d, &c.Disable, ParseRule),
+		"severity":     func(n *yaml.Node) { c.Severity = d.severities(n) },
+		"fail-on":      scalar(d, &c.FailOn, ParseFailOn),
+		"helm":         scalar(d, &c.Helm, ParseHelm),
+		"max-nesting":  scalar(d, &c.MaxNesting, parseMaxNesting),
+		"kube-version": scalar(d, &c.KubeVersion, ParseKubeVersion),
+		"api-versions": list(d, &c.APIVersions, ParseAPIVersion),
+		"values":       list(d, &c.Values, d.path),
+		"baseline":     scalar(d, &c.Baseline, d.path),
+		"ignore": func(n *yaml.Node) {
+			for _, item := range d.items(n) {
+				c.Ignore = append(c.Ignore, d.ignore(item))
+			}
+		},
+	}
+}
+
+func (d *decoder) severities(n *yaml.Node) map[string]finding.Severity {
+	severities := map[string]finding.Severity{}
+	for key, value := range d.entries(n) {
+		if _, err := ParseRule(key.Value); err != nil {
+			d.fail(key, err)
+		}
+		var severity finding.Severity
+		scalar(d, &severity, finding.ParseSeverity)(value)
+		severities[key.Value] = severity
+	}
+	return severities
+}
+
+func (d *decoder) ignore(n *yaml.Node) Ignore {
+	ignore := Ignore{Dir: filepath.Dir(d.file)}
+	var reason string
+	known := len(d.errs)
+	d.record(n, fields{
+		"paths":  list(d, &ignore.Paths, parsePattern),
+		"rules":  list(d, &ignore.Rules, ParseRule),
+		"reason": scalar(d, &reason, func(text string) (string, error) { return text, nil }),
+	})
+	if len(ignore.Paths) == 0 && len(d.errs) == known {
+		d.fail(n, errors.New("this entry has no paths: add some, or use disable to turn a rule off everywhere"))
+	}
+	return ignore
+}
+
+func parsePattern(text string) (string, error) {
+	if text == "" || path.IsAbs(text) || !doublestar.ValidatePattern(text) {
+		return "", fmt.Errorf("%q is not a glob pattern relative to this file, such as charts/legacy/**", text)
+	}
+	return path.Clean(text), nil
+}
+
+// path resolves a path that the file gives.
+func (d *decoder) path(text string) (string, error) {
+	switch {
+	case text == "":
+		return "", errors.New("the path is empty")
+	case filepath.IsAbs(text):
+		return text, nil
+	}
+	return filepath.Join(filepath.Dir(d.file), text), nil
+}
