@@ -3,6 +3,7 @@ package chart
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"text/template/parse"
 
@@ -22,12 +23,15 @@ type Chart struct {
 	// FullName is Helm's prefix for the chart's templates: parent/charts/name.
 	FullName string
 	// Meta is never nil. For a Chart.yaml that Helm refuses it holds what could be read.
+	// Its Name is the chart's own, whatever the alias.
 	Meta *helmchart.Metadata
 
 	Parent    *Chart
 	Subcharts []*Chart
 	// Dependency is the parent's entry for this chart, if it has one.
 	Dependency *helmchart.Dependency
+	// Shadowed lists the charts in charts/ whose name another one there has taken.
+	Shadowed []*Chart
 	// Absent lists the dependencies that are declared but not in charts/.
 	Absent []*helmchart.Dependency
 	// Vendored is set for a chart that came as an archive inside another chart:
@@ -36,12 +40,31 @@ type Chart struct {
 
 	// Manifest is Chart.yaml. Values, Schema and Lock are nil when absent.
 	Manifest, Values, Schema, Lock *source.File
+	// Requirements is the file that lists the dependencies: Manifest, or requirements.yaml.
+	Requirements *source.File
+	// Locked is what Lock says. It is nil when there is none that Helm can read.
+	Locked *helmchart.Lock
 	// CIValues are the ci/*-values.yaml files, whether or not .helmignore hides them.
 	CIValues []*source.File
 	// Templates are the files of templates/ that Helm parses, sorted by name.
 	Templates []*Template
 	// Files is what .Files holds, by path inside the chart. That includes crds/.
 	Files map[string]*source.File
+	// Unrendered are the files of a library's templates/ that Helm ignores, sorted by name.
+	Unrendered []*source.File
+
+	// Problems lists why Helm refuses to load the chart, values.yaml apart.
+	Problems []Problem
+	// Unreadable is set when Chart.yaml or requirements.yaml could not be decoded, so that Meta is incomplete.
+	Unreadable bool
+
+	namespace func() *Namespace
+}
+
+// Problem is a reason why Helm refuses to load a chart.
+type Problem struct {
+	Span    source.Span
+	Message string
 }
 
 // IsLibrary reports whether Helm renders nothing from the chart.
@@ -54,6 +77,33 @@ func (c *Chart) All() []*Chart {
 		all = append(all, sub.All()...)
 	}
 	return all
+}
+
+// Linted returns the charts of All that are not vendored, each once however many aliases it has.
+func (c *Chart) Linted() []*Chart {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(c.All(), func(c *Chart) bool {
+		skip := c.Vendored || seen[c.Path]
+		seen[c.Path] = true
+		return skip
+	})
+}
+
+// Notices says which dependencies of the chart, and of the charts below it, are not in charts/.
+func (c *Chart) Notices() []string {
+	var notices []string
+	for _, owner := range c.All() {
+		for _, dep := range owner.Absent {
+			notice := "dependency " + dep.Name + " is not in charts/: run helm dependency build"
+			if owner != c {
+				notice = "dependency " + dep.Name + " of " + owner.Meta.Name + " is not in its charts/: run helm dependency build there"
+			}
+			if !slices.Contains(notices, notice) {
+				notices = append(notices, notice)
+			}
+		}
+	}
+	return notices
 }
 
 // Template is a file that is parsed as a template.
