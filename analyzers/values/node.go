@@ -1,7 +1,13 @@
 // Package values knows what each value of a chart may be, and where it is declared.
 package values
 
-import "github.com/chartlint/chartlint/internal/source"
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartlint/chartlint/internal/source"
+)
 
 // Origin says where a known value comes from.
 type Origin uint8
@@ -20,6 +26,7 @@ type Known struct {
 	Value  any
 	Origin Origin
 	// Key and Span are the places of the key and of its value. Both are zero for --set.
+	// The Key of a list item is its first line. The Span of an alias is its anchor's value.
 	Key, Span source.Span
 }
 
@@ -53,4 +60,125 @@ type Node struct {
 	Known []Known
 	// Enum is the schema's list of allowed values, if it has one.
 	Enum []any
+
+	// Partial is set in an item where some default entry lacks the value or has it empty.
+	Partial bool
+	// Anchored is set within a value that a YAML alias refers to.
+	Anchored bool
+	// Required reports whether the schema demands the key wherever its parent is present.
+	Required bool
+	// Open marks a map that the user fills with keys of their own: it is empty
+	// by default, or the schema allows for more keys.
+	Open bool
+
+	tree     *Tree
+	evidence evidence
+	children []*Node
+	byKey    map[string]*Node
+	item     *Node
+}
+
+// Child returns the node under a key, and makes an undeclared one if no evidence names it.
+func (n *Node) Child(key string) *Node {
+	if child := n.byKey[key]; child != nil {
+		return child
+	}
+	child := n.addChild(key, n.evidence.child(key))
+	child.grow()
+	return child
+}
+
+// Find returns the node under a key, or nil if there is none so far.
+func (n *Node) Find(key string) *Node { return n.byKey[key] }
+
+// Children returns the named children so far: those of the files in their
+// order, then the others as they were made. The globals are listed under the
+// root alone, so a walk meets each node once. The caller must not change the slice.
+func (n *Node) Children() []*Node { return n.children }
+
+// Item returns the node that stands for every entry of a list or a map.
+func (n *Node) Item() *Node {
+	if n.item == nil {
+		n.item = n.tree.newNode(Node{Parent: n, IsItem: true, InItem: true, Foreign: n.Foreign}, n.evidence.item())
+		n.item.grow()
+	}
+	return n.item
+}
+
+// FindItem returns the item, or nil if nothing has asked for it.
+func (n *Node) FindItem() *Node { return n.item }
+
+// Path returns the keys that lead from the root to the node, with "[]" for an item.
+func (n *Node) Path() []string {
+	var path []string
+	for ; n.Parent != nil; n = n.Parent {
+		if n.IsItem {
+			path = append(path, "[]")
+		} else {
+			path = append(path, n.Key)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// String returns the path for a message: ingress.hosts[].name. A key that
+// would read as several is quoted. The root is the empty string.
+func (n *Node) String() string {
+	if n.Parent == nil {
+		return ""
+	}
+	parent := n.Parent.String()
+	if n.IsItem {
+		return parent + "[]"
+	}
+	if parent != "" {
+		parent += "."
+	}
+	if n.Key == "" || strings.ContainsAny(n.Key, ".[ \n") {
+		return parent + strconv.Quote(n.Key)
+	}
+	return parent + n.Key
+}
+
+// Place returns the key in the defaults, or else the first place that gives
+// the path a value. It is zero if there is none.
+func (n *Node) Place() source.Span {
+	for _, known := range n.Known {
+		if known.Key.File != nil {
+			return known.Key
+		}
+	}
+	return source.Span{}
+}
+
+func (n *Node) addChild(key string, ev evidence) *Node {
+	child := n.tree.newNode(Node{Parent: n, Key: key, InItem: n.InItem, Foreign: n.Foreign}, ev)
+	child.Required = n.evidence.schemas.require(key)
+	child.Documented = child.Documented || n.evidence.schemas.name(key)
+	n.children = append(n.children, child)
+	n.link(key, child)
+	return child
+}
+
+func (n *Node) link(key string, child *Node) {
+	if n.byKey == nil {
+		n.byKey = map[string]*Node{}
+	}
+	n.byKey[key] = child
+}
+
+// grow makes every node below n that the evidence names.
+func (n *Node) grow() {
+	for _, key := range n.evidence.keys() {
+		n.addChild(key.name, key.evidence).grow()
+	}
+}
+
+// disown marks the node and all below it as Foreign.
+func (n *Node) disown() {
+	n.Foreign = true
+	for _, child := range n.children {
+		child.disown()
+	}
 }

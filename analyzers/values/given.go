@@ -1,0 +1,151 @@
+package values
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/strvals"
+
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+// maxGivenBytes bounds a file named by -f or --set-file.
+const maxGivenBytes = 32 << 20
+
+// Flags are the arguments of -f, --set, --set-string, --set-json and --set-file.
+type Flags struct{ Files, Set, SetString, SetJSON, SetFile []string }
+
+// Given holds the values that the user supplies. It never changes, so
+// goroutines may share it. A nil *Given holds none.
+type Given struct {
+	root     *entry
+	problems []Problem
+}
+
+// ReadGiven reads and merges the user's values with Helm's precedence. A file
+// that is not YAML is no error: it becomes a Problem of each Tree.
+func ReadGiven(flags Flags) (*Given, error) {
+	given := &Given{}
+	var files *entry
+	merged := map[string]any{}
+	for _, name := range flags.Files {
+		file, err := readGivenFile(name)
+		if err != nil {
+			return nil, err
+		}
+		doc, problem := readValues(file, FromUser)
+		if problem != nil {
+			given.problems = append(given.problems, *problem)
+			continue
+		}
+		files = overlay(doc.root, files)
+		mergeInto(merged, doc.root.Value.(map[string]any))
+	}
+	if err := flags.set(merged); err != nil {
+		return nil, err
+	}
+	given.root = entryOf("", merged, FromUser, files)
+	return given, nil
+}
+
+// Values returns a copy of the merged values, as Helm would pass them to a chart.
+func (g *Given) Values() map[string]any {
+	merged := map[string]any{}
+	if g != nil {
+		mergeInto(merged, g.root.Value.(map[string]any))
+	}
+	return merged
+}
+
+// set applies the --set flags in Helm's order.
+func (f Flags) set(into map[string]any) error {
+	setFile := func(arg string, into map[string]any) error {
+		return strvals.ParseIntoFile(arg, into, func(name []rune) (any, error) {
+			data, err := readInput(string(name))
+			return string(data), err
+		})
+	}
+	for _, flag := range []struct {
+		name  string
+		args  []string
+		parse func(string, map[string]any) error
+	}{
+		{"--set-json", f.SetJSON, strvals.ParseJSON},
+		{"--set", f.Set, strvals.ParseInto},
+		{"--set-string", f.SetString, strvals.ParseIntoString},
+		{"--set-file", f.SetFile, setFile},
+	} {
+		for _, arg := range flag.args {
+			if err := flag.parse(arg, into); err != nil {
+				return fmt.Errorf("%s %s: %w", flag.name, arg, err)
+			}
+		}
+	}
+	return nil
+}
+
+func readGivenFile(name string) (*source.File, error) {
+	data, err := readInput(name)
+	if err != nil {
+		return nil, fmt.Errorf("values file: %w", err)
+	}
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return nil, fmt.Errorf("values file %s: %w", name, err)
+	}
+	return source.NewFile(path, data), nil
+}
+
+// readInput reads a file, or standard input for "-".
+func readInput(name string) ([]byte, error) {
+	in := os.Stdin
+	if strings.Contains(name, "://") {
+		return nil, fmt.Errorf("%s: chartlint reads only local files", name)
+	} else if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = file.Close() }()
+		in = file
+	}
+	data, err := io.ReadAll(io.LimitReader(in, maxGivenBytes+1))
+	if len(data) > maxGivenBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB", name, maxGivenBytes>>20)
+	}
+	return data, err
+}
+
+// mergeInto lays a deep copy of from over into.
+func mergeInto(into, from map[string]any) {
+	for key, value := range from {
+		over, isMap := value.(map[string]any)
+		if under, wasMap := into[key].(map[string]any); isMap && wasMap {
+			mergeInto(under, over)
+		} else {
+			into[key] = deepCopy(value)
+		}
+	}
+}
+
+func deepCopy(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		copied := maps.Clone(value)
+		for key, part := range copied {
+			copied[key] = deepCopy(part)
+		}
+		return copied
+	case []any:
+		copied := make([]any, len(value))
+		for i, item := range value {
+			copied[i] = deepCopy(item)
+		}
+		return copied
+	}
+	return value
+}

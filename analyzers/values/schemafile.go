@@ -1,0 +1,96 @@
+package values
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+const schemaName = "values.schema.json"
+
+// schemaFile is a decoded values.schema.json.
+type schemaFile struct {
+	source *source.File
+	root   any
+	// problem is set when the file is not JSON.
+	problem *Problem
+	// incomplete is set when references to other documents were taken out of root.
+	incomplete bool
+}
+
+// schemaOf returns nil for a chart with no schema.
+func (t *Tree) schemaOf(c *chart.Chart) *schemaFile {
+	if c.Schema == nil || t.schemas[c.Schema] != nil {
+		return t.schemas[c.Schema]
+	}
+	f := &schemaFile{source: c.Schema}
+	t.schemas[c.Schema] = f
+	if err := json.Unmarshal([]byte(c.Schema.Text), &f.root); err != nil {
+		line := 1
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			line = c.Schema.Position(int(syntax.Offset) - 1).Line
+		}
+		f.root, f.problem = nil, &Problem{lineAt(c.Schema, line), "the schema is not valid JSON: " + err.Error()}
+	}
+	if outside := f.cutOutsideReferences(); len(outside) > 0 {
+		f.incomplete = true
+		t.Notices = append(t.Notices, fmt.Sprintf("the schema of %s refers to %s, which chartlint does not read: those values are not validated",
+			c.Name, strings.Join(outside, ", ")))
+	}
+	return f
+}
+
+// top returns the schemas of the chart's .Values.
+func (f *schemaFile) top() schemas {
+	var g gathering
+	g.add(schema{file: f}, f.root)
+	return g.found
+}
+
+// cutOutsideReferences removes each $ref to another document, and returns those documents.
+func (f *schemaFile) cutOutsideReferences() []string {
+	if !strings.Contains(f.source.Text, `"$ref"`) {
+		return nil
+	}
+	var ids []string
+	eachObject(f.root, func(object map[string]any) {
+		if id, ok := object["$id"].(string); ok {
+			ids = append(ids, strings.TrimSuffix(id, "#"))
+		}
+	})
+	outside := map[string]bool{}
+	eachObject(f.root, func(object map[string]any) {
+		target, _ := object["$ref"].(string)
+		document, _, _ := strings.Cut(target, "#")
+		embedded := slices.ContainsFunc(ids, func(id string) bool {
+			return id == document || strings.HasSuffix(id, path.Join("/", document))
+		})
+		if document != "" && path.Clean(document) != schemaName && !embedded {
+			outside[document] = true
+			delete(object, "$ref")
+		}
+	})
+	return slices.Sorted(maps.Keys(outside))
+}
+
+// eachObject visits the objects in a JSON value, in no fixed order.
+func eachObject(value any, visit func(map[string]any)) {
+	switch value := value.(type) {
+	case map[string]any:
+		visit(value)
+		for _, part := range value {
+			eachObject(part, visit)
+		}
+	case []any:
+		for _, item := range value {
+			eachObject(item, visit)
+		}
+	}
+}

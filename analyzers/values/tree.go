@@ -1,0 +1,162 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+const globalKey = "global"
+
+// Tree holds the values of one release. It grows on demand, so it belongs to one goroutine.
+type Tree struct {
+	Root *Node
+	// Problems are the values files that Helm cannot read.
+	Problems []Problem
+	// Notices name the references of a schema that were not followed.
+	Notices []string
+
+	chart *chart.Chart
+	given *Given
+	size  int
+	nodes map[*chart.Chart]*Node
+	// files has a nil entry for a file with a problem.
+	files   map[*source.File]*entry
+	schemas map[*source.File]*schemaFile
+	// defaults are those of the release, each chart with the globals that it sees.
+	defaults *entry
+}
+
+// Analyze gathers the evidence about the values of a chart and its
+// dependencies. The given values, which may be nil, add to the evidence and
+// leave the defaults as they are.
+func Analyze(c *chart.Chart, given *Given) *Tree {
+	t := &Tree{
+		chart: c, given: given,
+		nodes:   map[*chart.Chart]*Node{},
+		files:   map[*source.File]*entry{},
+		schemas: map[*source.File]*schemaFile{},
+	}
+	t.defaults = spreadGlobals(c, t.defaultsOf(c))
+	var ev evidence
+	ev.first = t.defaults
+	if globals := allGlobals(c, t.defaults); globals != nil {
+		ev.first = t.defaults.with(globals)
+	}
+	ev.addDefault(ev.first)
+	if given != nil {
+		t.Problems = append(t.Problems, given.problems...)
+		ev.others = append(ev.others, given.root)
+	}
+	t.Root = t.newNode(Node{}, t.withOwnFiles(c, ev))
+
+	var globals evidence
+	t.growChart(c, t.Root, &globals)
+	t.shareGlobals(globals)
+	for _, each := range c.All() {
+		t.markForeign(each)
+	}
+	return t
+}
+
+// Of returns the .Values of a chart of the release.
+func (t *Tree) Of(c *chart.Chart) *Node { return t.nodes[c] }
+
+// Len returns the number of nodes so far.
+func (t *Tree) Len() int { return t.size }
+
+func (t *Tree) newNode(n Node, ev evidence) *Node {
+	n.ID, n.tree, n.evidence = t.size, t, ev
+	t.size++
+	ev.describe(&n)
+	return &n
+}
+
+// read returns the values in a file, or nil if it is absent or has a problem.
+func (t *Tree) read(file *source.File, origin Origin) *entry {
+	root, done := t.files[file]
+	if done || file == nil {
+		return root
+	}
+	if doc, problem := readValues(file, origin); problem != nil {
+		t.Problems = append(t.Problems, *problem)
+	} else {
+		root = doc.root
+	}
+	t.files[file] = root
+	return root
+}
+
+// withOwnFiles adds a chart's ci values and schema to the evidence for its .Values.
+func (t *Tree) withOwnFiles(c *chart.Chart, ev evidence) evidence {
+	for _, file := range c.CIValues {
+		if root := t.read(file, FromCI); root != nil {
+			ev.others = append(ev.others, root)
+		}
+	}
+	if schema := t.schemaOf(c); schema != nil {
+		ev.schemas = append(ev.schemas, schema.top()...)
+	}
+	return ev
+}
+
+// growChart makes the nodes below a chart's .Values. It sets the evidence for
+// globals aside, since all charts share one node for them.
+func (t *Tree) growChart(c *chart.Chart, n *Node, globals *evidence) {
+	t.nodes[c] = n
+	for _, key := range n.evidence.keys() {
+		i := slices.IndexFunc(c.Subcharts, func(sub *chart.Chart) bool { return sub.Name == key.name })
+		switch {
+		case key.name == globalKey && n == t.Root:
+			*globals, key.evidence = key.evidence, *globals
+			globals.join(key.evidence)
+		case key.name == globalKey:
+			globals.join(key.evidence)
+		case i >= 0:
+			t.growChart(c.Subcharts[i], n.addChild(key.name, t.withOwnFiles(c.Subcharts[i], key.evidence)), globals)
+		default:
+			n.addChild(key.name, key.evidence).grow()
+		}
+	}
+	// A subchart that is named global, or like another, has no values of its own.
+	for _, sub := range c.Subcharts {
+		if t.nodes[sub] == nil {
+			t.growChart(sub, t.newNode(Node{Parent: n, Key: sub.Name, Foreign: true}, evidence{}), globals)
+		}
+	}
+}
+
+func (t *Tree) shareGlobals(ev evidence) {
+	if len(t.nodes) == 1 && len(ev.defaults)+len(ev.others)+len(ev.schemas) == 0 {
+		return
+	}
+	// The node is made last, and listed where the file has it.
+	globals := t.Root.addChild(globalKey, ev)
+	globals.grow()
+	isGlobal := func(e *entry) bool { return e.name == globalKey }
+	if at := slices.IndexFunc(t.Root.evidence.first.parts, isGlobal); at >= 0 {
+		children := t.Root.children
+		t.Root.children = slices.Insert(children[:len(children)-1], at, globals)
+	}
+	for _, n := range t.nodes {
+		n.link(globalKey, globals)
+	}
+}
+
+// markForeign marks what a chart's broken values.yaml or absent dependencies may declare.
+func (t *Tree) markForeign(c *chart.Chart) {
+	n := t.nodes[c]
+	if c.Values != nil && t.files[c.Values] == nil {
+		n.disown()
+		n.Child(globalKey).disown()
+		if c.Dependency != nil {
+			disownImports(t.nodes[c.Parent], c.Dependency)
+		}
+	}
+	for _, absent := range c.Absent {
+		n.Child(nameOf(absent)).disown()
+		n.Child(globalKey).disown()
+		disownImports(n, absent)
+	}
+}
