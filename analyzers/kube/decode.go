@@ -67,13 +67,14 @@ func (s *Schemas) checkObject(at route, object map[string]any) []refusal {
 type refusal struct {
 	at      route
 	value   any
+	missing bool
 	message string
 }
 
 type checker struct{ refusals []refusal }
 
 func (c *checker) refuse(at route, value any, format string, args ...any) {
-	c.refusals = append(c.refusals, refusal{at, value, fmt.Sprintf(format, args...)})
+	c.refusals = append(c.refusals, refusal{at: at, value: value, message: fmt.Sprintf(format, args...)})
 }
 
 func (c *checker) check(at route, t *Type, value any) {
@@ -135,7 +136,7 @@ func (c *checker) require(object map[string]any, keys ...string) {
 		at, value = at.key(key), parent[key]
 	}
 	if value == nil || value == "" {
-		c.refuse(at, nil, "%s: Required value", at)
+		c.refusals = append(c.refusals, refusal{at: at, missing: true, message: at.String() + ": Required value"})
 	}
 }
 

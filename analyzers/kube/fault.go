@@ -14,9 +14,9 @@ type Fault struct {
 	Path []string
 	// Line is where the field starts in the document, or the nearest field above it that exists.
 	Line int
-	// Duplicate is set for a key that its mapping already has.
-	Duplicate bool
-	Message   string
+	// Missing is set when the fault is that the field is not there.
+	Missing bool
+	Message string
 }
 
 // Faults is every reason to refuse an object, in the order of its lines.
@@ -103,7 +103,7 @@ func locate(doc []byte, refusals []refusal) Faults {
 	}
 	faults := duplicates(nil, root)
 	for _, r := range refusals {
-		faults = append(faults, Fault{Path: r.at.path(), Line: r.at.line(root), Message: r.message})
+		faults = append(faults, Fault{Path: r.at.path(), Line: r.at.line(root), Missing: r.missing, Message: r.message})
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return a.Line - b.Line })
 	return faults
@@ -119,7 +119,7 @@ func duplicates(at route, node *yaml.Node) Faults {
 		case i%2 == 0 && child.Kind == yaml.ScalarNode && child.Value != "<<":
 			field := at.key(child.Value)
 			if seen[child.Value] {
-				faults = append(faults, Fault{field.path(), child.Line, true, fmt.Sprintf("duplicate field %q", field)})
+				faults = append(faults, Fault{Path: field.path(), Line: child.Line, Message: fmt.Sprintf("duplicate field %q", field)})
 			}
 			seen[child.Value] = true
 			faults = append(faults, duplicates(field, node.Content[i+1])...)

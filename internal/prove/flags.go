@@ -1,0 +1,110 @@
+package prove
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/pflag"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/strvals"
+
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+// invocation is one run of helm template.
+type invocation struct {
+	// args are the witness's flags, and any that the chart needs besides.
+	args         []string
+	values       map[string]any
+	options      chartutil.ReleaseOptions
+	capabilities *chartutil.Capabilities
+	// targeted is set when the witness itself names a version of Kubernetes.
+	targeted bool
+}
+
+// newInvocation reads a witness as helm template reads its command line.
+// The constraint is the chart's kubeVersion.
+func newInvocation(w finding.Witness, constraint string) (*invocation, error) {
+	in := &invocation{
+		args:         w.Args,
+		values:       copyMap(w.Values),
+		options:      chartutil.ReleaseOptions{Name: "release-name", Revision: 1},
+		capabilities: chartutil.DefaultCapabilities.Copy(),
+	}
+	flags := pflag.NewFlagSet("helm template", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVarP(&in.options.Namespace, "namespace", "n", "default", "")
+	flags.BoolVar(&in.options.IsUpgrade, "is-upgrade", false, "")
+	kubeVersion := flags.String("kube-version", "", "")
+	apiVersions := flags.StringSliceP("api-versions", "a", nil, "")
+	setters := []struct {
+		given *[]string
+		apply func(string, map[string]any) error
+	}{
+		{flags.StringArray("set-json", nil, ""), strvals.ParseJSON},
+		{flags.StringArray("set", nil, ""), strvals.ParseInto},
+		{flags.StringArray("set-string", nil, ""), strvals.ParseIntoString},
+	}
+	if err := flags.Parse(w.Args); err != nil {
+		return nil, err
+	}
+	for _, setter := range setters {
+		for _, assignment := range *setter.given {
+			if err := setter.apply(assignment, in.values); err != nil {
+				return nil, err
+			}
+		}
+	}
+	in.options.IsInstall = !in.options.IsUpgrade
+	in.capabilities.APIVersions = slices.Concat(in.capabilities.APIVersions, *apiVersions)
+	in.targeted = *kubeVersion != ""
+	return in, in.setKubeVersion(*kubeVersion, constraint)
+}
+
+// setKubeVersion falls back on what a released Helm does: the version of the API
+// that it links. If the chart refuses that, it takes the newest that the chart allows.
+func (in *invocation) setKubeVersion(version, constraint string) error {
+	allowed := func(version string) bool { return constraint == "" || chartutil.IsCompatibleRange(constraint, version) }
+	for minor := kube.NewestMinor; version == "" && minor >= 0; minor-- {
+		if candidate := fmt.Sprintf("1.%d.0", minor); allowed(candidate) {
+			version = candidate
+			if minor != kube.NewestMinor {
+				in.args = slices.Concat(in.args, []string{"--kube-version", version})
+			}
+		}
+	}
+	if version == "" || !allowed(version) {
+		return fmt.Errorf("the chart requires kubeVersion %s", constraint)
+	}
+	parsed, err := chartutil.ParseKubeVersion(version)
+	if err != nil {
+		return err
+	}
+	in.capabilities.KubeVersion = *parsed
+	return nil
+}
+
+// copyMap copies values deeply, many times faster than Helm's reflection does.
+func copyMap(m map[string]any) map[string]any {
+	copied := make(map[string]any, len(m))
+	for key, value := range m {
+		copied[key] = copyValue(value)
+	}
+	return copied
+}
+
+func copyValue(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return copyMap(value)
+	case []any:
+		copied := make([]any, len(value))
+		for i, item := range value {
+			copied[i] = copyValue(item)
+		}
+		return copied
+	}
+	return value
+}

@@ -1,0 +1,63 @@
+// Package prove tries the claims of findings on Helm's engine. It is the only
+// place where a chart's code runs, and it runs it in a child process under
+// limits on time and memory, with no cluster and no DNS.
+package prove
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+// The limits on one proof, unless a Prover sets others.
+const (
+	DefaultTimeout = 10 * time.Second
+	DefaultMemory  = 1 << 30
+)
+
+// Prover proves findings by running the current executable again, whose main
+// must start by calling Child when IsChild is true. The zero value is ready,
+// and several charts may be proved at once.
+type Prover struct {
+	// Timeout and Memory, in bytes, limit each proof. Zero means the default.
+	Timeout time.Duration
+	Memory  int64
+	// Progress, if set, is called after each proof, on the goroutine of Prove.
+	Progress func(chartPath string, done, total int)
+}
+
+// Prove sets Proof on each finding that has a Claim. Whatever the chart does
+// is a verdict: the error is for a child that cannot be started or a context
+// that has ended, and the claims not yet tried are then unproven.
+func (p *Prover) Prove(ctx context.Context, chartPath string, findings []finding.Finding) error {
+	var claimed []*finding.Finding
+	for i := range findings {
+		if f := &findings[i]; f.Claim != nil {
+			f.Proof = &finding.Proof{Verdict: finding.Unproven, Stage: f.Claim.Stage, Chart: chartPath}
+			claimed = append(claimed, f)
+		}
+	}
+	// The child keeps the renders of one template at a time.
+	slices.SortStableFunc(claimed, func(a, b *finding.Finding) int { return cmp.Compare(a.Claim.Template, b.Claim.Template) })
+
+	child := process{timeout: cmp.Or(p.Timeout, DefaultTimeout), memory: cmp.Or(p.Memory, DefaultMemory)}
+	defer child.stop()
+	for i, f := range claimed {
+		a, err := child.ask(ctx, newRequest(chartPath, f))
+		if err = errors.Join(ctx.Err(), err); err != nil {
+			return err
+		}
+		f.Proof.Verdict, f.Proof.Stage, f.Proof.Observed = a.Verdict, cmp.Or(a.Stage, f.Claim.Stage), a.Observed
+		if len(f.Claim.Witnesses) > 0 {
+			f.Proof.Values, f.Proof.Args = f.Claim.Witnesses[a.Witness].Values, a.Args
+		}
+		if p.Progress != nil {
+			p.Progress(chartPath, i+1, len(claimed))
+		}
+	}
+	return nil
+}

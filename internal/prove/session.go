@@ -1,0 +1,159 @@
+package prove
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+// maxCached bounds each cache of a session, so that earlier proofs leave the memory to later ones.
+const maxCached = 32
+
+// session is the child's view of one chart, with the work that its claims share.
+type session struct {
+	chart   *helmchart.Chart
+	loadErr error
+	schemas *kube.Schemas
+	texts   map[*helmchart.File]*text
+	// conditions are the values paths that switch dependencies, each from its own chart.
+	conditions []string
+	validators validators
+
+	selections map[string]*selection
+	releases   map[string]*release
+	// renders holds what the current template gave, without any probe, in each release.
+	template string
+	renders  map[*release]*output
+}
+
+// release is a chart and its values, ready for the engine.
+type release struct {
+	*selection
+	*invocation
+	top chartutil.Values
+}
+
+func newSession(chartPath string) *session {
+	s := &session{
+		texts:      map[*helmchart.File]*text{},
+		validators: validators{},
+		selections: map[string]*selection{},
+		releases:   map[string]*release{},
+		renders:    map[*release]*output{},
+	}
+	if s.chart, s.loadErr = chart.NewLoader().Helm(chartPath); s.loadErr != nil {
+		return s
+	}
+	s.index(s.chart)
+	s.schemas = kube.SchemasOf(func() []string {
+		var files []string
+		for _, crd := range s.chart.CRDObjects() {
+			files = append(files, source.Normalize(string(crd.File.Data)))
+		}
+		return files
+	})
+	return s
+}
+
+func (s *session) index(c *helmchart.Chart) {
+	for _, file := range c.Templates {
+		content := source.Normalize(string(file.Data))
+		s.texts[file] = &text{name: file.Name, content: content, digest: sha256.Sum256([]byte(content))}
+	}
+	for _, dependency := range c.Metadata.Dependencies {
+		if condition := strings.TrimSpace(dependency.Condition); condition != "" {
+			s.conditions = append(s.conditions, strings.Split(condition, ",")...)
+		}
+	}
+	for _, sub := range c.Dependencies() {
+		s.index(sub)
+	}
+}
+
+// release prepares a witness as helm template does.
+func (s *session) release(w finding.Witness) (*release, error) {
+	return cached(s.releases, w, func() (*release, error) {
+		in, err := newInvocation(w, s.chart.Metadata.KubeVersion)
+		if err != nil {
+			return nil, err
+		}
+		chosen, err := cached(s.selections, s.switches("", in.values), func() (*selection, error) {
+			c := cloneChart(s.chart)
+			if err := chartutil.ProcessDependenciesWithMerge(c, in.values); err != nil {
+				return nil, err
+			}
+			return newSelection(c, s.texts), nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		// Helm's own validation would fetch what the schema refers to.
+		top, err := chartutil.ToRenderValuesWithSchemaValidation(chosen.chart, in.values, in.options, in.capabilities, true)
+		if err != nil {
+			return nil, err
+		}
+		r := &release{chosen, in, top}
+		return r, s.validators.validate(chosen.chart, r.coalesced())
+	})
+}
+
+func (r *release) coalesced() map[string]any { return r.top["Values"].(chartutil.Values) }
+
+// switches returns the part of the values that may decide which dependencies are enabled.
+func (s *session) switches(prefix string, values map[string]any) map[string]any {
+	found := map[string]any{}
+	for key, value := range values {
+		path := prefix + "." + key
+		if inner, ok := value.(map[string]any); ok {
+			maps.Copy(found, s.switches(path, inner))
+		} else if value == nil || strings.Contains(path, ".tags.") ||
+			slices.ContainsFunc(s.conditions, func(condition string) bool { return strings.HasSuffix(path, "."+condition) }) {
+			found[path] = value
+		}
+	}
+	return found
+}
+
+// cached returns what build gave for an equal key before, or else calls it.
+func cached[T any](cache map[string]T, key any, build func() (T, error)) (value T, err error) {
+	encoded, err := json.Marshal(key)
+	if err != nil {
+		return value, err
+	}
+	value, ok := cache[string(encoded)]
+	if ok {
+		return value, nil
+	}
+	if value, err = build(); err != nil {
+		return value, err
+	}
+	if len(cache) == maxCached {
+		clear(cache)
+	}
+	cache[string(encoded)] = value
+	return value, nil
+}
+
+// cloneChart copies what processing the dependencies changes.
+func cloneChart(c *helmchart.Chart) *helmchart.Chart {
+	clone, metadata := *c, *c.Metadata
+	clone.Metadata, metadata.Dependencies = &metadata, nil
+	for _, dependency := range c.Metadata.Dependencies {
+		metadata.Dependencies = append(metadata.Dependencies, new(*dependency))
+	}
+	clone.SetDependencies()
+	for _, sub := range c.Dependencies() {
+		clone.AddDependency(cloneChart(sub))
+	}
+	return &clone
+}

@@ -1,0 +1,181 @@
+package prove
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+// maxObserved is the most characters of a message that a proof keeps.
+const maxObserved = 2000
+
+// trial is one claim under one witness.
+type trial struct {
+	*session
+	claim   request
+	release *release
+	target  *file
+	// place is nil when the claim's is not in a template, such as text in values.yaml.
+	place *place
+}
+
+// prove tries each witness. One is enough to confirm, and it takes all of them to refute.
+func (s *session) prove(r request) answer {
+	if s.loadErr != nil {
+		return unproven("Helm cannot load the chart: " + s.loadErr.Error())
+	}
+	verdict := unproven("no values were found that reach it")
+	for i, w := range r.Witnesses {
+		a := s.try(r, w)
+		a.Witness, a.Observed = i, shorten(a.Observed)
+		if a.Verdict == finding.Confirmed {
+			return a
+		}
+		if i == 0 || verdict.Verdict == finding.Refuted && a.Verdict == finding.Unproven {
+			verdict = a
+		}
+	}
+	return verdict
+}
+
+func (s *session) try(r request, w finding.Witness) answer {
+	rel, err := s.release(w)
+	if err != nil {
+		a := unproven(err.Error())
+		a.Args = w.Args
+		return a
+	}
+	t := &trial{session: s, claim: r, release: rel, target: rel.byName[r.Template]}
+	if f := rel.find(r.Place); f != nil {
+		t.place = newPlace(f.text, r.Place)
+		if r.Template == "" {
+			t.target = f
+		}
+	}
+	a := t.judge()
+	a.Args = rel.args
+	return a
+}
+
+func (t *trial) judge() answer {
+	if t.target == nil {
+		return unproven("Helm does not render the template with these values")
+	}
+	plain := t.plain()
+	if plain.err != nil {
+		if t.claim.Stage == finding.StageRender && t.isPredictedError(plain.err.Error()) {
+			return confirmed(finding.StageRender, plain.err.Error())
+		}
+		return unproven("the render stops elsewhere: " + plain.err.Error())
+	}
+	var a answer
+	switch {
+	case t.claim.Stage == finding.StageRender:
+	case t.claim.Stage == finding.StageOutput:
+		a = t.findText(plain)
+	case t.claim.Expect == DuplicateResource:
+		return t.findDuplicate(plain)
+	default:
+		a = t.findFault(plain)
+	}
+	if a.Verdict != "" {
+		return a
+	}
+	return t.refute(plain)
+}
+
+// refute decides a claim whose fault did not show.
+func (t *trial) refute(plain *output) answer {
+	if len(plain.faults) > 0 {
+		return unproven("the output has another fault: " + plain.faults[0].message)
+	}
+	if t.claim.Stage == finding.StageSchema && !t.isChecked(plain) {
+		return unproven("there is no schema to check the object against")
+	}
+	if t.place == nil || !t.reaches(t.place) {
+		return unproven("the values do not reach it")
+	}
+	// A helper may have run for another caller than the one that is reported.
+	if f := t.release.find(t.claim.Finding); f != nil && t.claim.Finding != t.claim.Place && !t.reaches(newPlace(f.text, t.claim.Finding)) {
+		return unproven("the values do not reach it")
+	}
+	return answer{Verdict: finding.Refuted, Observed: "the place was reached and nothing went wrong"}
+}
+
+// isChecked reports whether decoding would have shown a fault at the claim's path.
+func (t *trial) isChecked(o *output) bool {
+	return len(t.claim.Path) > 0 && t.claim.Path[0] == "metadata" || !slices.ContainsFunc(o.documents, func(d document) bool {
+		_, known := t.schemas.Lookup(d.APIVersion, d.Kind)
+		return !known && d.Kind != ""
+	})
+}
+
+func (t *trial) job(p *place) job {
+	j := job{release: t.release, targets: []*file{t.target}}
+	if p != nil {
+		j.subject = p.text
+	}
+	return j
+}
+
+// plain renders the target as it is written.
+func (t *trial) plain() *output {
+	if t.template != t.target.fullName || len(t.renders) == maxCached {
+		t.template = t.target.fullName
+		clear(t.renders)
+	}
+	// A file that does not parse is left out unless the claim is about it, so such a claim shares no render.
+	shared := t.place == nil || t.place.text == t.target.text || t.claim.Stage != finding.StageRender
+	if o, ok := t.renders[t.release]; ok && shared {
+		return o
+	}
+	j := t.job(t.place)
+	if shared {
+		j = t.job(nil)
+	}
+	rendered, err := j.run()
+	o := &output{err: err}
+	if err == nil {
+		o = t.read(t.target, rendered[t.target.fullName])
+	}
+	if shared {
+		t.renders[t.release] = o
+	}
+	return o
+}
+
+// marked renders the target again, and returns the lines of that output that the
+// place printed. There are none when it did not run or its text did not get through.
+func (t *trial) marked(plain *output) (*output, []lines) {
+	if t.place == nil {
+		return plain, nil
+	}
+	j := t.job(t.place)
+	j.edited = t.place.marked()
+	rendered, err := j.run()
+	text, marks := unmark(rendered[t.target.fullName])
+	if err != nil || marks == nil {
+		return plain, nil
+	}
+	if text == strings.Join(plain.lines, "\n") {
+		return plain, marks
+	}
+	return t.read(t.target, text), marks
+}
+
+func (t *trial) reaches(p *place) bool {
+	j := t.job(p)
+	j.edited = p.trapped()
+	_, err := j.run()
+	return err != nil && strings.HasPrefix(err.Error(), "execution error") && strings.HasSuffix(err.Error(), openMarker)
+}
+
+// shorten keeps both ends of a long message: Helm puts the place first and the cause last.
+func shorten(message string) string {
+	runes := []rune(message)
+	if len(runes) <= maxObserved {
+		return message
+	}
+	return string(runes[:maxObserved/2]) + " … " + string(runes[len(runes)-maxObserved/2:])
+}
