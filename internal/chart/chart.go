@@ -50,6 +50,8 @@ type Chart struct {
 	Templates []*Template
 	// Files is what .Files holds, by path inside the chart. That includes crds/.
 	Files map[string]*source.File
+	// Hidden lists the files and folders that .helmignore leaves out, by path inside the chart.
+	Hidden []string
 	// Unrendered are the files of a library's templates/ that Helm ignores, sorted by name.
 	Unrendered []*source.File
 
@@ -87,6 +89,15 @@ func (c *Chart) Linted() []*Chart {
 		seen[c.Path] = true
 		return skip
 	})
+}
+
+// LintedTemplates returns the templates of Linted.
+func (c *Chart) LintedTemplates() []*Template {
+	var templates []*Template
+	for _, linted := range c.Linted() {
+		templates = append(templates, linted.Templates...)
+	}
+	return templates
 }
 
 // Notices says which dependencies of the chart, and of the charts below it, are not in charts/.

@@ -43,6 +43,7 @@ func (l *Loader) Load(path string) (*Chart, error) {
 		return nil, err
 	}
 	b.Problems = append(b.Problems, r.problems...)
+	b.hide(r.hidden)
 	l.parse(b, false)
 	root, err := r.instantiate(b, nil, nil)
 	if err != nil {
@@ -151,6 +152,20 @@ func (b *bundle) add(name string, file *source.File) {
 		b.templates = append(b.templates, Template{Name: name, File: file})
 	default:
 		b.Files[name] = file
+	}
+}
+
+// hide hands each name that .helmignore left out to the chart whose folder holds it.
+func (b *bundle) hide(names []string) {
+	b.Hidden = names
+	for _, sub := range b.subs {
+		var inside []string
+		for _, name := range names {
+			if rest, ok := strings.CutPrefix(name, "charts/"+filepath.Base(sub.Path)+"/"); ok {
+				inside = append(inside, rest)
+			}
+		}
+		sub.hide(inside)
 	}
 }
 

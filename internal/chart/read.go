@@ -40,6 +40,8 @@ type reader struct {
 	bytes, files, charts int
 	// problems are those of .helmignore.
 	problems []Problem
+	// hidden are the names that .helmignore leaves out.
+	hidden []string
 }
 
 // spend counts one file or folder against the limits.
@@ -207,6 +209,7 @@ func (w *walker) visit(path, name string) error {
 		return err
 	}
 	if w.rules.Ignore(name, info) {
+		w.hidden = append(w.hidden, name)
 		return nil
 	}
 	if !info.IsDir() {

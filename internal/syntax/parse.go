@@ -21,13 +21,14 @@ func Parse(text string) *Tree {
 		t.Problems = []Problem{{
 			Message: "this file is binary, but Helm reads everything in templates/ as a template",
 			Help:    "move it out of templates/ and read it with .Files, or list it in .helmignore",
+			Refused: true,
 		}}
 		return t
 	}
 	s := scan(text)
 	t.Actions = s.actions
-	if s.refusal != nil {
-		t.Problems = []Problem{*s.refusal}
+	if s.failure != nil {
+		t.Problems = []Problem{*s.failure}
 		return t
 	}
 	patched := withoutDashes(text, s.dashes)

@@ -25,12 +25,12 @@ type scanner struct {
 	dashes []int
 	// elseIfs holds, for each open block, its else-if arms so far plus those of the blocks around it.
 	elseIfs []int
-	refusal *Problem
+	failure *Problem
 }
 
 func scan(text string) *scanner {
 	s := &scanner{text: text, actions: make([]Action, 0, strings.Count(text, "{{"))}
-	for at := 0; s.refusal == nil; {
+	for at := 0; s.failure == nil; {
 		i := strings.Index(text[at:], "{{")
 		if i < 0 {
 			break
@@ -79,7 +79,7 @@ func (s *scanner) code(from int) (end int, closed bool) {
 	if strings.HasPrefix(text[at:], "/*") {
 		i := strings.Index(text[at+2:], "*/")
 		if i < 0 {
-			s.refuse(Range{at, at + 2}, "this comment is never closed", "end it with */}}")
+			s.failure = &Problem{Range: Range{at, at + len("/*")}, Message: "this comment is never closed", Help: "end it with */}}"}
 			return len(text), false
 		}
 		at += i + len("/**/")
@@ -100,7 +100,7 @@ func (s *scanner) code(from int) (end int, closed bool) {
 			continue
 		case '(':
 			if depth++; depth > MaxNesting {
-				s.refuse(Range{at, at + 1}, fmt.Sprintf("parentheses are nested more than %d deep, which is chartlint's limit", MaxNesting), "")
+				s.refuse(Range{at, at + 1}, fmt.Sprintf("parentheses are nested more than %d deep, which is chartlint's limit", MaxNesting))
 				return at, false
 			}
 		case ')':
@@ -144,19 +144,19 @@ func (s *scanner) nest(a Action) {
 			outer = s.elseIfs[top]
 		}
 		if s.elseIfs = append(s.elseIfs, outer); len(s.elseIfs) > MaxNesting {
-			s.refuse(a.Range, fmt.Sprintf("blocks are nested more than %d deep, which is chartlint's limit", MaxNesting), "")
+			s.refuse(a.Range, fmt.Sprintf("blocks are nested more than %d deep, which is chartlint's limit", MaxNesting))
 		}
 	case word == "end" && top >= 0:
 		s.elseIfs = s.elseIfs[:top]
 	case word == "else" && top >= 0 && a.Inner.End-a.Inner.Start > len(word):
 		if s.elseIfs[top]++; s.elseIfs[top] > MaxElseIfs {
-			s.refuse(a.Range, fmt.Sprintf("more than %d else-if arms lead here, which is chartlint's limit", MaxElseIfs), "")
+			s.refuse(a.Range, fmt.Sprintf("more than %d else-if arms lead here, which is chartlint's limit", MaxElseIfs))
 		}
 	}
 }
 
-func (s *scanner) refuse(r Range, message, help string) {
-	s.refusal = &Problem{Range: r, Message: message, Help: help}
+func (s *scanner) refuse(r Range, message string) {
+	s.failure = &Problem{Range: r, Message: message, Refused: true}
 }
 
 // keyword returns the word that an action starts with.

@@ -43,4 +43,6 @@ type Problem struct {
 	// DashedKey is set for a field with a dash in it. The tree is then still
 	// whole, and the field's Ident holds the key with its dash.
 	DashedKey bool
+	// Refused is set when the text is binary or past a limit, and was never given to the parser.
+	Refused bool
 }

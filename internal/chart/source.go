@@ -1,0 +1,59 @@
+package chart
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// DiffersFromSource reads the folder that a file:// dependency was copied from, and returns the
+// first template, values file or Chart.yaml (by its version) that the copy does not match.
+// It finds nothing when there is no such folder to read.
+func (c *Chart) DiffersFromSource() (name string, differs bool) {
+	if c.Dependency == nil || c.Parent.Manifest.Archived {
+		return "", false
+	}
+	dir, local := strings.CutPrefix(c.Dependency.Repository, "file://")
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(c.Parent.Path, dir)
+	}
+	if !local || dir == c.Path || !isChart(dir) {
+		return "", false
+	}
+	r := &reader{Loader: NewLoader()}
+	original, _, err := r.read(dir)
+	if err != nil || original.Unreadable {
+		return "", false
+	}
+	if original.Meta.Version != c.Meta.Version {
+		return "Chart.yaml", true
+	}
+	for i := range original.templates {
+		original.Templates = append(original.Templates, &original.templates[i])
+	}
+	copied, current := c.contents(), original.contents()
+	names := slices.Concat(slices.Collect(maps.Keys(copied)), slices.Collect(maps.Keys(current)))
+	slices.Sort(names)
+	for _, name := range names {
+		if copied[name] != current[name] {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// contents returns the text of the templates and the values, by path inside the chart.
+func (c *Chart) contents() map[string]string {
+	files := append(slices.Clone(c.Unrendered), c.Values, c.Schema)
+	for _, t := range c.Templates {
+		files = append(files, t.File)
+	}
+	texts := map[string]string{}
+	for _, file := range files {
+		if file != nil {
+			texts[filepath.ToSlash(file.Path[len(c.Path)+1:])] = file.Text
+		}
+	}
+	return texts
+}

@@ -1,0 +1,162 @@
+package rules_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/tools/txtar"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+	"helm.sh/helm/v3/pkg/releaseutil"
+
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/internal/driver"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules"
+)
+
+// fixture is a chart in a temporary folder, with what its archive expects of it.
+type fixture struct {
+	dir     string
+	options driver.Options
+	overlay map[string][]byte
+
+	want    []string
+	fixed   []txtar.File
+	witness []byte
+}
+
+func newFixture(t *testing.T, files []txtar.File) *fixture {
+	t.Helper()
+	f := &fixture{}
+	var chartFiles []txtar.File
+	var flags []string
+	for _, file := range files {
+		switch name, isFixed := strings.CutPrefix(file.Name, "fixed/"); {
+		case isFixed:
+			f.fixed = append(f.fixed, txtar.File{Name: name, Data: file.Data})
+		case name == "want":
+			f.want = strings.FieldsFunc(string(file.Data), func(r rune) bool { return r == '\n' })
+		case name == "flags":
+			flags = strings.Fields(string(file.Data))
+		case name == "witness.yaml":
+			f.witness = append([]byte{}, file.Data...)
+		default:
+			chartFiles = append(chartFiles, file)
+		}
+	}
+	f.dir = charttest.WriteFiles(t, chartFiles)
+	f.parseFlags(t, flags)
+	return f
+}
+
+func (f *fixture) parseFlags(t *testing.T, args []string) {
+	t.Helper()
+	flags := pflag.NewFlagSet("flags", pflag.ContinueOnError)
+	flags.IntVar(&f.options.Helm, "helm", 0, "")
+	flags.StringVar(&f.options.KubeVersion, "kube-version", "", "")
+	flags.StringSliceVar(&f.options.APIVersions, "api-versions", nil, "")
+	flags.IntVar(&f.options.MaxNesting, "max-nesting", 0, "")
+	if err := flags.Parse(args); err != nil || flags.NArg() > 0 {
+		t.Fatalf("flags %q: %v", args, err)
+	}
+}
+
+func (f *fixture) load(t *testing.T) *chart.Chart {
+	t.Helper()
+	loader := chart.NewLoader()
+	loader.Overlay = f.overlay
+	c, err := loader.Load(f.dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func (f *fixture) findings(t *testing.T, enabled []*rules.Rule) []finding.Finding {
+	t.Helper()
+	options := f.options
+	options.Rules = enabled
+	found, _, err := driver.Check(f.load(t), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+// findingsOf runs the other default rules too, since one of them may speak for the same cause.
+func (f *fixture) findingsOf(t *testing.T, rule *rules.Rule) []finding.Finding {
+	t.Helper()
+	enabled := rules.Defaults()
+	if rule.Off {
+		enabled = append(enabled, rule)
+	}
+	return slices.DeleteFunc(f.findings(t, enabled), func(got finding.Finding) bool { return got.Rule != rule.Name })
+}
+
+// place returns FILE:LINE, from the chart's folder.
+func (f *fixture) place(got finding.Finding) string {
+	name := strings.TrimPrefix(got.Span.File.Path, f.dir+string(filepath.Separator))
+	return filepath.ToSlash(name) + ":" + strconv.Itoa(got.Span.From().Line)
+}
+
+// helmFault returns what goes wrong when Helm renders the chart under the witness and its objects are decoded.
+func (f *fixture) helmFault(t *testing.T) error {
+	t.Helper()
+	values, err := chartutil.ReadValues(f.witness)
+	if err != nil {
+		t.Fatalf("witness.yaml: %v", err)
+	}
+	rendered, err := f.render(values)
+	if err != nil {
+		return err
+	}
+	schemas := kube.NewSchemas(f.load(t))
+	for _, name := range slices.Sorted(maps.Keys(rendered)) {
+		if strings.HasSuffix(name, "NOTES.txt") {
+			continue
+		}
+		for _, doc := range releaseutil.SplitManifests(rendered[name]) {
+			if err := schemas.Decode([]byte(doc)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *fixture) render(values chartutil.Values) (map[string]string, error) {
+	c, err := chart.NewLoader().Helm(f.dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := chartutil.ProcessDependenciesWithMerge(c, values); err != nil {
+		return nil, err
+	}
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, f.options.APIVersions)
+	if version, err := chartutil.ParseKubeVersion(f.options.KubeVersion); err == nil {
+		capabilities.KubeVersion = *version
+	}
+	release := chartutil.ReleaseOptions{Name: "rel", Namespace: "default", Revision: 1, IsInstall: true}
+	root, err := chartutil.ToRenderValues(c, values, release, capabilities)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Render(c, root)
+}
+
+func writeFile(t *testing.T, path string, data []byte) {
+	t.Helper()
+	if err := os.WriteFile(path, data, 0o644); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "syntax",
+	Group:    Core,
+	Severity: finding.Error,
+	Summary:  "A template that does not parse",
+	Doc: `Helm parses every template before it renders any, so one slip fails the whole chart under any
+values. The finding is at the code to edit: for a missing ` + "`end`" + `, that is the block which the
+indentation shows to be open, where Helm names the end of the file.
+
+It also reports ` + "`{ { .Values.x } }`" + `, which a YAML formatter leaves behind and Helm prints as it
+stands. Comments and braces inside strings are left alone.`,
+	Wrong: `-- templates/NOTES.txt --
+{{ if .Release.Namespace == "default" }}
+Consider a namespace of its own.
+{{ end }}
+`,
+	Right: `-- templates/NOTES.txt --
+{{ if eq .Release.Namespace "default" }}
+Consider a namespace of its own.
+{{ end }}
+`,
+	Check: checkSyntax,
+})
+
+func checkSyntax(p *Pass) {
+	for _, t := range p.Chart.LintedTemplates() {
+		for _, problem := range t.Tree.Problems {
+			if problem.DashedKey {
+				continue
+			}
+			f := finding.Finding{Span: t.Span(problem.Range), Message: problem.Message, Help: problem.Help}
+			if t.Tree.Root == nil && !problem.Refused {
+				// Helm names the line at which it gives up, which may be the file's last.
+				f.Claim = parseClaim(p, t, t.File.Span(problem.Start, len(t.File.Text)), "")
+			}
+			p.Report(f)
+		}
+	}
+}
+
+// parseClaim predicts that Helm fails to parse a template, once its chart is switched on.
+func parseClaim(p *Pass, t *chart.Template, place source.Span, expect string) *finding.Claim {
+	if !p.Claims {
+		return nil
+	}
+	values := map[string]any{}
+	for c := t.Chart; c.Parent != nil; c = c.Parent {
+		if len(values) > 0 {
+			values = map[string]any{c.Name: values}
+		}
+		if c.Dependency != nil && c.Dependency.Condition != "" {
+			condition, _, _ := strings.Cut(strings.TrimSpace(c.Dependency.Condition), ",")
+			switchOn(values, strings.Split(condition, "."))
+		}
+	}
+	return &finding.Claim{Stage: finding.StageRender, Witnesses: []finding.Witness{{Values: values}}, Template: t.Name, Place: place, Expect: expect}
+}
+
+func switchOn(values map[string]any, path []string) {
+	if len(path) == 1 {
+		values[path[0]] = true
+		return
+	}
+	section, ok := values[path[0]].(map[string]any)
+	if !ok {
+		section = map[string]any{}
+		values[path[0]] = section
+	}
+	switchOn(section, path[1:])
+}
