@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/rules"
@@ -13,11 +14,21 @@ type Options struct {
 	// Rules are the rules to run. Nil means the default ones.
 	Rules []*rules.Rule
 	rules.Options
+	// Given holds the values of -f and --set. It may be nil.
+	Given *values.Given
 }
 
 // Gather runs the analyzers over a chart.
 func Gather(c *chart.Chart, _ Options) (*rules.Facts, []finding.Notice) {
-	return &rules.Facts{Chart: c}, nil
+	return &rules.Facts{Chart: c}, noticesOf(c, c.Notices())
+}
+
+func noticesOf(c *chart.Chart, messages []string) []finding.Notice {
+	notices := make([]finding.Notice, len(messages))
+	for i, message := range messages {
+		notices[i] = finding.Notice{Chart: c.Path, Message: message}
+	}
+	return notices
 }
 
 // Check returns the sorted findings of one chart, less those that its comments

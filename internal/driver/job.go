@@ -16,6 +16,9 @@ import (
 type job struct {
 	path    string
 	options Options
+	setup   *setup
+	// err says why the chart could not be linted.
+	err error
 
 	findings   []finding.Finding
 	notices    []finding.Notice
@@ -83,6 +86,19 @@ func (j *job) suppress() {
 	if unused := j.comments.Unused(j.options.Rules); len(unused) > 0 {
 		j.findings = distinct(append(j.findings, unused...))
 		j.hide(j.comments.Hides)
+	}
+}
+
+// configure applies the configuration and the baseline to the findings.
+func (j *job) configure() {
+	j.hide(j.setup.config.Ignores)
+	if known := j.setup.baseline; known != nil {
+		fresh := known.New(j.findings)
+		j.suppressed += len(j.findings) - len(fresh)
+		j.findings = fresh
+	}
+	for i, f := range j.findings {
+		j.findings[i].Severity = cmp.Or(j.setup.config.Severity[f.Rule], f.Severity)
 	}
 }
 

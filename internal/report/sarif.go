@@ -46,7 +46,10 @@ func sarifLevel(s finding.Severity) string {
 
 // sarifMessage keeps chart text from being read as a link, [text](target), or as a placeholder, {0}.
 func sarifMessage(text string) sarifText {
-	return sarifText{Text: strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}").Replace(text)}
+	if strings.Contains(text, "](") {
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	}
+	return sarifText{Text: strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")}
 }
 
 func (r *Report) sarifResult(f finding.Finding) sarifResult {
