@@ -51,7 +51,7 @@ func newExplain() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), rule.Doc+"\n")
+			_, err = io.WriteString(cmd.OutOrStdout(), rule.Page())
 			return err
 		},
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -69,10 +70,8 @@ func Load(name string) (Config, error) {
 // syntaxError rewrites an error of the YAML parser as file:line: cause.
 func syntaxError(name string, err error) error {
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
-	if parts[1] != "" {
-		name += ":" + parts[1]
-	}
-	return fmt.Errorf("%s: not valid YAML: %s", name, parts[2])
+	// The parser leaves the line out when it is the first.
+	return fmt.Errorf("%s:%s: not valid YAML: %s", name, cmp.Or(parts[1], "1"), parts[2])
 }
 
 // settings returns the keys of the file. docs/chartlint.schema.json lists the same ones.

@@ -2,6 +2,7 @@ package suppress
 
 import (
 	"regexp"
+	"sort"
 	"strings"
 	"sync"
 
@@ -38,12 +39,17 @@ func scan(file *source.File, actions []syntax.Action) []comment {
 	}
 	var comments []comment
 	for _, at := range commentPattern().FindAllStringSubmatchIndex(file.Text, -1) {
+		opener := file.Span(at[2], at[3])
+		// Inside an action, the same text is a string or part of some other comment.
+		if _, inside := actionAround(actions, opener.Start); inside {
+			continue
+		}
 		c := comment{keyword: file.Span(at[4], at[5])}
 		c.wholeFile = c.keyword.Text() != marker
 		if at[6] >= 0 {
 			c.names = splitNames(file.Span(at[6], at[7]))
 		}
-		c.first, c.last = coveredLines(extent(file.Span(at[2], at[3])), actions)
+		c.first, c.last = coveredLines(extent(opener), actions)
 		comments = append(comments, c)
 	}
 	return comments
@@ -82,13 +88,19 @@ func coveredLines(whole source.Span, actions []syntax.Action) (first, last int) 
 		last++
 	}
 	// No comment can stand inside an action, so one that runs on counts as a single line.
-	end := file.Line(last).End
-	for _, action := range actions {
-		if action.Start < end && end < action.End {
-			return first, file.Position(action.End).Line
-		}
+	if action, ok := actionAround(actions, file.Line(last).End); ok {
+		last = file.Position(action.End).Line
 	}
 	return first, last
+}
+
+// actionAround returns the action that starts before an offset and ends after it.
+func actionAround(actions []syntax.Action, offset int) (syntax.Action, bool) {
+	i := sort.Search(len(actions), func(i int) bool { return actions[i].End > offset })
+	if i == len(actions) || actions[i].Start >= offset {
+		return syntax.Action{}, false
+	}
+	return actions[i], true
 }
 
 // reaches reports whether a line is one of those that the comment covers.

@@ -1,0 +1,135 @@
+package baseline
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+// faults returns a finding for each <place> in a text.
+func faults(path, text string) []finding.Finding {
+	file := source.NewFile(path, []byte(text))
+	var found []finding.Finding
+	for _, at := range regexp.MustCompile(`<[^>]*>`).FindAllStringIndex(file.Text, -1) {
+		found = append(found, finding.Finding{Rule: "indent", Span: file.Span(at[0], at[1]), Message: text})
+	}
+	return found
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func record(t *testing.T, name string, findings []finding.Finding) *Baseline {
+	t.Helper()
+	must(t, Write(name, findings))
+	b, err := Load(name)
+	must(t, err)
+	return b
+}
+
+func TestNew(t *testing.T) {
+	for _, test := range []struct {
+		name, before, after string
+		lines               []int
+	}{
+		{"unchanged", "a: <x>\nb: <x>", "a: <x>\nb: <x>", nil},
+		{"lines inserted", "a: <x>\nb: <y>", "new\n\na: <x>\nnew\nb: <y>", nil},
+		{"line edited", "a: <x  y> 1", "    a: <x y> 2", nil},
+		{"saved on Windows", "a: <x\ny>", source.BOM + "a: <x\r\ny>", nil},
+		{"not UTF-8", "a: <\xff>", "a: <\xff>", nil},
+		{"mended", "a: <x>\nb: <y>", "a: x\nb: <y>", nil},
+		{"another place", "a: <x>", "a: <y>", []int{1}},
+		{"an equal fault after", "\na: <x>", "\na: <x>\nb: <x>", []int{3}},
+		{"an equal fault before", "\na: <x>", "b: <x>\n\na: <x>", []int{1}},
+		{"an equal line", "\n<x>", "\n<x>\n\n<x>", []int{4}},
+	} {
+		dir := t.TempDir()
+		path := filepath.Join(dir, "t.yaml")
+		var lines []int
+		for _, f := range record(t, filepath.Join(dir, "b.json"), faults(path, test.before)).New(faults(path, test.after)) {
+			lines = append(lines, f.Span.From().Line)
+		}
+		if !slices.Equal(lines, test.lines) {
+			t.Errorf("%s: new findings on lines %v, want %v", test.name, lines, test.lines)
+		}
+	}
+}
+
+func TestRuleAndFileCount(t *testing.T) {
+	dir := t.TempDir()
+	old := faults(filepath.Join(dir, "a.yaml"), "<x>")
+	b := record(t, filepath.Join(dir, "b.json"), old)
+	old[0].Rule = "syntax"
+	if fresh := b.New(append(old, faults(filepath.Join(dir, "b.yaml"), "<x>")...)); len(fresh) != 2 {
+		t.Errorf("%d findings are new, want 2", len(fresh))
+	}
+}
+
+func TestFileIsTheSameInAnyCheckoutAndOrder(t *testing.T) {
+	var texts [2]string
+	for i := range texts {
+		dir := t.TempDir()
+		found := faults(filepath.Join(dir, "chart", "t.yaml"), "<b>\n<a>\n<a>")
+		if i == 1 {
+			slices.Reverse(found)
+		}
+		must(t, Write(filepath.Join(dir, "b.json"), found))
+		data, err := os.ReadFile(filepath.Join(dir, "b.json"))
+		must(t, err)
+		texts[i] = string(data)
+	}
+	if texts[0] != texts[1] || !strings.Contains(texts[0], `"file": "chart/t.yaml"`) {
+		t.Errorf("got:\n%s%s", texts[0], texts[1])
+	}
+}
+
+func TestWriteKeepsLinkAndMode(t *testing.T) {
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "target.json"), filepath.Join(dir, "link.json")
+	must(t, os.WriteFile(target, nil, 0o600))
+	if err := os.Symlink(target, link); err != nil {
+		t.Skip(err)
+	}
+	record(t, link, nil)
+	info, err := os.Stat(target)
+	must(t, err)
+	if entries, _ := os.ReadDir(dir); info.Size() == 0 || info.Mode().Perm() != 0o600 || len(entries) != 2 {
+		t.Errorf("the target has %d bytes and mode %v, beside %v", info.Size(), info.Mode(), entries)
+	}
+}
+
+func TestLoadNamesLineAndCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                      ":1: not a usable baseline: unexpected end",
+		"{\n\"version\": 1,\n<<<<<<< HEAD\n":    ":3: not a usable baseline: invalid character '<'",
+		"[]":                                    ":1: not a usable baseline: expected an object",
+		`{"version": 1}`:                        ":1: not a usable baseline: expected an object",
+		"{\n\"version\": 2}":                    ":2: not a usable baseline: it has version 2",
+		"{\"version\": 1,\n\"findings\": 3}":    `:2: not a usable baseline: "findings" cannot be a JSON number`,
+		"{\"version\": 1,\"findings\": [\n{}]}": ":2: not a usable baseline: an entry needs",
+	} {
+		name := filepath.Join(t.TempDir(), "b.json")
+		must(t, os.WriteFile(name, []byte(text), 0o644))
+		if _, err := Load(name); err == nil || !strings.HasPrefix(err.Error(), name+want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestFingerprintsAreUniqueAndIgnoreLines(t *testing.T) {
+	before := Fingerprints("/a", faults("/a/t.yaml", "<x>\n<x>"))
+	after := Fingerprints("/b", faults("/b/t.yaml", "\n\n<x>\n\n<x>"))
+	if !slices.Equal(before, after) || before[0] == before[1] {
+		t.Errorf("before %v, after %v", before, after)
+	}
+}
