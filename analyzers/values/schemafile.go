@@ -3,7 +3,6 @@ package values
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -23,6 +22,8 @@ type schemaFile struct {
 	problem *Problem
 	// incomplete is set when references to other documents were taken out of root.
 	incomplete bool
+	// places is read only when a violation needs a line.
+	places *entry
 }
 
 // schemaOf returns nil for a chart with no schema.
@@ -41,8 +42,7 @@ func (t *Tree) schemaOf(c *chart.Chart) *schemaFile {
 	}
 	if outside := f.cutOutsideReferences(); len(outside) > 0 {
 		f.incomplete = true
-		t.Notices = append(t.Notices, fmt.Sprintf("the schema of %s refers to %s, which chartlint does not read: those values are not validated",
-			c.Name, strings.Join(outside, ", ")))
+		t.noteUnread(c, outside...)
 	}
 	return f
 }

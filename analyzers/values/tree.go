@@ -83,6 +83,9 @@ func (t *Tree) read(file *source.File, origin Origin) *entry {
 		t.Problems = append(t.Problems, *problem)
 	} else {
 		root = doc.root
+		if origin == FromDefaults {
+			doc.readExamples(file)
+		}
 	}
 	t.files[file] = root
 	return root

@@ -1,0 +1,163 @@
+package values
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+// Violation is a value that a chart's schema refuses, or a fault in the schema itself.
+type Violation struct {
+	Problem
+	// Keyword is the schema's demand. It is zero when Span is in the schema already.
+	Keyword source.Span
+}
+
+// Validate checks the defaults, under the given values, against the schema of
+// each enabled chart, as Helm does before it renders. A value from --set has no
+// line, so its violation is placed in the schema.
+func (t *Tree) Validate() []Violation {
+	values := t.defaults
+	if t.given != nil {
+		values = overlay(spreadGlobals(t.chart, t.given.root), values)
+		values = spreadGlobals(t.chart, values)
+	}
+	return t.validate(t.chart, values, values)
+}
+
+func (t *Tree) validate(c *chart.Chart, values, release *entry) []Violation {
+	var found []Violation
+	if f := t.schemaOf(c); f != nil {
+		found = t.validateChart(c, f, values)
+	}
+	for _, sub := range c.Subcharts {
+		if section := values.part(sub.Name); section.isMap() && isEnabled(sub, values, release) {
+			found = append(found, t.validate(sub, section, release)...)
+		}
+	}
+	return found
+}
+
+func (t *Tree) validateChart(c *chart.Chart, f *schemaFile, values *entry) []Violation {
+	compiled, err := f.compile()
+	if unread, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		t.noteUnread(c, unread.URL)
+		return nil
+	}
+	switch {
+	case f.problem != nil:
+		return []Violation{{Problem: *f.problem}}
+	case err != nil:
+		return []Violation{{Problem: f.explain(err)}}
+	case c.Values != nil && t.files[c.Values] == nil || t.given != nil && t.given.problems != nil:
+		return nil // The values are not known.
+	}
+	failure, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(values.Value))
+	if !ok {
+		return nil
+	}
+	v := verdict{file: f, values: values, node: t.nodes[c]}
+	found := v.violations(failure)
+	slices.SortFunc(found, func(a, b Violation) int {
+		return cmp.Or(cmp.Compare(a.Span.File.Path, b.Span.File.Path), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Message, b.Message))
+	})
+	return found
+}
+
+// isEnabled reports whether a dependency's condition and tags leave it in the release.
+func isEnabled(sub *chart.Chart, parent, release *entry) bool {
+	if sub.Dependency == nil {
+		return true
+	}
+	for condition := range strings.SplitSeq(strings.TrimSpace(sub.Dependency.Condition), ",") {
+		if e := parent.at(splitPath(condition)); e != nil && KindOf(e.Value) == Bool {
+			return Truth(e.Value)
+		}
+	}
+	enabled := true
+	for _, tag := range sub.Dependency.Tags {
+		if e := release.part("tags").part(tag); e != nil && KindOf(e.Value) == Bool {
+			if Truth(e.Value) {
+				return true
+			}
+			enabled = false
+		}
+	}
+	return enabled
+}
+
+const schemaURL = "file:///" + schemaName
+
+func (f *schemaFile) compile() (*jsonschema.Schema, error) {
+	compiler := jsonschema.NewCompiler()
+	// With no loader for any scheme, nothing outside the file can be read.
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	if err := compiler.AddResource(schemaURL, f.root); err != nil {
+		return nil, err
+	}
+	return compiler.Compile(schemaURL)
+}
+
+// explain places the reason why the schema does not compile.
+func (f *schemaFile) explain(err error) Problem {
+	const prefix = "Helm cannot use the schema: "
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
+			_, pointer, _ := strings.Cut(invalid.URL, "#")
+			cause := firstCause(failure)
+			path := append(pointerPath(pointer), cause.InstanceLocation...)
+			return Problem{f.locate(path), prefix + strings.Join(path, ".") + ": " + reason(cause)}
+		}
+	}
+	message := strings.ReplaceAll(err.Error(), schemaURL, "")
+	line := 1
+	if missing, ok := errors.AsType[*jsonschema.JSONPointerNotFoundError](err); ok {
+		line = f.source.Position(strings.Index(f.source.Text, strings.TrimPrefix(missing.URL, schemaURL)+`"`)).Line
+	}
+	return Problem{lineAt(f.source, line), prefix + message}
+}
+
+// locate returns the key at a path in the schema, or the nearest above it.
+func (f *schemaFile) locate(path []string) source.Span {
+	if f.places == nil {
+		// JSON is YAML, but for some escapes and for tabs.
+		text := strings.NewReplacer("\t", " ", `\\`, `\\`, `\/`, "_/", `\u`, "_u").Replace(f.source.Text)
+		d := &decoder{cursor: cursor{text: text}, file: f.source}
+		f.places = &entry{}
+		if doc, err := d.decode([]byte(text)); err == nil {
+			f.places = doc.root
+		}
+	}
+	return cmp.Or(f.places.nearest(path).Key, lineAt(f.source, 1))
+}
+
+// nearest follows keys and list indexes as far as they go.
+func (e *entry) nearest(path []string) *entry {
+	for _, step := range path {
+		next := e.part(step)
+		if i, err := strconv.Atoi(step); err == nil && KindOf(e.Value) == List && 0 <= i && i < len(e.parts) {
+			next = e.parts[i]
+		}
+		if next == nil {
+			break
+		}
+		e = next
+	}
+	return e
+}
+
+func (t *Tree) noteUnread(c *chart.Chart, documents ...string) {
+	notice := fmt.Sprintf("the schema of %s refers to %s, which chartlint does not read: values are not checked against it",
+		c.Name, strings.Join(documents, ", "))
+	if !slices.Contains(t.Notices, notice) {
+		t.Notices = append(t.Notices, notice)
+	}
+}

@@ -1,0 +1,179 @@
+package values
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+// verdict turns the validator's tree of errors for one chart into violations.
+type verdict struct {
+	file   *schemaFile
+	values *entry
+	// node is the chart's .Values.
+	node *Node
+}
+
+func (v verdict) violations(failure *jsonschema.ValidationError) []Violation {
+	at := failure.InstanceLocation
+	switch k := failure.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		var found []Violation
+		for _, cause := range failure.Causes {
+			found = append(found, v.violations(cause)...)
+		}
+		return found
+	case *kind.AdditionalProperties:
+		var found []Violation
+		for _, key := range k.Properties {
+			path := append(slices.Clone(at), key)
+			found = append(found, v.violation(failure, path, v.values.nearest(path).Key, "it has no such key"))
+		}
+		return found
+	case *kind.Required, *kind.Dependency, *kind.DependentRequired:
+		// Elsewhere the user can add the key, but an item of a list is complete as written.
+		if !v.inList(at) {
+			return nil
+		}
+	case *kind.AnyOf, *kind.OneOf:
+		if len(failure.Causes) > 0 {
+			return v.alternatives(failure)
+		}
+	}
+	if v.isExcused(failure) {
+		return nil
+	}
+	return []Violation{v.violation(failure, at, placeOf(v.values.nearest(at)), reason(failure))}
+}
+
+// alternatives reports a value that fits no branch of an anyOf or a oneOf.
+func (v verdict) alternatives(failure *jsonschema.ValidationError) []Violation {
+	var reasons []string
+	var nearMisses [][]Violation
+	for _, cause := range failure.Causes {
+		found := v.violations(cause)
+		if len(found) == 0 {
+			return nil
+		}
+		first := firstCause(cause)
+		if _, wrongType := first.ErrorKind.(*kind.Type); !wrongType || len(first.InstanceLocation) > len(failure.InstanceLocation) {
+			nearMisses = append(nearMisses, found)
+		}
+		reasons = append(reasons, reason(first))
+	}
+	// The only branch of the right type is the one that was meant.
+	if len(nearMisses) == 1 {
+		return nearMisses[0]
+	}
+	at := failure.InstanceLocation
+	why := "it fits no alternative (" + strings.Join(slices.Compact(reasons), "; ") + ")"
+	return []Violation{v.violation(failure, at, placeOf(v.values.nearest(at)), why)}
+}
+
+// isExcused reports whether a failure may be none once the chart is complete and installed.
+func (v verdict) isExcused(failure *jsonschema.ValidationError) bool {
+	switch failure.ErrorKind.(type) {
+	case *kind.OneOf, *kind.Not, *kind.FalseSchema:
+		// A reference that was taken out matches everything and evaluates nothing.
+		if v.file.incomplete {
+			return true
+		}
+	}
+	// An empty default for a required key is how a chart makes the user supply it.
+	e := v.values.nearest(failure.InstanceLocation)
+	if e.Origin != FromDefaults || Truth(e.Value) || KindOf(e.Value).May(Bool|Number) || v.inList(failure.InstanceLocation) {
+		return false
+	}
+	switch failure.ErrorKind.(type) {
+	case *kind.MinLength, *kind.MinItems, *kind.MinProperties:
+		return true
+	case *kind.Type:
+		if e.Value != nil {
+			return false
+		}
+	}
+	n := v.node
+	for _, key := range failure.InstanceLocation {
+		n = n.Child(key)
+	}
+	return n.Required
+}
+
+func (v verdict) inList(path []string) bool {
+	e := v.values
+	for _, key := range path {
+		if e != nil && KindOf(e.Value) == List {
+			return true
+		}
+		e = e.part(key)
+	}
+	return false
+}
+
+// placeOf returns a scalar on one line, and the key of anything else.
+func placeOf(e *entry) source.Span {
+	if e.Span.Start == e.Span.End || strings.Contains(e.Span.Text(), "\n") || e.Span.Start < e.Key.Start {
+		return e.Key
+	}
+	return e.Span
+}
+
+func (v verdict) violation(failure *jsonschema.ValidationError, path []string, at source.Span, why string) Violation {
+	_, pointer, _ := strings.Cut(failure.SchemaURL, "#")
+	keyword := v.file.locate(append(pointerPath(pointer), failure.ErrorKind.KeywordPath()...))
+	name := v.name(path)
+	if at.File != nil {
+		return Violation{Problem{at, fmt.Sprintf("the schema refuses %s: %s", name, why)}, keyword}
+	}
+	if len(path) > 0 && v.values.nearest(path).Origin == FromUser {
+		name += ", as set on the command line"
+	}
+	return Violation{Problem: Problem{keyword, fmt.Sprintf("the schema refuses %s: %s", name, why)}}
+}
+
+// name writes a path from the root of the release: redis.hosts[0].name.
+func (v verdict) name(path []string) string {
+	name, e := v.node.String(), v.values
+	for _, step := range path {
+		if KindOf(e.Value) == List {
+			name += "[" + step + "]"
+		} else {
+			name += "." + step
+		}
+		e = e.nearest([]string{step})
+	}
+	return cmp.Or(strings.TrimPrefix(name, "."), "the values")
+}
+
+// firstCause returns a leaf of the tree of errors, the same on every run.
+func firstCause(failure *jsonschema.ValidationError) *jsonschema.ValidationError {
+	if len(failure.Causes) == 0 {
+		return failure
+	}
+	leaves := make([]*jsonschema.ValidationError, len(failure.Causes))
+	for i, cause := range failure.Causes {
+		leaves[i] = firstCause(cause)
+	}
+	return slices.MinFunc(leaves, func(a, b *jsonschema.ValidationError) int {
+		return cmp.Or(slices.Compare(a.InstanceLocation, b.InstanceLocation), cmp.Compare(a.SchemaURL, b.SchemaURL), cmp.Compare(reason(a), reason(b)))
+	})
+}
+
+// reason words one failure as Helm does.
+func reason(failure *jsonschema.ValidationError) string {
+	switch k := failure.ErrorKind.(type) {
+	case *kind.FalseSchema:
+		return "it allows no value here"
+	case *kind.AdditionalProperties:
+		slices.Sort(k.Properties)
+	}
+	return failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))
+}
