@@ -12,6 +12,7 @@ type comment struct {
 	text       string
 	// column is where text begins. indent is where it would, were the hashes removed.
 	column, indent int
+	hashes         int
 	// detached is set when a blank line lies between it and the key or comment before.
 	detached bool
 }
@@ -30,6 +31,7 @@ func commentsIn(text string, from, to int, into []comment) []comment {
 			into = append(into, comment{
 				start: start, end: start + len(line), text: rest[gap:],
 				column: len(line) - len(rest) + gap, indent: margin + max(gap-1, 0), detached: detached,
+				hashes: len(line) - margin - len(rest),
 			})
 			detached = false
 		default:
@@ -98,10 +100,14 @@ func snippetLength(lines []comment) int {
 	first, length := lines[0], 1
 	_, value, _ := first.key()
 	takesItems := first.isItem() || value == "" || value[0] == '#'
+	if !takesItems && !strings.ContainsAny(value[:1], `"'[{|>&`) {
+		return 1 // What follows a plain value is a remark.
+	}
 	for i, line := range lines[1:] {
 		switch {
 		case line.text == "":
-		case line.column > first.column || line.column == first.column && takesItems && line.isItem():
+		case line.column > first.column && (line.indent > first.indent || line.hashes == first.hashes),
+			line.indent == first.indent && takesItems && line.isItem():
 			length = i + 2
 		default:
 			return length

@@ -1,0 +1,298 @@
+package values
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+// write unpacks an archive. Each folder with a values.yaml and no Chart.yaml gets one.
+func write(t *testing.T, archive string) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "app")
+	put := func(path, text string) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	manifests := map[string]string{dir: ""}
+	for _, file := range txtar.Parse([]byte(archive)).Files {
+		path := filepath.Join(dir, file.Name)
+		put(path, string(file.Data))
+		switch filepath.Base(path) {
+		case "Chart.yaml":
+			manifests[filepath.Dir(path)] += string(file.Data)
+		case "values.yaml":
+			manifests[filepath.Dir(path)] += ""
+		}
+	}
+	for folder, rest := range manifests {
+		put(filepath.Join(folder, "Chart.yaml"), "apiVersion: v2\nversion: 1.0.0\nname: "+filepath.Base(folder)+"\n"+rest)
+	}
+	return dir
+}
+
+func analyze(t *testing.T, archive string, flags Flags) *Tree {
+	t.Helper()
+	t.Chdir(write(t, archive))
+	c, err := chart.NewLoader().Load(".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	given, err := ReadGiven(flags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Analyze(c, given)
+}
+
+func at(tree *Tree, path string) *Node {
+	n := tree.Root
+	for step := range strings.SplitSeq(strings.ReplaceAll(path, "[]", ".[]"), ".") {
+		if step == "[]" {
+			n = n.Item()
+		} else {
+			n = n.Child(step)
+		}
+	}
+	return n
+}
+
+// summary gives a node's kinds, its flags and its known values, each after its origin.
+func summary(n *Node) string {
+	words := []string{n.Kinds.String()}
+	for _, flag := range []struct {
+		set  bool
+		name string
+	}{
+		{n.Declared, "declared"}, {n.Documented, "documented"}, {n.Foreign, "foreign"}, {n.Partial, "partial"},
+		{n.Anchored, "anchored"}, {n.Required, "required"}, {n.Open, "open"}, {n.Enum != nil, fmt.Sprint("enum", n.Enum)},
+	} {
+		if flag.set {
+			words = append(words, flag.name)
+		}
+	}
+	for _, known := range n.Known {
+		words = append(words, fmt.Sprint([]string{"default", "user", "ci", "example"}[known.Origin], "=", known.Value))
+	}
+	return strings.Join(words, ", ")
+}
+
+func expect(t *testing.T, tree *Tree, want map[string]string) {
+	t.Helper()
+	for path, want := range want {
+		if got := summary(at(tree, path)); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", path, got, want)
+		}
+	}
+}
+
+func TestEvidence(t *testing.T) {
+	tree := analyze(t, `
+-- values.yaml --
+port: 80
+name:
+labels: {}
+base: &base {size: 1}
+copy: {<<: *base, own: 2}
+hosts:
+  - {name: a, path: /, tls: ""}
+  - {name: b, tls: x, extra: 1}
+pools: {z: {size: 1}, a: {size: 2}}
+-- ci/one-values.yaml --
+port: http
+hosts: [{name: c, weight: 1}]
+-- prod.yaml --
+name: x
+`, Flags{Files: []string{"prod.yaml"}, Set: []string{"count=3"}})
+	expect(t, tree, map[string]string{
+		"port":           "a number or a string, declared, default=80, ci=http",
+		"name":           "a string, declared, default=<nil>, user=x",
+		"count":          "a number, user=3",
+		"absent.below":   "anything",
+		"labels":         "a map, declared, open, default=map[]",
+		"base.size":      "a number, declared, anchored, default=1",
+		"copy.size":      "a number, declared, anchored, default=1",
+		"copy.own":       "a number, declared, default=2",
+		"hosts[].name":   "a string, declared, default=a, default=b, ci=c",
+		"hosts[].path":   "a string, declared, partial, default=/",
+		"hosts[].tls":    "a string, declared, partial, default=, default=x",
+		"hosts[].extra":  "a number, partial, default=1",
+		"hosts[].weight": "a number, partial, ci=1",
+		"hosts[].none":   "anything, partial",
+		"pools[].size":   "a number, declared, default=2, default=1",
+	})
+	if count, size := at(tree, "count").Kinds, at(tree, "base.size").Kinds; count != Int || size != Float {
+		t.Errorf("kinds of numbers: %d from --set, %d from a file", count, size)
+	}
+	if n := at(tree, "hosts[].name"); n.String() != "hosts[].name" || len(n.Path()) != 3 || n.Place().From().Line != 7 {
+		t.Errorf("%s is %q, at %v", n, n.Path(), n.Place().From())
+	}
+	var keys []string
+	for _, child := range tree.Root.Children() {
+		keys = append(keys, child.Key)
+	}
+	if got := strings.Join(keys, " "); got != "port name labels base copy hosts pools count absent" {
+		t.Errorf("children: %s", got)
+	}
+}
+
+const umbrella = `
+-- Chart.yaml --
+dependencies:
+  - name: db
+    version: 1.0.0
+    alias: main
+    import-values: [shared, {child: auth, parent: imported.auth}]
+  - {name: db, version: 1.0.0, alias: spare}
+-- values.yaml --
+global: {region: eu}
+main:
+  port: http
+  auth: {user: admin}
+  global: {zone: a}
+imported: {auth: {password: own}}
+-- charts/db/values.yaml --
+global: {region: us, tier: 1}
+port: 5432
+auth: {user: root, password: secret}
+exports: {shared: {timeout: 5}}
+-- charts/db/charts/disk/values.yaml --
+size: 1
+`
+
+func TestSubcharts(t *testing.T) {
+	tree := analyze(t, umbrella, Flags{Set: []string{"spare.global.debug=true"}})
+	expect(t, tree, map[string]string{
+		"main.port":          "a number or a string, declared, default=http, default=5432",
+		"spare.port":         "a number, declared, default=5432",
+		"main.disk.size":     "a number, declared, default=1",
+		"timeout":            "a number, declared, default=5",
+		"main.global.region": "a string, declared, default=eu, default=us",
+		"global.tier":        "a number, declared, default=1",
+		"global.zone":        "a string, declared, default=a",
+		"global.debug":       "a boolean, user=true",
+	})
+	for _, c := range tree.chart.All() {
+		if tree.Of(c).Find("global") != at(tree, "global") {
+			t.Errorf("%s has globals of its own", c.FullName)
+		}
+	}
+	if tree.Of(tree.chart.Subcharts[0]) != at(tree, "main") {
+		t.Error("the subchart's values are not under its alias")
+	}
+}
+
+func TestDefaultsAgreeWithHelm(t *testing.T) {
+	tree := analyze(t, umbrella, Flags{})
+	c, err := chart.NewLoader().Helm(".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := chartutil.ProcessDependenciesWithMerge(c, nil); err != nil {
+		t.Fatal(err)
+	}
+	want, err := chartutil.CoalesceValues(c, nil)
+	if err != nil || !reflect.DeepEqual(tree.defaults.Value, want.AsMap()) {
+		t.Errorf("got %v\nHelm has %v, %v", tree.defaults.Value, want, err)
+	}
+}
+
+func TestLibraryDeclaresNoGlobals(t *testing.T) {
+	tree := analyze(t, "-- charts/lib/Chart.yaml --\ntype: library\n", Flags{})
+	if at(tree, "global").Declared || at(tree, "lib.global") != at(tree, "global") {
+		t.Errorf("global is %s", summary(at(tree, "global")))
+	}
+}
+
+func TestForeign(t *testing.T) {
+	tree := analyze(t, `
+-- Chart.yaml --
+dependencies:
+  - {name: redis, version: 1.0.0, alias: cache, import-values: [{child: a, parent: taken.in}]}
+-- values.yaml --
+cache: {enabled: true}
+own: 1
+-- charts/broken/values.yaml --
+a: [
+-- ci/bad-values.yaml --
+a: b: c
+`, Flags{})
+	expect(t, tree, map[string]string{
+		"cache.enabled": "a boolean, declared, foreign, default=true",
+		"cache.x[].y":   "anything, foreign",
+		"global.x":      "anything, foreign",
+		"taken":         "anything, foreign",
+		"broken.x":      "anything, foreign",
+		"own":           "a number, declared, default=1",
+		"other":         "anything",
+	})
+	if len(tree.Problems) != 2 {
+		t.Errorf("problems: %v", tree.Problems)
+	}
+}
+
+func FuzzAnalyze(f *testing.F) {
+	for _, text := range append(documents, examples) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		c := chartWith(text)
+		tree := Analyze(c, nil)
+		for _, problem := range tree.Problems {
+			checkSpan(t, c, problem.Span)
+		}
+		var walk func(*Node)
+		walk = func(n *Node) {
+			for _, known := range append(n.Item().Known, n.Known...) {
+				checkSpan(t, c, known.Key)
+				checkSpan(t, c, known.Span)
+			}
+			for _, child := range n.Children() {
+				walk(child)
+			}
+		}
+		walk(tree.Root)
+	})
+}
+
+func chartWith(values string) *chart.Chart {
+	return &chart.Chart{Meta: &helmchart.Metadata{}, Values: source.NewFile("values.yaml", []byte(values))}
+}
+
+func checkSpan(t *testing.T, c *chart.Chart, span source.Span) {
+	t.Helper()
+	if span.Start < 0 || span.Start > span.End || span.End > len(c.Values.Text) {
+		t.Errorf("span %d-%d is outside the file", span.Start, span.End)
+	}
+}
+
+func BenchmarkAnalyze(b *testing.B) {
+	for _, sections := range []int{100, 1000} {
+		var text strings.Builder
+		for i := range sections {
+			fmt.Fprintf(&text, "section%d:\n  %s\n", i, strings.ReplaceAll(examples, "\n", "\n  "))
+		}
+		c := chartWith(text.String())
+		b.Run(fmt.Sprint(sections), func(b *testing.B) {
+			b.SetBytes(int64(text.Len()))
+			b.ReportAllocs()
+			for b.Loop() {
+				Analyze(c, nil)
+			}
+		})
+	}
+}
