@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 )
@@ -20,7 +21,8 @@ type Options struct {
 
 // Facts is what the analyzers know about one chart and its dependencies.
 type Facts struct {
-	Chart *chart.Chart
+	Chart  *chart.Chart
+	Values *values.Tree
 }
 
 // Pass is one rule's run over one chart.

@@ -58,6 +58,10 @@ func (c *cursor) skip(at int, chars string) int {
 // content returns the offset of a node's own text, after its anchor and its tag.
 func (c *cursor) content(n *yaml.Node) int {
 	at := c.seek(n)
+	// The parser drops the bare tag, which makes a scalar a string.
+	if n.Kind == yaml.ScalarNode && n.Style == 0 && strings.HasPrefix(c.text[at:], "!") {
+		n.Style, n.Tag = yaml.TaggedStyle, "!!str"
+	}
 	if n.Kind == yaml.ScalarNode && n.Value == "" && n.Style&^yaml.TaggedStyle == 0 {
 		return at
 	}

@@ -150,7 +150,8 @@ func (d *decoder) sequence(n *yaml.Node, h *heading, depth int) {
 		start := d.seek(item)
 		part := d.open(h, "", start, start)
 		d.value(item, part, depth+1)
-		part.Key = d.span(start, min(d.end, d.lineEnd(start)))
+		firstLine, _, _ := strings.Cut(d.text[start:max(start, d.end)], "\n")
+		part.Key = d.span(start, start+len(firstLine))
 		list[i], h.parts[i] = part.Value, part.entry
 	}
 	h.Value = list

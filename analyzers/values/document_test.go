@@ -19,7 +19,7 @@ var documents = []string{
 	"a: [9223372036854775807, 18446744073709551615, 123456789012345678901234567890]",
 	"1: a\n1.50: b\nyes: c\n0x10: d\n16777217.0: e", "~: a", "? [a]\n: b", "a: {{ .Values.b }}", "a: .inf", "a: .nan",
 	"a: 1\nb: 2\na: {c: 3}", "a: {x: 1}\na: {z: 2}",
-	"a: !!str 1\nb: !!int '1'\nc: !!float 1\nd: !!binary aGk=\ne: !x 1\nf: !!null ''\ng: !!map {}", "a: !!int x",
+	"a: !!str 1\nb: !!int '1'\nc: !!float 1\nd: !!binary aGk=\ne: !x 1\nf: !!null ''\ng: !!map {}", "a: !!int x", "a: ! 1\nb: !",
 	"a: &a {x: 1, z: 2}\nb: &b {x: 3}\nc: {x: 0, <<: [*b, *a], z: 4}\nd: *a\ne: {'<<': 1}",
 	"a: &a 1\n*a : 2\n&k b: *k", "a: &a [*a]", "a: *b", "a: {<<: 1}", "a: &a [{b: 1}]\nc: {<<: *a}",
 	"a: |\n  # kept\n  b\n# dropped\nc: 1", "a: |+\n  b\n\n# c\n\nd: 1", "a:\n  |\n  # kept\n", "a: >2-\n    b\n  # kept\n",
@@ -92,7 +92,7 @@ func TestProblems(t *testing.T) {
 		{"a: 1\nb: \x00\n", 2, "control characters"},
 		{"a: 1\nb: {{ .Release.Name }}\n", 2, "quote it"},
 		{"# c\n- a\n", 2, "holds a list"},
-		{bomb, 11, "aliases"},
+		{bomb, 10, "aliases"},
 		{"a: 1\nb: " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000), 2, "nested"},
 		{"a: 1\nb: " + strings.Repeat("[", 100_000), 2, "max depth"},
 	} {

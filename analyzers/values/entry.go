@@ -107,11 +107,7 @@ func overlay(over, under *entry) *entry {
 	case under == nil || over == under:
 		return over
 	case !over.isMap() || !under.isMap():
-		replaced := *over
-		if over.Key != under.Key || over.Origin != under.Origin {
-			replaced.overridden = slices.Concat(over.overridden, []*entry{under}, under.overridden)
-		}
-		return &replaced
+		return over.replacing(under)
 	}
 	parts := slices.Clone(over.parts)
 	index := make(map[string]int, len(parts))
@@ -137,6 +133,19 @@ func overlay(over, under *entry) *entry {
 		merged.Key, merged.Span = under.Key, under.Span
 	}
 	return merged
+}
+
+// replacing returns a copy of the entry that remembers what it overrides, once for each place.
+func (e *entry) replacing(under *entry) *entry {
+	replaced := *e
+	replaced.overridden = slices.Clip(e.overridden)
+	for _, old := range append([]*entry{under}, under.overridden...) {
+		same := func(other *entry) bool { return other.Key == old.Key && other.Origin == old.Origin }
+		if !same(e) && !slices.ContainsFunc(replaced.overridden, same) {
+			replaced.overridden = append(replaced.overridden, old)
+		}
+	}
+	return &replaced
 }
 
 // entryOf describes a decoded value. Its parts take their places from written,

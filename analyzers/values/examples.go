@@ -71,11 +71,29 @@ func (g *gap) read(lines []comment) {
 
 func (g *gap) readRemark(line comment) {
 	if path, ok := line.param(); ok {
-		g.root.document(strings.Split(path, "."))
+		if g.after.isAt(path) {
+			g.after.documented = true
+		} else {
+			g.root.document(strings.Split(path, "."))
+		}
 		g.apart = true
 	}
 	g.trailing, g.introduced, g.margin = false, false, min(g.margin, line.indent)
 	g.left = g.left || g.apart && line.indent <= g.column(g.before)
+}
+
+// isAt reports whether a dotted path leads to the heading, which may be nil.
+func (h *heading) isAt(path string) bool {
+	for ; h != nil && h.parent != nil; h = h.parent {
+		rest, ok := strings.CutSuffix(path, h.name)
+		if !ok || h.parent.parent == nil {
+			return ok && rest == ""
+		}
+		if path, ok = strings.CutSuffix(rest, "."); !ok {
+			break
+		}
+	}
+	return false
 }
 
 // isUnder reports whether text at indent lies inside the empty key before the gap.

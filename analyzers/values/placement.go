@@ -118,7 +118,8 @@ func (g *gap) addKey(e *entry, indent int) {
 			}
 		}
 	}
-	if column >= 0 && column != indent || !e.suits(owner.part(e.name)) {
+	siblings, _ := owner.Value.(map[string]any)
+	if column >= 0 && column != indent || !e.suits(siblings[e.name]) {
 		e = e.mentioned()
 	}
 	owner.commented = append(owner.commented, e)
@@ -138,7 +139,7 @@ func (h *heading) addExample(e *entry) {
 	if h.parent == nil || !h.parent.isMap() {
 		return
 	}
-	if e = e.named(h.name); !e.suits(h.entry) {
+	if e = e.named(h.name); !e.suits(h.Value) {
 		e = e.mentioned()
 	}
 	h.parent.commented = append(h.parent.commented, e)
@@ -146,14 +147,14 @@ func (h *heading) addExample(e *entry) {
 
 // suits reports whether an example can be believed beside the default, which may be nil.
 // A word after the name of a switch or a list is a remark on it.
-func (e *entry) suits(declared *entry) bool {
+func (e *entry) suits(declared any) bool {
 	kind := KindOf(e.Value)
 	switch {
 	case kind == Nil:
 		return false
-	case declared == nil || declared.Value == nil || kind == KindOf(declared.Value):
+	case declared == nil || kind == KindOf(declared):
 		return true
 	}
-	isEmpty := !Truth(declared.Value) && KindOf(declared.Value).May(String|Collection)
+	isEmpty := !Truth(declared) && KindOf(declared).May(String|Collection)
 	return isEmpty && (kind != String || strings.IndexAny(e.Span.Text(), `"'|>`) == 0)
 }

@@ -108,10 +108,15 @@ func TestValidate(t *testing.T) {
 func TestValidateSubchart(t *testing.T) {
 	const archive = `
 -- Chart.yaml --
+apiVersion: v2
+name: app
+version: 1.0.0
 dependencies: [{name: db, version: 1.0.0, condition: db.enabled}]
 -- values.yaml --
 db:
   port: http
+-- charts/db/Chart.yaml --
+{apiVersion: v2, name: db, version: 1.0.0}
 -- charts/db/values.yaml --
 port: 1
 -- charts/db/values.schema.json --

@@ -3,6 +3,7 @@ package values
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -44,7 +45,17 @@ func (t *Tree) schemaOf(c *chart.Chart) *schemaFile {
 		f.incomplete = true
 		t.noteUnread(c, outside...)
 	}
+	// The validator has the standard drafts built in.
+	if draft, ok := lookUp(f.root, []string{"$schema"}).(string); ok && !strings.Contains(draft, "://json-schema.org/") {
+		t.noteUnread(c, draft)
+	}
 	return f
+}
+
+func (t *Tree) noteUnread(c *chart.Chart, documents ...string) {
+	t.Notices = append(t.Notices, fmt.Sprintf(
+		"the schema of %s refers to %s, which chartlint does not read: values are not checked against it",
+		c.Name, strings.Join(documents, ", ")))
 }
 
 // top returns the schemas of the chart's .Values.
@@ -56,7 +67,7 @@ func (f *schemaFile) top() schemas {
 
 // cutOutsideReferences removes each $ref to another document, and returns those documents.
 func (f *schemaFile) cutOutsideReferences() []string {
-	if !strings.Contains(f.source.Text, `"$ref"`) {
+	if !strings.Contains(f.source.Text, `ref"`) && !strings.Contains(f.source.Text, `Ref"`) {
 		return nil
 	}
 	var ids []string
@@ -67,17 +78,22 @@ func (f *schemaFile) cutOutsideReferences() []string {
 	})
 	outside := map[string]bool{}
 	eachObject(f.root, func(object map[string]any) {
-		target, _ := object["$ref"].(string)
-		document, _, _ := strings.Cut(target, "#")
-		embedded := slices.ContainsFunc(ids, func(id string) bool {
-			return id == document || strings.HasSuffix(id, path.Join("/", document))
-		})
-		if document != "" && path.Clean(document) != schemaName && !embedded {
-			outside[document] = true
-			delete(object, "$ref")
+		for _, keyword := range [...]string{"$ref", "$dynamicRef", "$recursiveRef"} {
+			target, _ := object[keyword].(string)
+			if document, _, _ := strings.Cut(target, "#"); isOutside(document, ids) {
+				outside[document] = true
+				delete(object, keyword)
+			}
 		}
 	})
 	return slices.Sorted(maps.Keys(outside))
+}
+
+// isOutside reports whether a document is neither the schema nor one of the ids that it embeds.
+func isOutside(document string, ids []string) bool {
+	return document != "" && path.Clean(document) != schemaName && !slices.ContainsFunc(ids, func(id string) bool {
+		return id == document || strings.HasSuffix(id, path.Join("/", document))
+	})
 }
 
 // eachObject visits the objects in a JSON value, in no fixed order.

@@ -2,52 +2,21 @@ package values
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/source"
 )
 
-// write unpacks an archive. Each folder with a values.yaml and no Chart.yaml gets one.
-func write(t *testing.T, archive string) string {
-	t.Helper()
-	dir := filepath.Join(t.TempDir(), "app")
-	put := func(path, text string) {
-		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	manifests := map[string]string{dir: ""}
-	for _, file := range txtar.Parse([]byte(archive)).Files {
-		path := filepath.Join(dir, file.Name)
-		put(path, string(file.Data))
-		switch filepath.Base(path) {
-		case "Chart.yaml":
-			manifests[filepath.Dir(path)] += string(file.Data)
-		case "values.yaml":
-			manifests[filepath.Dir(path)] += ""
-		}
-	}
-	for folder, rest := range manifests {
-		put(filepath.Join(folder, "Chart.yaml"), "apiVersion: v2\nversion: 1.0.0\nname: "+filepath.Base(folder)+"\n"+rest)
-	}
-	return dir
-}
-
 func analyze(t *testing.T, archive string, flags Flags) *Tree {
 	t.Helper()
-	t.Chdir(write(t, archive))
+	t.Chdir(charttest.Write(t, archive))
 	c, err := chart.NewLoader().Load(".")
 	if err != nil {
 		t.Fatal(err)
@@ -152,6 +121,9 @@ name: x
 
 const umbrella = `
 -- Chart.yaml --
+apiVersion: v2
+name: app
+version: 1.0.0
 dependencies:
   - name: db
     version: 1.0.0
@@ -165,11 +137,15 @@ main:
   auth: {user: admin}
   global: {zone: a}
 imported: {auth: {password: own}}
+-- charts/db/Chart.yaml --
+{apiVersion: v2, name: db, version: 1.0.0}
 -- charts/db/values.yaml --
 global: {region: us, tier: 1}
 port: 5432
 auth: {user: root, password: secret}
 exports: {shared: {timeout: 5}}
+-- charts/db/charts/disk/Chart.yaml --
+{apiVersion: v2, name: disk, version: 1.0.0}
 -- charts/db/charts/disk/values.yaml --
 size: 1
 `
@@ -212,7 +188,7 @@ func TestDefaultsAgreeWithHelm(t *testing.T) {
 }
 
 func TestLibraryDeclaresNoGlobals(t *testing.T) {
-	tree := analyze(t, "-- charts/lib/Chart.yaml --\ntype: library\n", Flags{})
+	tree := analyze(t, "-- charts/lib/Chart.yaml --\n{apiVersion: v2, name: lib, version: 1.0.0, type: library}\n", Flags{})
 	if at(tree, "global").Declared || at(tree, "lib.global") != at(tree, "global") {
 		t.Errorf("global is %s", summary(at(tree, "global")))
 	}
@@ -221,11 +197,16 @@ func TestLibraryDeclaresNoGlobals(t *testing.T) {
 func TestForeign(t *testing.T) {
 	tree := analyze(t, `
 -- Chart.yaml --
+apiVersion: v2
+name: app
+version: 1.0.0
 dependencies:
   - {name: redis, version: 1.0.0, alias: cache, import-values: [{child: a, parent: taken.in}]}
 -- values.yaml --
 cache: {enabled: true}
 own: 1
+-- charts/broken/Chart.yaml --
+{apiVersion: v2, name: broken, version: 1.0.0}
 -- charts/broken/values.yaml --
 a: [
 -- ci/bad-values.yaml --

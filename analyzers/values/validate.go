@@ -3,7 +3,6 @@ package values
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,8 +47,7 @@ func (t *Tree) validate(c *chart.Chart, values, release *entry) []Violation {
 
 func (t *Tree) validateChart(c *chart.Chart, f *schemaFile, values *entry) []Violation {
 	compiled, err := f.compile()
-	if unread, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		t.noteUnread(c, unread.URL)
+	if _, unread := errors.AsType[*jsonschema.LoadURLError](err); unread {
 		return nil
 	}
 	switch {
@@ -152,12 +150,4 @@ func (e *entry) nearest(path []string) *entry {
 		e = next
 	}
 	return e
-}
-
-func (t *Tree) noteUnread(c *chart.Chart, documents ...string) {
-	notice := fmt.Sprintf("the schema of %s refers to %s, which chartlint does not read: values are not checked against it",
-		c.Name, strings.Join(documents, ", "))
-	if !slices.Contains(t.Notices, notice) {
-		t.Notices = append(t.Notices, notice)
-	}
 }

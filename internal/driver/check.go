@@ -19,8 +19,9 @@ type Options struct {
 }
 
 // Gather runs the analyzers over a chart.
-func Gather(c *chart.Chart, _ Options) (*rules.Facts, []finding.Notice) {
-	return &rules.Facts{Chart: c}, noticesOf(c, c.Notices())
+func Gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
+	facts := &rules.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
+	return facts, noticesOf(c, append(c.Notices(), facts.Values.Notices...))
 }
 
 func noticesOf(c *chart.Chart, messages []string) []finding.Notice {
