@@ -1,0 +1,198 @@
+// Package cond knows when things happen. A condition is a boolean function of
+// atoms, kept as an interned binary decision diagram: equal conditions are equal
+// numbers, and the two arms of a branch join back into what held before it.
+//
+// Each atom has a price for each of its two settings, so every condition also
+// knows how far from the chart's defaults one must go to make it hold.
+package cond
+
+// Cond is a condition of one Table. Its lowest bit negates it.
+type Cond uint32
+
+// The two constant conditions.
+const (
+	False Cond = 0
+	True  Cond = 1
+)
+
+// Not returns the opposite condition.
+func (c Cond) Not() Cond { return c ^ 1 }
+
+// Of returns True or False.
+func Of(b bool) Cond {
+	if b {
+		return True
+	}
+	return False
+}
+
+// Cost is the price of a setting. Each tier outweighs any sum of those below it.
+type Cost uint32
+
+// The tiers.
+const (
+	// Free is what holds under the defaults.
+	Free Cost = 0
+	// Change is one value changed in a way that the chart invites.
+	Change Cost = 1
+	// Guess is a test whose outcome the analysis cannot tie to values.
+	Guess Cost = 1 << 12
+	// Never is a setting that nobody is assumed to make.
+	Never Cost = 1 << 24
+)
+
+// Guesses returns how many guesses the cost holds.
+func (c Cost) Guesses() int { return int(c / Guess) }
+
+// Atom numbers the atoms of a Table from 1.
+type Atom uint32
+
+type node struct {
+	atom      Atom
+	low, high Cond
+	// cost is the cheapest way to make the node true, and to make it false.
+	cost [2]Cost
+}
+
+type memo struct{ a, b, result Cond }
+
+// maxSteps bounds one And. Past it the result is a condition that nothing can be reported under.
+const maxSteps = 20_000
+
+// Table holds the conditions of one analysis. It is not safe for concurrent use.
+type Table struct {
+	nodes  []node
+	prices [][2]Cost
+	slots  []uint32
+	memos  []memo
+	steps  int
+}
+
+// NewTable returns a table that holds only True and False.
+func NewTable() *Table {
+	return &Table{
+		nodes:  []node{{cost: [2]Cost{Never, Free}}},
+		prices: make([][2]Cost, 1),
+		slots:  make([]uint32, 1<<9),
+		memos:  make([]memo, 1<<9),
+	}
+}
+
+// NewAtom returns a fresh atom, and the condition that it is true.
+func (t *Table) NewAtom(ifFalse, ifTrue Cost) (Atom, Cond) {
+	atom := Atom(len(t.prices))
+	t.prices = append(t.prices, [2]Cost{ifFalse, ifTrue})
+	return atom, t.intern(atom, False, True)
+}
+
+// Cost returns the price of the cheapest setting under which c holds.
+func (t *Table) Cost(c Cond) Cost { return t.nodes[c>>1].cost[c&1] }
+
+// Possible reports whether c can hold under settings that somebody may make.
+func (t *Table) Possible(c Cond) bool { return t.Cost(c) < Never }
+
+// And returns the condition that both hold.
+func (t *Table) And(a, b Cond) Cond {
+	t.steps = 0
+	result := t.and(a, b)
+	if t.steps > maxSteps {
+		_, result = t.NewAtom(Never, Never)
+	}
+	return result
+}
+
+// Or returns the condition that either holds.
+func (t *Table) Or(a, b Cond) Cond { return t.And(a.Not(), b.Not()).Not() }
+
+// If returns the condition that is a where c holds and b elsewhere.
+func (t *Table) If(c, a, b Cond) Cond {
+	if a == b {
+		return a
+	}
+	return t.Or(t.And(c, a), t.And(c.Not(), b))
+}
+
+// Implies reports whether b holds wherever a does.
+func (t *Table) Implies(a, b Cond) bool { return t.And(a, b.Not()) == False }
+
+func (t *Table) and(a, b Cond) Cond {
+	if a > b {
+		a, b = b, a
+	}
+	switch {
+	case a == False, a == b.Not():
+		return False
+	case a == True, a == b:
+		return b
+	}
+	if m := t.memos[mix(0, a, b)&uint32(len(t.memos)-1)]; m.a == a && m.b == b {
+		return m.result
+	}
+	if t.steps++; t.steps > maxSteps {
+		return False
+	}
+	// The newest atom is on top, so adding a new test to a path costs one step.
+	top := max(t.nodes[a>>1].atom, t.nodes[b>>1].atom)
+	aLow, aHigh := t.split(a, top)
+	bLow, bHigh := t.split(b, top)
+	low, high := t.and(aLow, bLow), t.and(aHigh, bHigh)
+	if t.steps > maxSteps {
+		return False
+	}
+	result := t.intern(top, low, high)
+	t.memos[mix(0, a, b)&uint32(len(t.memos)-1)] = memo{a, b, result}
+	return result
+}
+
+// split returns c with the atom false and with it true. No atom of c is newer.
+func (t *Table) split(c Cond, atom Atom) (low, high Cond) {
+	n := &t.nodes[c>>1]
+	if n.atom != atom {
+		return c, c
+	}
+	return n.low ^ c&1, n.high ^ c&1
+}
+
+func (t *Table) intern(atom Atom, low, high Cond) Cond {
+	if low == high {
+		return low
+	}
+	negated := low & 1
+	low, high = low^negated, high^negated
+	slot := t.find(atom, low, high)
+	if *slot != 0 {
+		return Cond(*slot<<1) | negated
+	}
+	id := uint32(len(t.nodes))
+	*slot = id
+	price := t.prices[atom]
+	t.nodes = append(t.nodes, node{atom, low, high, [2]Cost{
+		min(price[0]+t.Cost(low), price[1]+t.Cost(high), Never),
+		min(price[0]+t.Cost(low.Not()), price[1]+t.Cost(high.Not()), Never),
+	}})
+	if 2*len(t.nodes) > len(t.slots) {
+		t.grow()
+	}
+	return Cond(id<<1) | negated
+}
+
+func (t *Table) find(atom Atom, low, high Cond) *uint32 {
+	for i := mix(atom, low, high); ; i++ {
+		slot := &t.slots[i&uint32(len(t.slots)-1)]
+		if n := &t.nodes[*slot]; *slot == 0 || n.atom == atom && n.low == low && n.high == high {
+			return slot
+		}
+	}
+}
+
+func (t *Table) grow() {
+	t.slots = make([]uint32, 4*len(t.slots))
+	t.memos = make([]memo, len(t.slots)/4)
+	for id, n := range t.nodes[1:] {
+		*t.find(n.atom, n.low, n.high) = uint32(id + 1)
+	}
+}
+
+func mix(atom Atom, a, b Cond) uint32 {
+	return uint32((uint64(atom)*0xd6e8feb86659fd93 + uint64(a)*0x9e3779b97f4a7c15 + uint64(b)*0xc2b2ae3d27d4eb4f) >> 32)
+}

@@ -1,0 +1,66 @@
+package cond
+
+import (
+	"maps"
+	"slices"
+)
+
+// Setting fixes some atoms. The others keep their free side.
+type Setting map[Atom]bool
+
+// Solve returns the cheapest setting under which c holds. c must not be False.
+func (t *Table) Solve(c Cond) Setting {
+	setting := Setting{}
+	for c > True {
+		atom := t.nodes[c>>1].atom
+		low, high := t.split(c, atom)
+		price := t.prices[atom]
+		on := low == False || high != False && price[1]+t.Cost(high) < price[0]+t.Cost(low)
+		setting[atom] = on
+		if c = low; on {
+			c = high
+		}
+	}
+	return setting
+}
+
+// Changed returns the atoms that the setting moves off their free side, oldest first.
+func (t *Table) Changed(s Setting) []Atom {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(atom Atom) bool {
+		return t.prices[atom][Of(s[atom])] == Free
+	})
+}
+
+// Holds reports whether c is surely true under the setting.
+func (t *Table) Holds(c Cond, s Setting) bool {
+	for c > True {
+		atom := t.nodes[c>>1].atom
+		on, set := s[atom]
+		if price := t.prices[atom]; !set {
+			if price[0] != Free && price[1] != Free {
+				return false
+			}
+			on = price[1] == Free
+		}
+		low, high := t.split(c, atom)
+		if c = low; on {
+			c = high
+		}
+	}
+	return c == True
+}
+
+// Mentions reports whether c depends on an atom that matches.
+func (t *Table) Mentions(c Cond, match func(Atom) bool) bool {
+	seen := map[Cond]bool{}
+	var visit func(Cond) bool
+	visit = func(c Cond) bool {
+		if c >>= 1; c == 0 || seen[c] {
+			return false
+		}
+		seen[c] = true
+		n := t.nodes[c]
+		return match(n.atom) || visit(n.low) || visit(n.high)
+	}
+	return visit(c)
+}

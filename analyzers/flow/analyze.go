@@ -1,0 +1,215 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+const (
+	// maxSteps is the number of actions that one root may run, with all that it calls.
+	maxSteps = 400_000
+	// maxDepth bounds the calls within calls.
+	maxDepth = 48
+	// maxOutput is the size past which a helper's output counts as unknown.
+	maxOutput = 1 << 20
+)
+
+// interp is the state of the walk.
+type interp struct {
+	*Facts
+	names   *chart.Namespace
+	options Options
+	scope
+
+	release, capabilities *Value
+
+	stack  []*Frame
+	guard  *guard
+	frames map[frameKey]*Frame
+	parsed map[string]*chart.Template
+	texts  map[*parse.StringNode]*Value
+	loops  map[*parse.RangeNode]loopUse
+	calls  []Call
+	// fileOf tells which file a constant is the content of, and filesOf which chart a .Files belongs to.
+	fileOf  map[*Value]*source.File
+	filesOf map[*Value]*chart.Chart
+	changed []*cell
+	// epoch counts the changes to maps that every helper can reach.
+	epoch int
+	steps int
+	watch *watch
+}
+
+// scope is the state within one frame.
+type scope struct {
+	frame *Frame
+	// when is the condition that the walk is here, given that the frame runs.
+	when cond.Cond
+	dot  *Value
+	vars []variable
+	loop *loop
+}
+
+// guard is a test that the walk has passed, in this frame or in a caller.
+type guard struct {
+	holds  cond.Cond
+	parent *guard
+	depth  int
+}
+
+// Analyze walks every template of a chart and of its dependencies.
+func Analyze(c *chart.Chart, tree *values.Tree, options Options) *Facts {
+	e := newInterp(c, tree, options)
+	e.run(c)
+	return e.Facts
+}
+
+func newInterp(c *chart.Chart, tree *values.Tree, options Options) *interp {
+	facts := &Facts{Domain: newDomain(), Calls: map[string][]*Call{}, tree: tree, usage: newUsage()}
+	facts.cluster = newCluster(c, options)
+	return &interp{
+		Facts: facts, names: c.Namespace(), options: options,
+		frames:  map[frameKey]*Frame{},
+		parsed:  map[string]*chart.Template{},
+		texts:   map[*parse.StringNode]*Value{},
+		fileOf:  map[*Value]*source.File{},
+		filesOf: map[*Value]*chart.Chart{},
+		loops:   map[*parse.RangeNode]loopUse{},
+	}
+}
+
+func (e *interp) run(c *chart.Chart) {
+	contexts := map[*chart.Chart]context{}
+	e.buildContexts(c, cond.True, contexts)
+	for _, t := range renderOrder(c) {
+		context := contexts[t.Chart]
+		e.walkRoot(&Frame{Template: t, Arg: context.root, Enabled: context.enabled}, t.Tree.Root)
+	}
+	if c.IsLibrary() {
+		for _, define := range e.names.All() {
+			if !define.Template.Chart.Vendored {
+				e.walkAlone(define)
+			}
+		}
+	}
+	e.scanUnwalked(c)
+	for _, changed := range e.changed {
+		changed.now = nil
+	}
+}
+
+// walkAlone walks a define that has no caller to learn its argument from.
+func (e *interp) walkAlone(define *chart.Define) {
+	e.called[define.Name] = true
+	e.walkRoot(&Frame{Template: define.Template, Define: define, Arg: e.opaque(values.Any), Enabled: cond.True}, define.Body)
+}
+
+// renderOrder returns the files that Helm executes, in its order: a set on .Values lasts into the next file.
+func renderOrder(c *chart.Chart) []*chart.Template {
+	var order []*chart.Template
+	for _, each := range c.All() {
+		for _, t := range each.Templates {
+			if !t.IsPartial() && t.Tree.Root != nil {
+				order = append(order, t)
+			}
+		}
+	}
+	slices.SortFunc(order, func(a, b *chart.Template) int {
+		return cmp.Or(strings.Count(b.Name, "/")-strings.Count(a.Name, "/"), strings.Compare(b.Name, a.Name))
+	})
+	return order
+}
+
+func (e *interp) walkRoot(frame *Frame, body *parse.ListNode) {
+	defer NameFileOnPanic(frame.Template)
+	e.steps, e.guard = 0, &guard{holds: frame.Enabled}
+	e.walk(frame, body)
+	e.Roots = append(e.Roots, frame)
+	if frame.Define == nil {
+		for _, refusal := range frame.refusals {
+			e.refusals = append(e.refusals, e.Conds.And(frame.Enabled, refusal))
+		}
+	}
+	if e.steps > maxSteps {
+		e.giveUp(frame.Template, fmt.Sprintf("runs more than %d actions", maxSteps))
+	}
+}
+
+func (e *interp) giveUp(t *chart.Template, why string) {
+	e.Incomplete = true
+	if notice := fmt.Sprintf("%s %s: part of it was not checked", t.Name, why); !slices.Contains(e.Notices, notice) {
+		e.Notices = append(e.Notices, notice)
+	}
+}
+
+// walk evaluates the body of a frame.
+func (e *interp) walk(frame *Frame, body *parse.ListNode) {
+	outer := e.scope
+	vars := append(outer.vars[len(outer.vars):], variable{"$", frame.Arg, e.guard})
+	e.scope = scope{frame: frame, when: cond.True, dot: frame.Arg, vars: vars}
+	e.stack = append(e.stack, frame)
+	frame.walking = true
+	frame.Output = e.list(body)
+	frame.walking = false
+	e.stack = e.stack[:len(e.stack)-1]
+	e.scope = outer
+	if frame.Output.size > maxOutput {
+		frame.Output = e.opaque(values.String)
+		e.giveUp(frame.Template, fmt.Sprintf("prints more than %d pieces", maxOutput))
+	}
+}
+
+// under runs f on the paths where c holds too, if there are any.
+func (e *interp) under(c cond.Cond, f func()) bool {
+	if c == cond.True {
+		f()
+		return true
+	}
+	when, outer := e.when, e.guard
+	if e.when = e.Conds.And(when, c); e.when != cond.False {
+		e.guard = &guard{c, outer, outer.depth + 1}
+		f()
+	}
+	ran := e.when != cond.False
+	e.when, e.guard = when, outer
+	return ran
+}
+
+// since returns the tests passed since the walk was at an earlier guard, or all of them for nil.
+func (e *interp) since(earlier *guard) cond.Cond {
+	passed := cond.True
+	for g := e.guard; g != nil; g = g.parent {
+		for earlier != nil && earlier.depth > g.depth {
+			earlier = earlier.parent
+		}
+		if g == earlier {
+			break
+		}
+		passed = e.Conds.And(passed, g.holds)
+	}
+	return passed
+}
+
+// filePanic is a panic that knows which file was being analysed.
+type filePanic struct {
+	file  string
+	cause string
+}
+
+func (p filePanic) File() string   { return p.file }
+func (p filePanic) String() string { return p.cause }
+
+// NameFileOnPanic, when deferred, adds the template's file to a panic that passes through.
+func NameFileOnPanic(t *chart.Template) {
+	if cause := recover(); cause != nil { //nolint:revive // This function is the one deferred.
+		panic(filePanic{t.File.Path, fmt.Sprint(cause)})
+	}
+}

@@ -1,0 +1,327 @@
+package flow
+
+import (
+	"hash/maphash"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// Domain builds abstract values and answers questions about them.
+type Domain struct {
+	Conds *cond.Table
+	atoms
+
+	seed  maphash.Seed
+	slab  []Value
+	links []*Value
+
+	refs     []*Value
+	defaults map[*Value]outcome
+	members  map[*Value][]Member
+	fresh    uint64
+
+	null, empty, yes, no *Value
+}
+
+// maxSize is the ceiling of Value.size.
+const maxSize = 1 << 28
+
+func newDomain() *Domain {
+	d := &Domain{
+		Conds:    cond.NewTable(),
+		seed:     maphash.MakeSeed(),
+		defaults: map[*Value]outcome{},
+		members:  map[*Value][]Member{},
+	}
+	d.atoms = newAtoms(d.Conds)
+	d.null, d.empty, d.yes, d.no = d.constant(nil), d.constant(""), d.constant(true), d.constant(false)
+	return d
+}
+
+func combine(a, b uint64) uint64 {
+	a = (a ^ b) * 0x9e3779b97f4a7c15
+	return a ^ a>>29 + b<<7
+}
+
+func (d *Domain) hashOf(s string) uint64 { return maphash.String(d.seed, s) }
+
+// node returns a new value over args, with their traits, size and hash.
+func (d *Domain) node(form Form, kinds values.Kind, args ...*Value) *Value {
+	if len(d.slab) == 0 {
+		d.slab = make([]Value, 128)
+	}
+	v := &d.slab[0]
+	d.slab = d.slab[1:]
+	v.Form, v.Kinds, v.size, v.hash = form, kinds, 1, uint64(form)+1
+	if len(args) > 0 {
+		v.Args = d.reserve(len(args))
+		copy(v.Args, args)
+		for _, arg := range args {
+			v.absorb(arg)
+		}
+	}
+	return v
+}
+
+func (v *Value) absorb(part *Value) {
+	v.Traits |= part.Traits
+	v.size = min(v.size+part.size, maxSize)
+	v.hash = combine(v.hash, part.hash)
+}
+
+func (d *Domain) reserve(n int) []*Value {
+	if len(d.links) < n {
+		d.links = make([]*Value, max(n, 512))
+	}
+	args := d.links[:n:n]
+	d.links = d.links[n:]
+	return args
+}
+
+// constant returns the value for a scalar.
+func (d *Domain) constant(c any) *Value {
+	v := d.node(Const, values.KindOf(c))
+	v.Const = c
+	switch c := c.(type) {
+	case string:
+		v.hash, v.Traits = d.hashOf(c), textTraits(c)
+	case bool:
+		v.hash = combine(2, uint64(cond.Of(c)))
+	case int:
+		v.hash = combine(3, uint64(c))
+	case int64:
+		v.hash = combine(3, uint64(c))
+	case float64:
+		v.hash = combine(4, math.Float64bits(c))
+	}
+	return v
+}
+
+// lift returns the value for anything that YAML can hold.
+func (d *Domain) lift(c any) *Value {
+	var entries []Entry
+	switch c := c.(type) {
+	case []any:
+		for _, item := range c {
+			entries = append(entries, Entry{Value: d.lift(item), When: cond.True})
+		}
+		return d.collection(List, entries)
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(c)) {
+			entries = append(entries, Entry{Key: key, Value: d.lift(c[key]), When: cond.True})
+		}
+		return d.collection(Dict, entries)
+	}
+	return d.constant(c)
+}
+
+func textTraits(s string) Traits {
+	switch {
+	case strings.IndexByte(s, '\n') >= 0:
+		return Newline | Markup
+	case strings.ContainsAny(s, " \t#\"'[]{},|>&*!%@`"):
+		return Markup
+	}
+	return 0
+}
+
+func (d *Domain) literal(site Site, text string) *Value {
+	v := d.node(Text, values.String)
+	v.Site, v.Name, v.hash, v.Traits = site, text, d.hashOf(text), textTraits(text)|Literal
+	if strings.HasSuffix(text, ":") {
+		v.Traits |= Markup
+	}
+	return v
+}
+
+// Ref returns the value at a path.
+func (d *Domain) Ref(n *values.Node) *Value {
+	if n.ID >= len(d.refs) {
+		d.refs = append(d.refs, make([]*Value, n.ID+64-len(d.refs))...)
+	}
+	if d.refs[n.ID] == nil {
+		d.refs[n.ID] = d.newRef(n)
+	}
+	return d.refs[n.ID]
+}
+
+func (d *Domain) newRef(n *values.Node) *Value {
+	v := d.node(Ref, n.Kinds)
+	v.Node, v.hash, v.Traits = n, combine(5, uint64(n.ID)), Variable
+	if n.Default == nil && !n.IsItem || n.Partial {
+		v.Kinds |= values.Nil
+	}
+	if n.InItem {
+		v.Traits |= PerItem
+	}
+	if n.Kinds.Is(values.Collection) {
+		v.Traits |= Collection
+	}
+	for _, known := range n.Known {
+		switch value := known.Value.(type) {
+		case float64:
+			if math.Abs(value) >= 1e6 {
+				v.Traits |= Large
+			}
+		case string:
+			if known.Origin != values.FromExample && strings.Contains(strings.TrimRight(value, "\n"), "\n") {
+				v.Traits |= Newline
+			}
+		}
+		if known.Origin == values.FromDefaults && holdsBraces(known.Value) {
+			v.Traits |= Braces
+		}
+	}
+	return v
+}
+
+func holdsBraces(value any) bool {
+	found := false
+	eachString(value, func(s string) { found = found || strings.Contains(s, "{{") })
+	return found
+}
+
+// eachString visits the strings of a YAML value, keys too, in no fixed order.
+func eachString(value any, visit func(string)) {
+	switch value := value.(type) {
+	case string:
+		visit(value)
+	case []any:
+		for _, item := range value {
+			eachString(item, visit)
+		}
+	case map[string]any:
+		for key, item := range value {
+			visit(key)
+			eachString(item, visit)
+		}
+	}
+}
+
+// result returns the unknown result of a function.
+func (d *Domain) result(name string, kinds values.Kind, args ...*Value) *Value {
+	v := d.node(Unknown, kinds, args...)
+	v.Name, v.hash, v.Traits = name, combine(v.hash, d.hashOf(name)), v.Traits&lineage|Variable
+	return v
+}
+
+// opaque returns a value that is like no other, built in some way from args.
+func (d *Domain) opaque(kinds values.Kind, args ...*Value) *Value {
+	v := d.result("", kinds, args...)
+	d.distinguish(v)
+	return v
+}
+
+func (d *Domain) distinguish(v *Value) {
+	d.fresh++
+	v.hash = combine(v.hash, d.fresh)
+}
+
+func (d *Domain) test(c cond.Cond) *Value {
+	switch c {
+	case cond.True:
+		return d.yes
+	case cond.False:
+		return d.no
+	}
+	v := d.node(Test, values.Bool)
+	v.Cond, v.hash = c, combine(6, uint64(c))
+	return v
+}
+
+func (d *Domain) collection(form Form, entries []Entry) *Value {
+	kind := values.Map
+	if form == List {
+		kind = values.List
+	}
+	v := d.node(form, kind)
+	v.Entries = entries
+	for _, entry := range entries {
+		v.absorb(entry.Value)
+		v.hash = combine(v.hash, d.hashOf(entry.Key)+uint64(entry.When)<<8+uint64(entry.merge)<<2+
+			uint64(cond.Of(entry.Spread))<<1+uint64(cond.Of(entry.Repeated)))
+		for _, key := range entry.except {
+			v.hash = combine(v.hash, d.hashOf(key))
+		}
+	}
+	v.Traits = v.Traits&lineage | Collection
+	return v
+}
+
+// choose returns the value that is a under c and b otherwise.
+func (d *Domain) choose(c cond.Cond, a, b *Value) *Value {
+	switch {
+	case c == cond.True || a == b:
+		return a
+	case c == cond.False:
+		return b
+	case a.hash == b.hash && a.cell == b.cell && (!a.Has(Literal) || a.Bare() == b.Bare()):
+		// A helper that runs tpl only on text with braces gives one text on both arms.
+		if b.templated() {
+			return b
+		}
+		return a
+	case a.Form == List && b.Form == List:
+		return d.chooseItems(c, a, b)
+	}
+	v := d.node(Choice, a.Kinds|b.Kinds, a, b)
+	v.Cond, v.hash = c, combine(v.hash, uint64(c))
+	return v
+}
+
+func (v *Value) templated() bool {
+	for v.Form == Print {
+		v = v.Args[0]
+	}
+	return v.Form == Tpl
+}
+
+// chooseItems joins two lists into one whose items have conditions, so that n
+// appends under n tests make n items and not 2^n lists.
+func (d *Domain) chooseItems(c cond.Cond, a, b *Value) *Value {
+	shared := 0
+	for shared < min(len(a.Entries), len(b.Entries)) &&
+		a.Entries[shared].Value == b.Entries[shared].Value && a.Entries[shared].When == b.Entries[shared].When {
+		shared++
+	}
+	entries := slices.Concat(a.Entries, b.Entries[shared:])
+	for i := shared; i < len(entries); i++ {
+		side := c
+		if i >= len(a.Entries) {
+			side = c.Not()
+		}
+		entries[i].When = d.Conds.And(entries[i].When, side)
+	}
+	return d.collection(List, entries)
+}
+
+// wrap returns a string made of one value. It hashes as that value where it changes nothing.
+func (d *Domain) wrap(form Form, inner *Value) *Value {
+	v := d.node(form, values.String, inner)
+	switch {
+	case form != Print && form != Seq && form != Tpl:
+	case inner.Kinds == values.String:
+		v.hash = inner.hash
+	default:
+		v.hash = combine(uint64(Seq), inner.hash)
+	}
+	return v
+}
+
+// concat returns the parts as one string.
+func (d *Domain) concat(parts []*Value) *Value {
+	switch {
+	case len(parts) == 0:
+		return d.empty
+	case len(parts) > 1:
+		return d.node(Seq, values.String, parts...)
+	case parts[0].Kinds == values.String:
+		return parts[0]
+	}
+	return d.wrap(Seq, parts[0])
+}

@@ -1,0 +1,211 @@
+package flow
+
+import (
+	"slices"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/funcs"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// maxRefusals bounds the fail and required calls that one frame keeps track of.
+const maxRefusals = 256
+
+func (e *interp) newCall(name string, n parse.Node, pipe *parse.PipeNode) *Call {
+	if len(e.calls) == 0 {
+		e.calls = make([]Call, 64)
+	}
+	call := &e.calls[0]
+	e.calls = e.calls[1:]
+	call.Place, call.Func, call.Pipe = e.place(n), name, pipe
+	return call
+}
+
+func (e *interp) finish(call *Call, result *Value) *Value {
+	call.Result = result
+	e.Calls[call.Func] = append(e.Calls[call.Func], call)
+	return result
+}
+
+// apply returns the result of a function call.
+func (e *interp) apply(call *Call) *Value {
+	f := funcs.Lookup(call.Func)
+	if f == nil || !f.Accepts(len(call.Args)) {
+		e.skip(call.Node)
+		return e.unknownCall("", values.Any, call.Args)
+	}
+	for _, model := range [...]func(*interp, *Call) *Value{
+		(*interp).applyControl, (*interp).applyText, (*interp).applyCollection, (*interp).applyTest,
+	} {
+		if result := model(e, call); result != nil {
+			return result
+		}
+	}
+	result := e.applyPlain(f, call.Args)
+	if f.Random {
+		result.Traits, result.Site = result.Traits|Random, call.Site()
+		e.distinguish(result)
+	}
+	return result
+}
+
+// applyControl models the functions that run templates, end a path or pick among their arguments.
+func (e *interp) applyControl(call *Call) *Value {
+	args := call.Args
+	switch call.Func {
+	case "include":
+		return e.include(call, args[0], args[1])
+	case "tpl":
+		return e.tpl(call)
+	case "fail":
+		e.consume(args[0])
+		e.refuse(cond.True)
+		return e.empty
+	case "required":
+		e.consume(args[0])
+		e.refuse(e.blank(args[1]))
+		return args[1]
+	case "default":
+		if len(args) == 1 {
+			return args[0]
+		}
+		return e.firstTrue(args[1], args[0])
+	case "coalesce":
+		result := e.null
+		for _, arg := range slices.Backward(args) {
+			result = e.firstTrue(arg, result)
+		}
+		return result
+	case "ternary":
+		return e.choose(e.Truth(args[2]), args[0], args[1])
+	case "lookup":
+		found := e.unknownCall("lookup", values.Map, args)
+		found.Traits = found.Traits&^Random | Lookup
+		return found
+	}
+	return nil
+}
+
+func (e *interp) firstTrue(v, fallback *Value) *Value {
+	holds := e.Truth(v)
+	return e.choose(holds, e.narrow(v, holds), fallback)
+}
+
+// blank is the condition that required refuses the value.
+func (e *interp) blank(v *Value) cond.Cond {
+	blank := cond.False
+	e.Arms(v, cond.True, func(arm *Value, when cond.Cond) {
+		refused := e.IsNil(arm)
+		if arm.Kinds.Is(values.String) || arm.Form == Ref && arm.Node.Default == nil {
+			refused = e.Truth(arm).Not()
+		}
+		blank = e.Conds.Or(blank, e.Conds.And(when, refused))
+	})
+	return blank
+}
+
+// refuse records that the chart stops the render here when c holds.
+func (e *interp) refuse(c cond.Cond) {
+	c = e.Conds.And(e.when, c)
+	if refusals := e.frame.refusals; e.Conds.Cost(c) < cond.Guess && len(refusals) < maxRefusals && !slices.Contains(refusals, c) {
+		e.frame.refusals = append(refusals, c)
+	}
+}
+
+// applyPlain folds a function on constants, and otherwise gives an unknown result of its type.
+func (e *interp) applyPlain(f *funcs.Func, args []*Value) *Value {
+	if f.Foldable && !slices.ContainsFunc(args, func(arg *Value) bool { return arg.current().Has(Variable) }) {
+		if folded := e.foldCases(f, slices.Clone(args), 0); folded != nil {
+			return folded
+		}
+	}
+	result := e.unknownCall(f.Name, f.Result, args)
+	if subject := result.Subject(); subject != nil {
+		result.Traits |= subject.Traits & Newline
+	}
+	return result
+}
+
+// foldCases folds a function for each alternative of its arguments from i on. It returns nil if one does not fold.
+func (e *interp) foldCases(f *funcs.Func, args []*Value, i int) *Value {
+	if i == len(args) {
+		return e.fold(f, args)
+	}
+	arg := args[i]
+	if arg.Form == Const || arg.Form == Dict || arg.Form == List {
+		return e.foldCases(f, args, i+1)
+	}
+	failed := false
+	result := e.overCases(e.Cases(arg), func(c Case) *Value {
+		var folded *Value
+		if args[i] = c.Value; !failed && c.Value.Form == Const && e.steps < maxSteps {
+			e.steps++
+			folded = e.foldCases(f, args, i+1)
+		}
+		if folded == nil {
+			failed = true
+			return e.null
+		}
+		return folded
+	})
+	if args[i] = arg; failed {
+		return nil
+	}
+	return result
+}
+
+func (e *interp) fold(f *funcs.Func, args []*Value) *Value {
+	plain := make([]any, len(args))
+	traits := Traits(0)
+	for i, arg := range args {
+		arg = e.snapshot(arg)
+		var known bool
+		if plain[i], known = e.Default(arg); !known || !isConstant(arg) {
+			return nil
+		}
+		traits |= arg.Traits & (FileText | PerItem)
+	}
+	value, ok := f.Fold(plain)
+	if !ok {
+		return nil
+	}
+	result := e.lift(value)
+	if result.Traits |= traits; result.Form == Const {
+		result.Name = f.Name
+	}
+	return result
+}
+
+// isConstant reports whether a value is the same on every path.
+func isConstant(v *Value) bool {
+	constant := true
+	if v.Form != Const {
+		v.Search(0, func(part *Value) bool {
+			switch part.Form {
+			case Unknown, Ref, Builtin, Test, Choice, Repeat:
+				constant = false
+			case Dict, List:
+				constant = constant && part.Name == "" && isPlain(part)
+			}
+			return constant && part.Form != Const
+		})
+	}
+	return constant
+}
+
+// unknownCall returns the result of a function that may read all of its arguments.
+func (e *interp) unknownCall(name string, kinds values.Kind, args []*Value) *Value {
+	if len(e.changed) > 0 {
+		args = slices.Clone(args)
+		for i, arg := range args {
+			args[i] = e.snapshot(arg)
+		}
+	}
+	result := e.result(name, kinds, args...)
+	if name == "" {
+		e.distinguish(result)
+	}
+	e.consume(result)
+	return result
+}

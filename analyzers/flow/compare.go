@@ -1,0 +1,177 @@
+package flow
+
+import (
+	"math"
+
+	"github.com/spf13/cast"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// Equal returns the condition that eq holds for the two values.
+func (d *Domain) Equal(a, b *Value) cond.Cond {
+	if a.Form == Const {
+		a, b = b, a
+	}
+	if b.Form == Const && b.Const == "" && a.Kinds == values.String {
+		return d.Truth(a).Not()
+	}
+	equal := cond.False
+	for _, x := range d.Cases(a) {
+		for _, y := range d.Cases(b) {
+			if both := d.Conds.And(x.When, y.When); both != cond.False {
+				equal = d.Conds.Or(equal, d.Conds.And(both, d.equalCases(x.Value, y.Value)))
+			}
+		}
+	}
+	return equal
+}
+
+func (d *Domain) equalCases(a, b *Value) cond.Cond {
+	if a.Form == Const {
+		a, b = b, a
+	}
+	switch {
+	case a.hash == b.hash, a.Kinds == values.Nil && b.Kinds == values.Nil:
+		return cond.True
+	case a.Form == Const:
+		return cond.Of(a.Kinds.May(values.Number) && b.Kinds.May(values.Number) && cast.ToFloat64(a.Const) == cast.ToFloat64(b.Const))
+	case b.Form != Const:
+	case a.Form == Ref:
+		return d.pathEquals(a.Node, b.Const)
+	case b.Const == nil:
+		return d.isKind(a, values.Nil)
+	case a.Form == Test && b.Kinds == values.Bool:
+		return a.Cond ^ cond.Of(b.Const == false)
+	case b.Const == "" && a.Kinds == values.String:
+		return d.Truth(a).Not()
+	case b.Kinds.May(values.Number) && countable(a):
+		k := cast.ToInt(b.Const)
+		return d.Conds.And(d.atLeast(a, k), d.atLeast(a, k+1).Not())
+	case b.Kinds == values.String && a.Subject() != nil && a.Subject().Bare().Form == Ref && (a.Name == "lower" || a.Name == "upper"):
+		if subject := a.Subject().Bare(); subject.Kinds == values.String && d.keepsDefault(a, subject) {
+			return d.pathEquals(subject.Node, b.Const)
+		}
+	}
+	return d.guess(d.symmetric(a, b))
+}
+
+// keepsDefault reports whether a function leaves the default of its subject as it is.
+func (d *Domain) keepsDefault(result, subject *Value) bool {
+	value, ok := d.Default(result)
+	return ok && value == subject.Node.Default
+}
+
+// symmetric returns eq of two values, which hashes alike in either order.
+func (d *Domain) symmetric(a, b *Value) *Value {
+	v := d.result("eq", values.Bool, a, b)
+	v.hash = combine(d.hashOf("eq"), a.hash+b.hash)
+	return v
+}
+
+// counted returns the path whose number or length the value is, or nil.
+func counted(v *Value) *values.Node {
+	kinds := values.Number
+	for v.Form == Unknown && len(v.Args) == 1 {
+		switch v.Name {
+		case "int", "int64", "float64", "atoi":
+		case "len":
+			kinds = values.Collection
+		default:
+			return nil
+		}
+		v = v.Args[0].Bare()
+	}
+	if v.Form == Ref && (v.Kinds.Is(kinds) || v.Node.Default == nil && v.Kinds.May(kinds)) {
+		return v.Node
+	}
+	return nil
+}
+
+func countable(v *Value) bool {
+	return counted(v) != nil || v.Form == Unknown && v.Name == "len" && v.Args[0].Form != Unknown && v.Args[0].Form != Ref
+}
+
+// atLeast is the condition that a number is k or more.
+func (d *Domain) atLeast(v *Value, k int) cond.Cond {
+	switch {
+	case v.Form == Const:
+		return cond.Of(cast.ToFloat64(v.Const) >= float64(k))
+	case v.Form == Choice && v.size <= maxWalk:
+		return d.Conds.If(v.Cond, d.atLeast(v.Args[0], k), d.atLeast(v.Args[1], k))
+	case counted(v) != nil:
+		d.of(counted(v)).counted = v.Name != "len"
+		return d.pathAtLeast(counted(v), k)
+	case v.Form == Unknown && v.Name == "len" && k <= 1:
+		return d.Conds.Or(cond.Of(k <= 0), d.Truth(v.Args[0]))
+	case v.Form == Unknown && (v.Name == "int" || v.Name == "int64") && v.Args[0].Form == Choice && v.Args[0].Kinds.Is(values.Number):
+		return d.atLeast(v.Args[0], k)
+	}
+	return d.guess(d.result("ge", values.Bool, d.result("float64", values.Float, v), d.constant(float64(k))))
+}
+
+// less is the condition that a < b, or a <= b with orEqual.
+func (d *Domain) less(a, b *Value, orEqual bool) cond.Cond {
+	if b.Form == Const && b.Kinds.May(values.Number) {
+		limit := cast.ToFloat64(b.Const)
+		if orEqual {
+			return d.atLeast(a, int(math.Floor(limit))+1).Not()
+		}
+		return d.atLeast(a, int(math.Ceil(limit))).Not()
+	}
+	if orEqual || a.Form == Const && a.Kinds.May(values.Number) {
+		return d.less(b, a, !orEqual).Not()
+	}
+	return d.guess(d.result("lt", values.Bool, a, b))
+}
+
+// Several returns the condition that a map or list has two entries or more.
+func (d *Domain) Several(v *Value) cond.Cond {
+	switch {
+	case v.Form == Ref:
+		return d.pathAtLeast(v.Node, 2)
+	case v.Form == Choice && v.size <= maxWalk:
+		return d.Conds.If(v.Cond, d.Several(v.Args[0]), d.Several(v.Args[1]))
+	case v.Form == Unknown && v.Name == "until":
+		return d.atLeast(v.Args[0], 2)
+	case v.Form == Unknown && (v.Name == "keys" || v.Name == "sortAlpha" || v.Name == "uniq") && len(v.Args) == 1:
+		return d.Several(v.Args[0])
+	case v.Form != Dict && v.Form != List:
+		return d.Conds.And(d.Truth(v), d.guess(d.result("gt", values.Bool, d.result("len", values.Int, v), d.constant(1))))
+	}
+	one, two := cond.False, cond.False
+	count := func(when cond.Cond) { one, two = d.Conds.Or(one, when), d.Conds.Or(two, d.Conds.And(one, when)) }
+	for _, m := range d.Members(v) {
+		count(m.When)
+	}
+	for _, spread := range d.Spreads(v) {
+		if spread.Value.Form != Ref || !values.Truth(spread.Value.Node.Default) || v.Form == List {
+			two = d.Conds.Or(two, d.Conds.And(spread.When, d.Several(spread.Value)))
+		}
+	}
+	return two
+}
+
+// Unchanged returns the condition that every path in the value still has its default, so that Default holds.
+func (d *Domain) Unchanged(v *Value) cond.Cond {
+	unchanged := cond.True
+	v.Search(Variable, func(part *Value) bool {
+		if part.Form == Ref {
+			unchanged = d.Conds.And(unchanged, d.Holds(part.Node, part.Node.Default))
+		}
+		return true
+	})
+	return unchanged
+}
+
+// Holds returns the condition that a path has the given value, as far as tests can tell.
+func (d *Domain) Holds(n *values.Node, value any) cond.Cond {
+	switch kind := values.KindOf(value); {
+	case kind.May(values.Collection):
+		return d.Conds.And(d.pathTruth(n)^cond.Of(!values.Truth(value)), d.pathIs(n, kind))
+	case kind.May(values.Number) && cast.ToFloat64(value) < 1 && values.Truth(value):
+		return d.pathTruth(n)
+	}
+	return d.pathEquals(n, value)
+}

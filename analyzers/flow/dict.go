@@ -1,0 +1,202 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// mergeMode says how an entry of a Dict stands to the later ones with the same key.
+type mergeMode uint8
+
+const (
+	replaces mergeMode = iota
+	// overlays merges a map with the map beneath it, as mergeOverwrite does.
+	overlays
+	// yields also gives way when it is empty, as the first argument of merge does.
+	yields
+)
+
+// fieldName is the Name of a field of an unknown value. Its Args are the value and the key.
+const fieldName = "field"
+
+// Member is a key of a map, or an item of a list, that the analysis knows of.
+type Member struct {
+	Key   string
+	When  cond.Cond
+	Value *Value
+}
+
+// Key returns the value under a key of a map, which is nil where the map lacks it.
+func (d *Domain) Key(v *Value, key string) *Value {
+	value, has := d.lookup(v, key)
+	switch {
+	case has == cond.False:
+		return d.missing(v, key)
+	case value.Form == Unknown, value.Form == Ref && has == d.pathPresent(value.Node):
+		return value
+	}
+	return d.choose(has, value, d.missing(v, key))
+}
+
+// missing returns the nil that reading an absent key gives. It remembers the map and the key.
+func (d *Domain) missing(v *Value, key string) *Value {
+	null := d.constant(nil)
+	null.Name, null.Args = key, append(d.reserve(1)[:0], v)
+	null.hash = combine(v.hash, d.hashOf(key))
+	return null
+}
+
+// Missing returns the map and the key whose absence made this nil.
+func (v *Value) Missing() (from *Value, key string, ok bool) {
+	if v.Form == Const && v.Const == nil && len(v.Args) == 1 {
+		return v.Args[0], v.Name, true
+	}
+	return nil, "", false
+}
+
+// lookup returns the condition that a map has a key, and the value there when it does.
+func (d *Domain) lookup(v *Value, key string) (*Value, cond.Cond) {
+	switch v = v.current(); {
+	case !v.Kinds.May(values.Map | values.Object):
+		return d.null, cond.False
+	case v.Form == Ref:
+		child := v.Node.Child(key)
+		return d.Ref(child), d.pathPresent(child)
+	case v.size > maxWalk:
+	case v.Form == Dict:
+		return d.lookupEntries(v, key)
+	case v.Form == Choice:
+		a, aHas := d.lookup(v.Args[0], key)
+		b, bHas := d.lookup(v.Args[1], key)
+		has := d.Conds.If(v.Cond, aHas, bHas)
+		if aHas == cond.False {
+			return b, has
+		} else if bHas == cond.False {
+			return a, has
+		}
+		return d.choose(v.Cond, a, b), has
+	}
+	name := d.constant(key)
+	field := d.result(fieldName, values.Any, v, name)
+	has := d.Conds.And(d.Truth(v), d.guess(d.result("hasKey", values.Bool, v, name)))
+	return field, d.Conds.Or(has, d.Truth(field))
+}
+
+func (d *Domain) lookupEntries(v *Value, key string) (*Value, cond.Cond) {
+	found, has := d.null, cond.False
+	for i := len(v.Entries) - 1; i >= 0; i-- {
+		entry := &v.Entries[i]
+		value, here := entry.Value, entry.When
+		if entry.Spread && !slices.Contains(entry.except, key) {
+			value, here = d.lookup(value, key)
+			here = d.Conds.And(here, entry.When)
+		} else if entry.Spread || entry.Key != key {
+			continue
+		}
+		if here == cond.False {
+			continue
+		}
+		if has != cond.False {
+			value = d.layer(entry.merge, here, value, has, found)
+		}
+		found, has = value, d.Conds.Or(has, here)
+	}
+	return found, has
+}
+
+// layer returns the value of a key that two entries may both hold.
+func (d *Domain) layer(mode mergeMode, hasUpper cond.Cond, upper *Value, hasLower cond.Cond, lower *Value) *Value {
+	if mode != replaces && upper.Kinds.May(values.Map) && lower.Kinds.May(values.Map) &&
+		(upper.Kinds.Is(values.Map) || lower.Kinds.Is(values.Map)) {
+		return d.collection(Dict, []Entry{
+			{Value: upper, When: hasUpper, Spread: true, merge: mode},
+			{Value: lower, When: hasLower, Spread: true},
+		})
+	}
+	if mode == yields {
+		hasUpper = d.Conds.And(hasUpper, d.Conds.Or(d.Truth(upper), hasLower.Not()))
+	}
+	return d.choose(hasUpper, upper, lower)
+}
+
+// Members returns the keys that the templates or the defaults give a map, sorted, or the known items of a list.
+func (d *Domain) Members(v *Value) []Member {
+	members, ok := d.members[v]
+	if ok || v.size > maxWalk {
+		return members
+	}
+	if v.Form == List {
+		for _, entry := range v.Entries {
+			if !entry.Spread {
+				members = append(members, Member{When: entry.When, Value: entry.Value})
+			}
+		}
+		return members
+	}
+	keys := knownKeys(v)
+	for _, key := range keys {
+		if value, has := d.lookup(v, key); has != cond.False {
+			members = append(members, Member{key, has, value})
+		}
+	}
+	d.members[v] = members
+	return members
+}
+
+func knownKeys(v *Value) []string {
+	var keys []string
+	var collect func(*Value)
+	collect = func(v *Value) {
+		switch v.Form {
+		case Ref:
+			table, _ := v.Node.Default.(map[string]any)
+			for key := range table {
+				keys = append(keys, key)
+			}
+		case Choice:
+			collect(v.Args[0])
+			collect(v.Args[1])
+		case Dict:
+			for _, entry := range v.Entries {
+				if entry.Spread {
+					collect(entry.Value)
+				} else {
+					keys = append(keys, entry.Key)
+				}
+			}
+		}
+	}
+	collect(v)
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Spreads returns the paths and unknown values whose entries, whatever they are, are all in a map or list.
+func (d *Domain) Spreads(v *Value) []Case {
+	var spreads []Case
+	var collect func(*Value, cond.Cond)
+	collect = func(v *Value, when cond.Cond) {
+		switch {
+		case when == cond.False || v.Form == Const:
+		case v.size <= maxWalk && v.Form == Choice:
+			collect(v.Args[0], d.Conds.And(when, v.Cond))
+			collect(v.Args[1], d.Conds.And(when, v.Cond.Not()))
+		case v.size <= maxWalk && (v.Form == Dict || v.Form == List):
+			for _, entry := range v.Entries {
+				if entry.Spread {
+					collect(entry.Value, d.Conds.And(when, entry.When))
+				}
+			}
+		default:
+			if i := slices.IndexFunc(spreads, func(c Case) bool { return c.Value.Same(v) }); i >= 0 {
+				spreads[i].When = d.Conds.Or(spreads[i].When, when)
+			} else {
+				spreads = append(spreads, Case{when, v})
+			}
+		}
+	}
+	collect(v, cond.True)
+	return spreads
+}

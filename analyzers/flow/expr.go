@@ -1,0 +1,141 @@
+package flow
+
+import (
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// pipeline evaluates a pipeline and binds its variables.
+func (e *interp) pipeline(pipe *parse.PipeNode) *Value {
+	v := e.commands(pipe)
+	for _, target := range pipe.Decl {
+		if pipe.IsAssign {
+			e.assign(pipe, target.Ident[0], v)
+		} else {
+			e.declare(target.Ident[0], v)
+		}
+		e.observe(target, v)
+	}
+	return v
+}
+
+func (e *interp) commands(pipe *parse.PipeNode) *Value {
+	var v *Value
+	for _, command := range pipe.Cmds {
+		v = e.command(pipe, command, v)
+	}
+	return v
+}
+
+// command evaluates one stage of a pipeline. piped is nil for the first.
+func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped *Value) *Value {
+	if name, ok := command.Args[0].(*parse.IdentifierNode); ok {
+		call := e.newCall(name.Ident, command, pipe)
+		if name.Ident == "and" || name.Ident == "or" {
+			return e.finish(call, e.logic(call, command.Args[1:], piped))
+		}
+		call.Args = e.operands(command.Args[1:], piped)
+		return e.finish(call, e.apply(call))
+	}
+	head := e.operand(command.Args[0])
+	if len(command.Args) == 1 && piped == nil {
+		return head
+	}
+	call := e.newCall(NotAFunction, command, pipe)
+	call.Args = e.operands(command.Args[1:], piped)
+	if head.Form == Builtin && head.Kinds == values.Object && head.Name != filesName {
+		call.Func = head.Name
+		return e.finish(call, e.method(call, head))
+	}
+	e.consume(head)
+	result := e.unknownCall("", values.Any, call.Args)
+	if head.Kinds.May(values.Object) || head.Kinds == values.Nil {
+		return result // a method of something unknown, or of nothing
+	}
+	return e.finish(call, result)
+}
+
+// NotAFunction is the Func of a call that gives arguments to a plain value.
+const NotAFunction = "(value)"
+
+func (e *interp) operands(nodes []parse.Node, piped *Value) []*Value {
+	args := e.reserve(len(nodes) + int(cond.Of(piped != nil)))
+	for i, n := range nodes {
+		args[i] = e.operand(n)
+	}
+	if piped != nil {
+		args[len(nodes)] = piped
+	}
+	return args
+}
+
+func (e *interp) operand(n parse.Node) *Value {
+	var v *Value
+	switch n := n.(type) {
+	case *parse.StringNode:
+		if v = e.texts[n]; v == nil {
+			v = e.constant(n.Text)
+			e.texts[n] = v
+		}
+		return v
+	case *parse.BoolNode:
+		return e.test(cond.Of(n.True))
+	case *parse.NumberNode:
+		if n.IsInt && (!strings.ContainsAny(n.Text, ".eEpP") || strings.ContainsAny(n.Text, "xX'")) {
+			return e.constant(int(n.Int64))
+		}
+		return e.constant(n.Float64)
+	case *parse.PipeNode:
+		return e.pipeline(n)
+	case *parse.IdentifierNode:
+		call := e.newCall(n.Ident, n, nil)
+		return e.finish(call, e.apply(call))
+	case *parse.DotNode:
+		v = e.narrow(e.dot, e.when)
+	case *parse.FieldNode:
+		v = e.chain(n, e.dot, n.Ident)
+	case *parse.VariableNode:
+		v = e.chain(n, e.narrow(e.variable(n.Ident[0]).value, e.when), n.Ident[1:])
+	case *parse.ChainNode:
+		v = e.chain(n, e.operand(n.Node), n.Field)
+	default:
+		return e.null
+	}
+	e.observe(n, v)
+	return v
+}
+
+// logic evaluates and or or, each operand only on the paths that the earlier ones leave open.
+func (e *interp) logic(call *Call, nodes []parse.Node, piped *Value) *Value {
+	call.Args = e.reserve(len(nodes) + int(cond.Of(piped != nil)))[:0]
+	var from func(i int) *Value
+	from = func(i int) *Value {
+		v, n := piped, parse.Node(call.Pipe)
+		if i < len(nodes) {
+			v, n = e.operand(nodes[i]), nodes[i]
+		}
+		call.Args = append(call.Args, v)
+		holds := e.asCondition(v, n)
+		if len(call.Args) == cap(call.Args) {
+			return v
+		}
+		goesOn, rest := holds^cond.Of(call.Func == "or"), v
+		if !e.under(goesOn, func() { rest = from(i + 1) }) {
+			for _, skipped := range nodes[min(i+1, len(nodes)):] {
+				e.skip(skipped)
+			}
+		}
+		return e.choose(goesOn, rest, v)
+	}
+	if cap(call.Args) == 0 {
+		return e.opaque(values.Any)
+	}
+	result := from(0)
+	for len(call.Args) < cap(call.Args) {
+		call.Args = append(call.Args, e.opaque(values.Any)) // never evaluated
+	}
+	return result
+}

@@ -1,0 +1,208 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/internal/syntax"
+)
+
+// frameKey identifies a summary: a body, its abstract argument and the state of the shared maps.
+type frameKey struct {
+	body  *parse.ListNode
+	owner *chart.Template
+	arg   uint64
+	epoch int
+}
+
+func (e *interp) templateAction(n *parse.TemplateNode) *Value {
+	call, arg := e.newCall("template", n, n.Pipe), e.null
+	if n.Pipe != nil {
+		arg = e.pipeline(n.Pipe)
+	}
+	call.Args = append(e.reserve(2)[:0], e.constant(n.Name), arg)
+	return e.finish(call, e.callDefine(call, n.Name, arg))
+}
+
+func (e *interp) include(call *Call, name, arg *Value) *Value {
+	if text, ok := name.Str(); ok {
+		return e.callDefine(call, text, arg)
+	}
+	e.consume(name)
+	return e.overCases(e.Cases(name), func(c Case) *Value {
+		unknown := e.opaque(values.String)
+		holds := c.When
+		if c.Value.Form != Const {
+			e.mentionLike(c.Value, arg)
+			holds = e.Conds.And(holds, e.Unchanged(c.Value))
+		}
+		value, _ := e.Default(c.Value)
+		text, known := value.(string)
+		out := unknown
+		if known && text != "" {
+			e.under(holds, func() {
+				one := e.fork(call)
+				out = e.finish(one, e.callDefine(one, text, arg))
+			})
+		}
+		if c.Value.Form == Const {
+			return out
+		}
+		return e.choose(holds, out, unknown)
+	})
+}
+
+// fork returns a copy of a call for the current path, for one that enters several bodies.
+func (e *interp) fork(call *Call) *Call {
+	one := e.newCall(call.Func, call.Node, call.Pipe)
+	one.Args = call.Args
+	return one
+}
+
+func (e *interp) callDefine(call *Call, name string, arg *Value) *Value {
+	define := e.names.Lookup(name)
+	if local := e.frame.Template.Tree.Defines; e.frame.Template.Chart == nil && len(local) > 0 {
+		if i := slices.IndexFunc(local, func(d syntax.Define) bool { return d.Name == name }); i >= 0 {
+			define = &chart.Define{Name: name, Template: e.frame.Template, Header: local[i].Header, Body: local[i].Body}
+		}
+	}
+	if define == nil || define.Body == nil {
+		if define == nil && !e.names.Open(name) {
+			call.Undefined = name
+			if meant, ok := spell.Nearest(name, e.names.Names()); ok {
+				e.mentionDefine(e.chartOf(), meant)
+			}
+		}
+		// Only a template that may exist somewhere can read the whole root.
+		e.consumeUnlessRoot(arg, call.Undefined == "")
+		return e.opaque(values.String)
+	}
+	e.called[name] = true
+	return e.enter(call, Frame{Template: define.Template, Define: define, Arg: arg}, define.Body)
+}
+
+// enter returns the output of a body for an argument, walking it unless that was done before.
+func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *Value {
+	key := frameKey{body, callee.Template, e.snapshot(callee.Arg).hash, e.epoch}
+	frame := e.frames[key]
+	if frame != nil && frame.walking {
+		call.Endless = true
+		return e.opaque(values.String)
+	}
+	if frame == nil || frame.impure {
+		if e.tooDeep(callee.Define) {
+			e.consume(callee.Arg)
+			e.skip(call.Node)
+			return e.opaque(values.String)
+		}
+		frame = &callee
+		e.frames[key] = frame
+		e.walk(frame, body)
+	}
+	call.Callee, frame.Callers = frame, append(frame.Callers, call)
+	for _, refusal := range frame.refusals {
+		e.refuse(refusal)
+	}
+	return frame.Output
+}
+
+// tooDeep cuts recursion off at its second level.
+func (e *interp) tooDeep(define *chart.Define) bool {
+	if len(e.stack) > maxDepth {
+		e.giveUp(e.stack[0].Template, fmt.Sprintf("nests calls more than %d deep", maxDepth))
+		return true
+	}
+	levels := 0
+	for _, frame := range e.stack {
+		if frame.Define == define && define != nil {
+			levels++
+		}
+	}
+	return levels >= 2
+}
+
+func (e *interp) tpl(call *Call) *Value {
+	text := e.snapshot(call.Args[0])
+	e.consume(text)
+	return e.expand(call, text)
+}
+
+// expand returns what tpl makes of a text.
+func (e *interp) expand(call *Call, text *Value) *Value {
+	if text.Form == Choice && text.size <= maxWalk {
+		arms := [2]*Value{e.empty, e.empty}
+		e.under(text.Cond, func() { arms[0] = e.expand(call, text.Args[0]) })
+		e.under(text.Cond.Not(), func() { arms[1] = e.expand(call, text.Args[1]) })
+		return e.choose(text.Cond, arms[0], arms[1])
+	}
+	if code, ok := e.FixedText(text); ok && strings.Contains(code, "{{") {
+		return e.runText(call, code, e.fileOf[text.Bare()])
+	}
+	sample, literalBraces := e.expandParts(call, text)
+	switch bare := withoutSpace(text); {
+	case bare.Form == Ref && sample != nil && bare.Kinds.Is(values.String):
+		result := e.result("tpl", values.String, text, sample)
+		result.Traits |= bare.Traits & Newline
+		return result
+	case literalBraces, text.Has(Braces) && bare.Form != YAML, text.Has(FileText) && text.Has(Variable):
+		return e.opaque(values.String, text)
+	}
+	return e.wrap(Tpl, text)
+}
+
+// expandParts runs the template code in the defaults that a text is made from, to learn what it
+// reads. It returns the output of the last, and whether the text also has braces of its own.
+func (e *interp) expandParts(call *Call, text *Value) (sample *Value, literalBraces bool) {
+	text.Search(0, func(part *Value) bool {
+		if s, ok := part.Str(); ok && strings.Contains(s, "{{") {
+			literalBraces = true
+			e.mention(e.chartOf(), s)
+		}
+		if part.Form == Unknown && part.Has(FileText) {
+			e.filesRun = true
+		}
+		if part.Form == Ref && part.Has(Braces) {
+			var codes []string
+			for _, known := range part.Node.Known {
+				if known.Origin == values.FromDefaults {
+					eachString(known.Value, func(s string) { codes = append(codes, s) })
+				}
+			}
+			slices.Sort(codes)
+			for _, code := range slices.Compact(codes) {
+				if strings.Contains(code, "{{") {
+					sample = e.runText(call, code, nil)
+				}
+			}
+		}
+		return part.Form != Tpl && part.Name != "tpl"
+	})
+	return sample, literalBraces
+}
+
+// runText walks template code that tpl is given. file is where it stands, if in a file of its own.
+func (e *interp) runText(call *Call, code string, file *source.File) *Value {
+	t := e.parsed[code]
+	if t == nil || t.File != file {
+		t = &chart.Template{Name: e.frame.Template.Name, File: file, Tree: syntax.Parse(code)}
+		e.parsed[code] = t
+	}
+	if t.Tree.Root == nil {
+		e.mention(e.chartOf(), code)
+		if file != nil {
+			e.Unparsed = append(e.Unparsed, Unparsed{call.Place, t})
+		}
+		return e.opaque(values.String)
+	}
+	one := e.fork(call)
+	return e.finish(one, e.enter(one, Frame{Template: t, Arg: call.Args[1]}, t.Tree.Root))
+}
+
+// chartOf returns the chart whose template is being rendered.
+func (e *interp) chartOf() *chart.Chart { return e.stack[0].Template.Chart }

@@ -1,0 +1,246 @@
+package flow
+
+import (
+	"slices"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/syntax"
+)
+
+// maxUnroll is the most known entries that a loop is run for one by one.
+const maxUnroll = 64
+
+// loop is a range that the walk is in.
+type loop struct {
+	node  *parse.RangeNode
+	outer *loop
+	// open is set while one walk of the body stands for any number of iterations.
+	open bool
+	// broken is the condition that break was met. skipped adds continue, for this iteration.
+	broken, skipped cond.Cond
+}
+
+func (l *loop) left() cond.Cond {
+	if l == nil {
+		return cond.False
+	}
+	return l.skipped
+}
+
+func (l *loop) unbounded() bool { return l != nil && (l.open || l.outer.unbounded()) }
+
+// loopUse says what makes a body's second iteration differ from its first.
+type loopUse struct{ testsIndex, testsAssigned bool }
+
+func (e *interp) rangeAction(n *parse.RangeNode) *Value {
+	over := e.commands(n.Pipe).current()
+	call := e.newCall("range", n, n.Pipe)
+	call.Args = append(e.reserve(1)[:0], over)
+	e.finish(call, e.empty)
+
+	e.loop = &loop{node: n, outer: e.loop}
+	body := e.iterate(over)
+	e.loop = e.loop.outer
+	e.skip(n.List)
+	if n.ElseList == nil {
+		return body
+	}
+	none, otherwise := e.Truth(over).Not(), e.empty
+	if !e.under(none, func() { otherwise = e.list(n.ElseList) }) {
+		e.skip(n.ElseList)
+	}
+	return e.choose(none, otherwise, body)
+}
+
+// iterate returns what the loop prints for a map or list.
+func (e *interp) iterate(over *Value) *Value {
+	switch over = over.current(); {
+	case over.Form == Choice && over.size <= maxCases:
+		return e.concat([]*Value{
+			e.onlyIf(over.Cond, func() *Value { return e.iterate(over.Args[0]) }),
+			e.onlyIf(over.Cond.Not(), func() *Value { return e.iterate(over.Args[1]) }),
+		})
+	case len(over.Entries) > maxUnroll:
+	case over.Form == List:
+		return e.iterateList(over)
+	case over.Form == Builtin && over.Name == filesName:
+		return e.iterateMembers(filesIn(over))
+	case over.Form == Dict && len(e.Spreads(over)) == 0 && over.size <= maxWalk:
+		return e.iterateMembers(e.Members(over))
+	}
+	return e.onlyIf(e.Truth(over), func() *Value { return e.repeat(over, e.itemOf(over), e.Several(over)) })
+}
+
+// onlyIf returns what f prints on the paths where c holds.
+func (e *interp) onlyIf(c cond.Cond, f func() *Value) *Value {
+	out := e.empty
+	e.under(c, func() { out = f() })
+	if out == e.empty || e.Conds.Implies(e.when, c) {
+		return out
+	}
+	return e.choose(c, out, e.empty)
+}
+
+func (e *interp) iterateMembers(members []Member) *Value {
+	parts := make([]*Value, len(members))
+	for i, m := range members {
+		parts[i] = e.onlyIf(m.When, func() *Value { return e.iteration(e.constant(m.Key), m.Value) })
+	}
+	return e.concat(parts)
+}
+
+func (e *interp) iterateList(list *Value) *Value {
+	parts, counted := make([]*Value, len(list.Entries)), true
+	for i, entry := range list.Entries {
+		parts[i] = e.onlyIf(entry.When, func() *Value {
+			switch {
+			case entry.Spread:
+				return e.iterate(entry.Value)
+			case entry.Repeated:
+				return e.repeat(list, entry.Value, cond.False)
+			case counted:
+				return e.iteration(e.constant(i), entry.Value)
+			}
+			return e.iteration(e.opaque(values.Int), entry.Value)
+		})
+		counted = counted && entry.When == cond.True && !entry.Spread && !entry.Repeated
+	}
+	return e.concat(parts)
+}
+
+// itemOf returns the value that stands for every entry of a map or list.
+func (e *interp) itemOf(over *Value) *Value {
+	if over.Form == Ref {
+		e.touch(over.Node.Item())
+		return e.Ref(over.Node.Item())
+	}
+	e.consume(over)
+	if spreads := e.Spreads(over); over.Form == Dict && len(spreads) > 0 && spreads[0].Value.Form == Ref && !values.Truth(spreads[0].Value.Node.Default) {
+		return e.overCases(spreads, func(c Case) *Value {
+			if c.Value.Form == Ref && !values.Truth(c.Value.Node.Default) {
+				return e.choose(e.Truth(c.Value), e.Ref(c.Value.Node.Item()), e.perItem("item", values.Any, over))
+			}
+			return e.perItem("item", values.Any, over)
+		})
+	}
+	kinds := values.Any
+	switch over.Name {
+	case "until", "untilStep":
+		kinds = values.Int
+	case "splitList", "split", "keys", "sortAlpha", "regexSplit", "regexFindAll", linesName:
+		kinds = values.String
+	}
+	return e.perItem("item", kinds, over)
+}
+
+func (e *interp) perItem(name string, kinds values.Kind, over *Value) *Value {
+	v := e.result(name, kinds, over)
+	v.Traits |= PerItem
+	v.consumed = true
+	e.distinguish(v)
+	return v
+}
+
+// repeat walks a body for an unknown number of entries: once, or twice where the second time may differ.
+func (e *interp) repeat(over, item *Value, again cond.Cond) *Value {
+	l := e.loop
+	wasOpen := l.open
+	l.open = true
+	defer func() { l.open = wasOpen }()
+
+	kinds := values.String | values.Int
+	if over.Kinds.Is(values.Map) {
+		kinds = values.String
+	} else if over.Kinds.Is(values.List) {
+		kinds = values.Int
+	}
+	key := e.perItem("key", kinds, over)
+	use := e.useOf(l.node)
+	var first, later *Value
+	if byIndex := use.testsIndex && kinds == values.Int; byIndex || use.testsAssigned {
+		firstKey := key
+		if byIndex {
+			firstKey = e.constant(0)
+			firstKey.Traits, key = PerItem, e.constant(1)
+			key.Traits = PerItem
+		}
+		first, later = e.iteration(firstKey, item), e.empty
+		e.under(again, func() { later = e.iteration(key, item) })
+	} else {
+		first = e.iteration(key, item)
+		later = first
+	}
+	if first == e.empty && later == e.empty {
+		return first
+	}
+	out := e.node(Repeat, values.String, first, later)
+	out.Site, out.Cond, out.hash = e.site(l.node), e.Conds.And(again, l.broken.Not()), combine(out.hash, uint64(again))
+	return out
+}
+
+// iteration walks the body once.
+func (e *interp) iteration(key, item *Value) *Value {
+	l, declared, dot := e.loop, len(e.vars), e.dot
+	pipe := l.node.Pipe
+	for i, target := range pipe.Decl {
+		v := item
+		if i == 0 && len(pipe.Decl) == 2 {
+			v = key
+		}
+		if pipe.IsAssign {
+			e.assign(pipe, target.Ident[0], v)
+		} else {
+			e.declare(target.Ident[0], v)
+		}
+		e.observe(target, v)
+	}
+	e.dot, l.skipped = item, cond.False
+	out := e.onlyIf(l.broken.Not(), func() *Value { return e.list(l.node.List) })
+	e.vars, e.dot = e.vars[:declared], dot
+	return out
+}
+
+func (e *interp) useOf(n *parse.RangeNode) loopUse {
+	use, ok := e.loops[n]
+	if ok {
+		return use
+	}
+	var tested, assigned, declared []string
+	syntax.Walk(n.List, func(n parse.Node) bool {
+		switch n := n.(type) {
+		case *parse.IfNode:
+			tested = append(tested, variablesIn(n.Pipe.Cmds)...)
+		case *parse.PipeNode:
+			for _, target := range n.Decl {
+				if n.IsAssign {
+					assigned = append(assigned, target.Ident[0])
+				} else {
+					declared = append(declared, target.Ident[0])
+				}
+			}
+			return false
+		}
+		return true
+	})
+	use.testsIndex = len(n.Pipe.Decl) == 2 && slices.Contains(tested, n.Pipe.Decl[0].Ident[0])
+	use.testsAssigned = slices.ContainsFunc(assigned, func(name string) bool {
+		return slices.Contains(tested, name) && !slices.Contains(declared, name)
+	})
+	e.loops[n] = use
+	return use
+}
+
+func variablesIn(commands []*parse.CommandNode) []string {
+	var names []string
+	for _, command := range commands {
+		syntax.Walk(command, func(n parse.Node) bool {
+			if v, ok := n.(*parse.VariableNode); ok {
+				names = append(names, v.Ident[0])
+			}
+			return true
+		})
+	}
+	return names
+}

@@ -1,0 +1,83 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+)
+
+const (
+	// maxRouteSteps bounds the search for the callers of one place.
+	maxRouteSteps = 4000
+	// maxDetours bounds the refusals that one route works around.
+	maxDetours = 40
+)
+
+// Route is a way in which a render gets to a place.
+type Route struct {
+	Root *Frame
+	// Calls leads from the place out to the root.
+	Calls []*Call
+	// When is the condition of the whole way.
+	When cond.Cond
+	// passing is When, without the values that the chart itself refuses.
+	passing cond.Cond
+}
+
+// Routes calls visit for the ways to a frame on which a condition, relative to
+// that frame, can hold. It stops when visit returns false.
+func (f *Facts) Routes(frame *Frame, when cond.Cond, visit func(Route) bool) {
+	steps := 0
+	var climb func(*Frame, cond.Cond, []*Call) bool
+	climb = func(frame *Frame, when cond.Cond, calls []*Call) bool {
+		if steps++; !f.Conds.Possible(when) || steps > maxRouteSteps {
+			return steps <= maxRouteSteps
+		}
+		if len(frame.Callers) == 0 {
+			route, ok := f.passable(Route{Root: frame, Calls: calls, When: f.Conds.And(when, frame.Enabled)})
+			route.Calls = slices.Clone(calls)
+			return !ok || visit(route)
+		}
+		for _, call := range frame.Callers {
+			if !climb(call.Frame, f.Conds.And(when, call.When), append(calls, call)) {
+				return false
+			}
+		}
+		return true
+	}
+	climb(frame, when, nil)
+}
+
+// Route returns the way to a frame that needs the fewest changes to the defaults.
+func (f *Facts) Route(frame *Frame, when cond.Cond) (best Route, ok bool) {
+	f.Routes(frame, when, func(route Route) bool {
+		if !ok || f.Conds.Cost(route.When) < f.Conds.Cost(best.When) {
+			best, ok = route, true
+		}
+		return f.Conds.Cost(best.When) > f.Conds.Cost(when)
+	})
+	return best, ok
+}
+
+// passable narrows a route to the values that no fail or required refuses, if there are any.
+func (f *Facts) passable(route Route) (Route, bool) {
+	route.passing = route.When
+	for range maxDetours {
+		if !f.Conds.Possible(route.passing) {
+			return route, false
+		}
+		setting := f.Conds.Solve(route.passing)
+		i := slices.IndexFunc(f.refusals, func(refusal cond.Cond) bool {
+			// A chart that refuses everything is still worth checking.
+			return f.Conds.Holds(refusal, setting) && f.Conds.Possible(refusal.Not())
+		})
+		if i < 0 {
+			break
+		}
+		route.passing = f.Conds.And(route.passing, f.refusals[i].Not())
+	}
+	return route, f.Conds.Possible(route.passing)
+}
+
+// Guesses returns how many tests on the route the analysis cannot tie to values.
+func (f *Facts) Guesses(route Route) int { return f.Conds.Cost(route.passing).Guesses() }

@@ -1,0 +1,274 @@
+package flow
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/syntax"
+)
+
+// Reach says how much of a value the templates may read.
+type Reach uint8
+
+// The reaches.
+const (
+	// Unread means that no template names the path.
+	Unread Reach = iota
+	// Touched means that a template names it, to test it or to go further down.
+	Touched
+	// Whole means that all below it may be read.
+	Whole
+)
+
+// usage is what the templates may read and call. It errs towards more: code
+// that the walk never enters counts for every name that it holds.
+type usage struct {
+	// Incomplete is set when something may read any value and call any define.
+	Incomplete bool
+
+	reach   map[*values.Node]Reach
+	spliced map[*values.Node]bool
+	called  map[string]bool
+	// loose are the keys that unwalked code reads from something unknown.
+	loose map[string]bool
+
+	walked    map[*parse.ListNode]bool
+	noted     map[parse.Node]bool
+	mentioned map[string]bool
+	skipped   []skipped
+	// filesRun is set when tpl may run a file whose name is not known.
+	filesRun bool
+}
+
+type skipped struct {
+	chart *chart.Chart
+	node  parse.Node
+}
+
+func newUsage() usage {
+	return usage{
+		reach: map[*values.Node]Reach{}, called: map[string]bool{}, loose: map[string]bool{},
+		spliced: map[*values.Node]bool{}, walked: map[*parse.ListNode]bool{}, noted: map[parse.Node]bool{}, mentioned: map[string]bool{},
+	}
+}
+
+// Reach returns how much of a path is read by its own name. A Whole above it, or
+// on the Item of a map or list above it, covers it too.
+func (u *usage) Reach(n *values.Node) Reach {
+	if u.loose[n.Key] {
+		return Whole
+	}
+	return u.reach[n]
+}
+
+// Called reports whether some template may call the define.
+func (u *usage) Called(name string) bool { return u.called[name] }
+
+func (u *usage) touch(n *values.Node) {
+	for ; n != nil && u.reach[n] == Unread; n = n.Parent {
+		u.reach[n] = Touched
+	}
+}
+
+// touchAll touches the paths that a value may be.
+func (e *interp) touchAll(v *Value) {
+	switch {
+	case v.Form == Ref:
+		e.touch(v.Node)
+	case v.size > maxWalk:
+		e.consume(v)
+	case v.Form == Choice:
+		e.touchAll(v.Args[0])
+		e.touchAll(v.Args[1])
+	case v.Form == Dict && v.Name == "":
+		for _, entry := range v.Entries {
+			if entry.Spread {
+				e.touchAll(entry.Value)
+			}
+		}
+	}
+}
+
+// consume records that all of a value is read.
+func (e *interp) consume(v *Value) {
+	if v = v.current(); v.consumed || !v.Has(Variable) {
+		return
+	}
+	v.consumed = true
+	if v.Form == Ref {
+		e.touch(v.Node)
+		e.reach[v.Node] = Whole
+	}
+	for _, arg := range v.Args {
+		e.consume(arg)
+	}
+	for _, entry := range v.Entries {
+		if entry.except != nil && entry.Value.Form == Ref && entry.Value.Node.Default != nil {
+			e.consumeExcept(entry.Value.Node, entry.except)
+		} else {
+			e.consume(entry.Value)
+		}
+	}
+}
+
+// consumeUnlessRoot consumes the argument of a call that is not followed, and the root in it only if told to.
+func (e *interp) consumeUnlessRoot(arg *Value, rootToo bool) {
+	switch arg = arg.current(); {
+	case rootToo, arg.Form != Dict:
+		e.consume(arg)
+	case !arg.IsRoot():
+		for _, entry := range arg.Entries {
+			if !entry.Value.IsRoot() {
+				e.consume(entry.Value)
+			}
+		}
+	}
+}
+
+func (e *interp) consumeExcept(n *values.Node, except []string) {
+	e.touch(n)
+	e.spliced[n] = true
+	for _, child := range n.Children() {
+		if !slices.Contains(except, child.Key) {
+			e.consume(e.Ref(child))
+		}
+	}
+}
+
+// Spliced reports whether a map is read whole but for some keys, so that keys of the user's own count.
+func (u *usage) Spliced(n *values.Node) bool { return u.spliced[n] }
+
+// skip notes code that the walk does not enter here. It counts at the end, unless it was entered elsewhere.
+func (e *interp) skip(n parse.Node) {
+	if body, ok := n.(*parse.ListNode); ok && (body == nil || e.walked[body]) {
+		return
+	}
+	if !e.noted[n] {
+		e.noted[n] = true
+		e.skipped = append(e.skipped, skipped{e.chartOf(), n})
+	}
+}
+
+// scanUnwalked counts the names in all code that may run and that the walk did not enter.
+func (e *interp) scanUnwalked(root *chart.Chart) {
+	for _, c := range root.All() {
+		for _, t := range c.Templates {
+			e.Incomplete = e.Incomplete || t.Tree.Root == nil
+		}
+		if e.filesRun {
+			for _, path := range slices.Sorted(maps.Keys(c.Files)) {
+				e.mention(c, c.Files[path].Text)
+			}
+		}
+		var codes []string
+		eachString(e.tree.Of(c).Default, func(s string) {
+			if strings.Contains(s, "{{") {
+				codes = append(codes, s)
+			}
+		})
+		slices.Sort(codes)
+		for _, code := range codes {
+			e.mention(c, code)
+		}
+	}
+	for len(e.skipped) > 0 {
+		next := e.skipped[0]
+		e.skipped = e.skipped[1:]
+		if body, ok := next.node.(*parse.ListNode); !ok || !e.walked[body] {
+			e.scan(next.chart, next.node)
+		}
+	}
+}
+
+// mention counts the names in a text that may be run as a template.
+func (e *interp) mention(c *chart.Chart, code string) {
+	if !strings.Contains(code, "{{") || e.mentioned[code] {
+		return
+	}
+	e.mentioned[code] = true
+	if tree := syntax.Parse(code); tree.Root != nil {
+		e.skipped = append(e.skipped, skipped{c, tree.Root})
+		return
+	}
+	for _, word := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" \t\n\"(){}|", r) }) {
+		e.mentionDefine(c, word)
+		if _, keys, found := strings.Cut(word, "."); found {
+			e.mentionKeys(c, strings.Split(keys, "."))
+		}
+	}
+}
+
+func (e *interp) scan(c *chart.Chart, n parse.Node) {
+	syntax.Walk(n, func(n parse.Node) bool {
+		switch n := n.(type) {
+		case *parse.FieldNode:
+			e.mentionKeys(c, n.Ident)
+		case *parse.VariableNode:
+			e.mentionKeys(c, n.Ident[1:])
+		case *parse.ChainNode:
+			e.mentionKeys(c, n.Field)
+		case *parse.TemplateNode:
+			e.mentionDefine(c, n.Name)
+		case *parse.StringNode:
+			if !e.mentionDefine(c, n.Text) {
+				e.loose[n.Text] = true
+			}
+		}
+		return true
+	})
+}
+
+func (e *interp) mentionKeys(c *chart.Chart, keys []string) {
+	at := slices.Index(keys, "Values")
+	if at < 0 {
+		if len(keys) > 0 && !slices.ContainsFunc(keys, IsRootKey) {
+			for _, key := range keys {
+				e.loose[key] = true
+			}
+		}
+		return
+	}
+	n := e.tree.Of(c)
+	for _, key := range keys[at+1:] {
+		n = n.Child(key)
+	}
+	if at+1 < len(keys) {
+		e.consume(e.Ref(n))
+	}
+}
+
+func (e *interp) mentionDefine(c *chart.Chart, name string) bool {
+	define := e.names.Lookup(name)
+	if define != nil && !e.called[name] {
+		if e.called[name] = true; define.Body != nil {
+			e.skipped = append(e.skipped, skipped{c, define.Body})
+		}
+	}
+	return define != nil
+}
+
+// mentionLike counts every define that a computed name may turn out to be.
+func (e *interp) mentionLike(name, arg *Value) {
+	prefix, suffix := "", ""
+	if name.Form == Seq {
+		prefix, _ = firstPart(name).Str()
+		suffix, _ = name.Args[len(name.Args)-1].Str()
+	}
+	e.consumeUnlessRoot(arg, false)
+	for _, each := range e.names.Names() {
+		if strings.HasPrefix(each, prefix) && strings.HasSuffix(each, suffix) {
+			e.mentionDefine(e.chartOf(), each)
+		}
+	}
+}
+
+func firstPart(v *Value) *Value {
+	for v.Form == Seq {
+		v = v.Args[0]
+	}
+	return v
+}
