@@ -1,9 +1,12 @@
 package rules
 
 import (
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 // Options are the settings that change what the rules report.
@@ -23,6 +26,7 @@ type Options struct {
 type Facts struct {
 	Chart  *chart.Chart
 	Values *values.Tree
+	Flow   *flow.Facts
 }
 
 // Pass is one rule's run over one chart.
@@ -32,22 +36,58 @@ type Pass struct {
 
 	rule     *Rule
 	findings []finding.Finding
+	reported map[reportKey]report
+	vendored map[*source.File]bool
+	sample   flow.Sampler
+}
+
+// A rule reports once at a place, however many paths and callers get there.
+type reportKey struct {
+	rule string
+	span source.Span
+}
+
+type report struct {
+	index int
+	cost  cond.Cost
 }
 
 // Run checks the facts with each of the rules.
 func Run(rules []*Rule, facts *Facts, options Options) []finding.Finding {
-	pass := &Pass{Facts: facts, Options: options}
+	pass := &Pass{Facts: facts, Options: options, reported: map[reportKey]report{}}
 	for _, pass.rule = range rules {
 		pass.rule.Check(pass)
 	}
-	return pass.findings
+	return oneForEachCause(pass.findings)
 }
 
-// Report records a finding of the running rule.
+// Report records a finding of the running rule that does not depend on a path.
 func (p *Pass) Report(f finding.Finding) {
 	f.Rule = p.rule.Name
 	if f.Severity == 0 {
 		f.Severity = p.rule.Severity
 	}
 	p.findings = append(p.findings, f)
+}
+
+// improves reports whether a finding is new at its place, or worse or nearer to the defaults than the one there.
+func (p *Pass) improves(f finding.Finding, cost cond.Cost) bool {
+	old, ok := p.reported[reportKey{p.rule.Name, f.Span}]
+	if !ok {
+		return true
+	}
+	severity := p.findings[old.index].Severity
+	return f.Severity > severity || f.Severity == severity && cost < old.cost
+}
+
+// keep records a finding in the stead of any other of the running rule at its place.
+func (p *Pass) keep(f finding.Finding, cost cond.Cost) {
+	f.Rule = p.rule.Name
+	key := reportKey{f.Rule, f.Span}
+	old, ok := p.reported[key]
+	if !ok {
+		old.index = len(p.findings)
+		p.findings = append(p.findings, f)
+	}
+	p.findings[old.index], p.reported[key] = f, report{old.index, cost}
 }

@@ -78,16 +78,7 @@ func (f *Facts) Describe(route Route, assignments ...Assignment) string {
 }
 
 func (s *solution) changesBelow(n *values.Node) bool {
-	return slices.ContainsFunc(s.paths, func(other *values.Node) bool { return other != n && isBelow(other, n) })
-}
-
-func isBelow(n, ancestor *values.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if n == ancestor {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.paths, func(other *values.Node) bool { return other != n && other.IsWithin(n) })
 }
 
 func (s *solution) phrase(n *values.Node) string {

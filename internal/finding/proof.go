@@ -46,6 +46,9 @@ type Claim struct {
 	Path []string
 	// Expect is text that the error or, at StageOutput, the output must hold. It may be empty.
 	Expect string
+	// Guessed is set when the witnesses may miss the fault, because it rests on a
+	// test that could not be solved for values. Such a claim is never refuted.
+	Guessed bool
 }
 
 // Proof is what happened when a claim was tried.
