@@ -3,6 +3,10 @@
 package driver
 
 import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -21,7 +25,10 @@ type Options struct {
 // Gather runs the analyzers over a chart.
 func Gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
 	facts := &rules.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
-	return facts, noticesOf(c, append(c.Notices(), facts.Values.Notices...))
+	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{
+		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kube.NewestMinor,
+	})
+	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices))
 }
 
 func noticesOf(c *chart.Chart, messages []string) []finding.Notice {
