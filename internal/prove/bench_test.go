@@ -1,8 +1,10 @@
 package prove
 
 import (
+	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 
@@ -37,8 +39,12 @@ func BenchmarkProve(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+	if !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Proof.Verdict == finding.Refuted }) {
+		b.Fatalf("the chart did not render: %s", findings[0].Proof.Observed)
+	}
 	start := time.Now()
-	if exec.CommandContext(b.Context(), "helm", "lint", dir).Run() == nil {
+	// A lint that finds faults has still done its work.
+	if err := exec.CommandContext(b.Context(), "helm", "lint", dir).Run(); !errors.Is(err, exec.ErrNotFound) {
 		b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/time.Since(start).Seconds(), "lints/op")
 	}
 }
