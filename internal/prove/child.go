@@ -2,6 +2,7 @@ package prove
 
 import (
 	"encoding/json"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -21,7 +22,7 @@ func IsChild() bool { return os.Getenv(childVariable) != "" }
 
 // Child answers a Prover on the standard streams. It does not return.
 func Child() {
-	limit, err := strconv.ParseInt(os.Getenv(childVariable), 10, 64)
+	limit, err := strconv.ParseUint(os.Getenv(childVariable), 10, 64)
 	if err != nil {
 		limit = DefaultMemory
 	}
@@ -55,15 +56,35 @@ func readRequests(requests chan<- request) {
 // watchMemory ends the process once the runtime holds more than the limit. A
 // single huge allocation counts as soon as it is mapped, before it is filled.
 // Unlike a limit set with the system, this works on all of them.
-func watchMemory(limit int64) {
+//
+// It also decides when to collect garbage. Left to the runtime, a huge
+// allocation starts a collection, which stops this goroutine until the memory is filled.
+func watchMemory(limit uint64) {
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(limit / 2) // Garbage must not be what passes the limit.
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	for range time.Tick(5 * time.Millisecond) {
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(math.MaxInt64)
+	collect := make(chan struct{})
+	go func() {
+		for range collect {
+			runtime.GC()
+		}
+	}()
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"},
+	}
+	for range time.Tick(2 * time.Millisecond) {
 		metrics.Read(samples)
-		if samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {
+		total, released := samples[0].Value.Uint64(), samples[1].Value.Uint64()
+		objects, live := samples[2].Value.Uint64(), samples[3].Value.Uint64()
+		if total-released > limit {
 			os.Exit(exitMemory)
+		}
+		if objects > live+limit/16 {
+			select {
+			case collect <- struct{}{}:
+			default:
+			}
 		}
 	}
 }

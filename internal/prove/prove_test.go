@@ -182,6 +182,14 @@ func TestEndlessAllocation(t *testing.T) {
 	}
 }
 
+func TestGarbageDoesNotCount(t *testing.T) {
+	dir, _ := writeChart(t, txtar.Parse([]byte(`-- templates/a.yaml --
+{{ range until 7000 }}{{ $_ := repeat 100000 "a" }}{{ end }}{{ .Values.a.b }}`)))
+	check(t, &Prover{Memory: 512 << 20, Timeout: time.Minute}, dir, []writtenClaim{
+		{Name: "700 MB in all", Stage: finding.StageRender, File: "templates/a.yaml", At: ".Values.a.b", Want: "confirmed"},
+	})
+}
+
 func TestSchemaReferencesAreNotFollowed(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the reference was fetched") }))
 	defer server.Close()
