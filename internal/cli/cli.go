@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartlint/chartlint/internal/prove"
 	"github.com/chartlint/chartlint/internal/report"
 )
 
@@ -34,6 +35,9 @@ var errFindings = errors.New("there are findings")
 func Main() int {
 	// Helm's libraries log warnings about charts, which chartlint reports in its own way.
 	log.SetOutput(io.Discard)
+	if prove.IsChild() {
+		prove.Child()
+	}
 	switch err := newRoot().Execute(); {
 	case err == nil:
 		return exitClean

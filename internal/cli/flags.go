@@ -33,6 +33,7 @@ func (f *flags) register(cmd *cobra.Command) {
 	f.registerRules(cmd)
 	f.registerOutput(cmd)
 	set := cmd.Flags()
+	set.BoolVar(&f.linter.Prove, "prove", false, "render with Helm's engine to show each fault happening")
 	set.BoolVar(&f.fix, "fix", false, "apply the safe fixes")
 	set.BoolVar(&f.unsafe, "unsafe-fixes", false, "with --fix or --diff, also the fixes that guess intent or change a valid render")
 	set.BoolVar(&f.diff, "diff", false, "print the fixes as a patch and write nothing")

@@ -60,7 +60,7 @@ func (f *flags) run(cmd *cobra.Command, paths []string) error {
 func (f *flags) lint(cmd *cobra.Command, charts []string, dir string) (result driver.Result, patch string) {
 	f.linter.SkipBaseline = f.writeBaseline != ""
 	if stderr := cmd.ErrOrStderr(); isTerminal(stderr) && !f.quiet {
-		meter := startProgress(stderr, progressDelay)
+		meter := startProgress(stderr)
 		defer meter.stop()
 		f.linter.Progress = meter.update
 	}

@@ -38,9 +38,9 @@ type progress struct {
 	width int
 }
 
-func startProgress(w io.Writer, delay time.Duration) *progress {
+func startProgress(w io.Writer) *progress {
 	p := &progress{w: w}
-	p.timer = time.AfterFunc(delay, func() {
+	p.timer = time.AfterFunc(progressDelay, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.visible = !p.stopped
@@ -52,7 +52,7 @@ func startProgress(w io.Writer, delay time.Duration) *progress {
 func (p *progress) update(stage string, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.line = fmt.Sprintf("%s: %d of %d charts done", stage, done, total)
+	p.line = fmt.Sprintf("%s: %d of %d", stage, done, total)
 	p.draw()
 }
 

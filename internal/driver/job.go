@@ -17,14 +17,15 @@ type job struct {
 	path    string
 	options Options
 	setup   *setup
-	// err says why the chart could not be linted.
-	err error
+	// err says why the chart could not be linted, and proofErr why its findings could not be tried.
+	err, proofErr error
 
 	findings   []finding.Finding
 	notices    []finding.Notice
 	digests    map[*rules.Rule]rules.Digest
 	comments   *suppress.Set
 	suppressed int
+	refuted    []finding.Finding
 }
 
 func newJob(path string, o Options) *job {

@@ -3,11 +3,7 @@ package driver
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
@@ -26,7 +22,9 @@ type Linter struct {
 	ConfigFile string
 	// SkipBaseline reports what a baseline would hide.
 	SkipBaseline bool
-	// Progress, unless nil, is told how many of the charts a stage has finished. Its calls do not overlap.
+	// Prove tries the findings on Helm's engine. The program's main must then serve package prove's child.
+	Prove bool
+	// Progress, unless nil, is told how far a stage has come. Its calls do not overlap.
 	Progress func(stage string, done, total int)
 
 	// setups holds each configuration by its file's path, and the defaults under "".
@@ -40,7 +38,7 @@ type Result struct {
 	// Findings are sorted. One that several charts share is there once.
 	Findings []finding.Finding
 	Notices  []finding.Notice
-	// Errors say why the other charts were not linted.
+	// Errors say why the other charts were not linted, and what else could not be done.
 	Errors []error
 	// Suppressed counts what comments, the configuration and the baseline hide.
 	Suppressed int
@@ -53,8 +51,16 @@ type Result struct {
 }
 
 // Run lints the charts at the given absolute paths.
-func (l *Linter) Run(_ context.Context, charts []string) Result {
-	return collect(l.lint(chart.NewLoader(), charts))
+func (l *Linter) Run(ctx context.Context, charts []string) Result {
+	return collect(l.run(ctx, charts))
+}
+
+func (l *Linter) run(ctx context.Context, charts []string) []*job {
+	jobs := l.lint(chart.NewLoader(), charts)
+	if l.Prove {
+		l.prove(ctx, jobs)
+	}
+	return jobs
 }
 
 // Lint lints one chart under its configuration, as the loader and its overlay
@@ -71,7 +77,11 @@ func (l *Linter) lint(loader *chart.Loader, charts []string) []*job {
 	for i, path := range charts {
 		jobs[i] = l.job(path)
 	}
-	l.parallel("checking", largestFirst(jobs), func(j *job) { j.load(loader) })
+	step := l.stage("checking charts", len(jobs))
+	parallel(largestFirst(jobs), func(j *job) {
+		j.load(loader)
+		step()
+	})
 	settle(jobs)
 	return jobs
 }
@@ -104,59 +114,21 @@ func settle(jobs []*job) {
 	}
 }
 
-// parallel does the work for each job, starting them in order, as many at once as there are processors.
-func (l *Linter) parallel(stage string, jobs []*job, work func(*job)) {
-	queue, finished := make(chan *job, len(jobs)), make(chan struct{}, len(jobs))
-	for _, j := range jobs {
-		queue <- j
-	}
-	close(queue)
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
-		workers.Go(func() {
-			for j := range queue {
-				work(j)
-				finished <- struct{}{}
-			}
-		})
-	}
-	for done := 0; l.Progress != nil && done < len(jobs); done++ {
-		l.Progress(stage, done, len(jobs))
-		<-finished
-	}
-	workers.Wait()
-}
-
-// largestFirst orders the jobs so that a run does not end on one large chart while other
-// processors idle. The size of values.yaml, or of the archive, stands for that of the chart.
-func largestFirst(jobs []*job) []*job {
-	sizes := map[*job]int64{}
-	for _, j := range jobs {
-		for _, name := range []string{filepath.Join(j.path, "values.yaml"), j.path} {
-			if info, err := os.Stat(name); err == nil {
-				sizes[j] = info.Size()
-				break
-			}
-		}
-	}
-	return slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return cmp.Compare(sizes[b], sizes[a]) })
-}
-
 func collect(jobs []*job) Result {
 	var r Result
 	told := map[string]bool{}
 	for _, j := range jobs {
+		if err := cmp.Or(j.err, j.proofErr); err != nil && !told[err.Error()] {
+			r.Errors, told[err.Error()] = append(r.Errors, err), true
+		}
 		if j.err != nil {
-			if !told[j.err.Error()] {
-				r.Errors = append(r.Errors, j.err)
-			}
-			told[j.err.Error()] = true
 			continue
 		}
 		r.Charts = append(r.Charts, j.path)
 		r.Findings = append(r.Findings, j.findings...)
 		r.Notices = append(r.Notices, j.notices...)
 		r.Suppressed += j.suppressed
+		r.Refuted += len(j.refuted)
 		r.Failed = r.Failed || slices.ContainsFunc(j.findings, j.setup.config.Fails)
 	}
 	r.Findings = distinct(r.Findings)

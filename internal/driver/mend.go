@@ -45,20 +45,23 @@ type mending struct {
 	// charts are those that have something to fix, and first is their findings as they are on disk.
 	charts []string
 	first  []finding.Finding
+	// refuted are the findings that proofs hid. The later rounds prove nothing, and must not fix them.
+	refuted []finding.Finding
 	// overlay is the content of the files that have changed so far.
 	overlay map[string][]byte
 	// fixes is nil when there is nothing to write.
 	fixes *fix.Result
 }
 
-func (l *Linter) mend(_ context.Context, charts []string, unsafe bool) *mending {
-	jobs := l.lint(chart.NewLoader(), charts)
+func (l *Linter) mend(ctx context.Context, charts []string, unsafe bool) *mending {
+	jobs := l.run(ctx, charts)
 	m := &mending{linter: l, before: collect(jobs)}
 	fixable := func(f finding.Finding) bool { return f.Fix != nil && (f.Fix.Safe || unsafe) }
 	for _, j := range jobs {
 		if j.err == nil && slices.ContainsFunc(j.findings, fixable) {
 			m.charts = append(m.charts, j.path)
 			m.first = append(m.first, j.findings...)
+			m.refuted = append(m.refuted, j.refuted...)
 		}
 	}
 	if len(m.charts) > 0 {
@@ -79,7 +82,14 @@ func (m *mending) lint(overlay map[string][]byte) ([]finding.Finding, error) {
 	loader := chart.NewLoader()
 	loader.Overlay = overlay
 	result := collect(m.linter.lint(loader, m.charts))
-	return slices.DeleteFunc(result.Findings, m.outdated), errors.Join(result.Errors...)
+	unfit := func(f finding.Finding) bool { return m.outdated(f) || m.wasRefuted(f) }
+	return slices.DeleteFunc(result.Findings, unfit), errors.Join(result.Errors...)
+}
+
+func (m *mending) wasRefuted(f finding.Finding) bool {
+	return slices.ContainsFunc(m.refuted, func(r finding.Finding) bool {
+		return r.Rule == f.Rule && r.Span.File.Path == f.Span.File.Path && r.Span.Text() == f.Span.Text()
+	})
 }
 
 // outdated reports whether a finding's fix was worked out from text that an

@@ -44,6 +44,7 @@ func (l *Linter) readSetup(file string, s *setup) (err error) {
 	}
 	s.config = s.config.With(l.Flags)
 	s.options = Options{Rules: s.config.Rules(), Options: s.config.Options}
+	s.options.Claims = l.Prove
 	if s.options.Given, err = l.readGiven(s.config.Values); err != nil {
 		return err
 	}

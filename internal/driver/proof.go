@@ -1,0 +1,73 @@
+package driver
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/prove"
+)
+
+// prove tries the claims of the jobs' findings on the charts as they are on disk, and hides those that Helm refutes.
+func (l *Linter) prove(ctx context.Context, jobs []*job) {
+	var claimed []*job
+	total := 0
+	for _, j := range jobs {
+		if n := j.prepareClaims(); n > 0 {
+			claimed, total = append(claimed, j), total+n
+		}
+	}
+	if total == 0 {
+		return
+	}
+	step := l.stage("proving findings", total)
+	prover := prove.Prover{Progress: func(string, int, int) { step() }}
+	parallel(largestFirst(claimed), func(j *job) {
+		j.proofErr = guard(j.path, func() error { return prover.Prove(ctx, j.path, j.findings) })
+		for _, f := range j.findings {
+			if isRefuted(f) {
+				j.refuted = append(j.refuted, f)
+			}
+		}
+		j.findings = slices.DeleteFunc(j.findings, isRefuted)
+	})
+}
+
+func isRefuted(f finding.Finding) bool { return f.Proof != nil && f.Proof.Verdict == finding.Refuted }
+
+// prepareClaims returns the number of claims. A fault may need the user's own
+// values, so each claim also gets its witnesses laid over those, to try last.
+func (j *job) prepareClaims() (n int) {
+	if j.err != nil {
+		return 0
+	}
+	hasGiven := len(j.options.Given.Values()) > 0
+	for i, f := range j.findings {
+		if f.Claim == nil {
+			continue
+		}
+		n++
+		if hasGiven {
+			claim := *f.Claim
+			claim.Witnesses = slices.Clone(claim.Witnesses)
+			for _, w := range f.Claim.Witnesses {
+				w.Values = layOver(j.options.Given.Values(), w.Values)
+				claim.Witnesses = append(claim.Witnesses, w)
+			}
+			j.findings[i].Claim = &claim
+		}
+	}
+	return n
+}
+
+// layOver sets the values of top in base, and returns base.
+func layOver(base, top map[string]any) map[string]any {
+	for key, value := range top {
+		over, isMap := value.(map[string]any)
+		if under, wasMap := base[key].(map[string]any); isMap && wasMap {
+			value = layOver(under, over)
+		}
+		base[key] = value
+	}
+	return base
+}
