@@ -131,14 +131,14 @@ func claimsFailure(p *rules.Pass) {
 
 func TestRefutedFindingIsHiddenAndNotFixed(t *testing.T) {
 	dir := t.TempDir()
-	charts := []string{newChart(t, dir, "a", "x: {{ .Release.Name }}\ny: {{ .Values.a.b }}\n")}
+	charts := []string{newChart(t, dir, "a", "# {{ .Release.Name }}\n# {{ .Values.a.b }}\n")}
 	linter := linterWith(&rules.Rule{Check: claimsFailure}, nil)
 	linter.Prove = true
 	patch, result := linter.Diff(t.Context(), charts, false, dir)
 	if result.Refuted != 1 || len(result.Findings) != 1 || result.Findings[0].Proof.Verdict != finding.Confirmed {
 		t.Errorf("got %+v", result)
 	}
-	if !strings.Contains(patch, "\n x: {{ .Release.Name }}\n-y: {{ .Values.a.b }}\n+y: {{ 1 }}\n") {
+	if !strings.Contains(patch, "\n # {{ .Release.Name }}\n-# {{ .Values.a.b }}\n+# {{ 1 }}\n") {
 		t.Errorf("patch:\n%s", patch)
 	}
 }
