@@ -60,8 +60,11 @@ func (l *Loader) Load(path string) (*Chart, error) {
 // Unlike Load, it fails on a chart that Helm refuses.
 func (l *Loader) Helm(path string) (*helmchart.Chart, error) {
 	r := &reader{Loader: l}
-	_, entries, err := r.read(path)
+	b, entries, err := r.read(path)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := r.instantiate(b, nil, nil); err != nil { // for its limit on aliases
 		return nil, err
 	}
 	files := make([]*loader.BufferedFile, len(entries))
