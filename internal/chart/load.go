@@ -28,6 +28,8 @@ type Loader struct {
 	KeepTrees bool
 
 	trees treeCache
+	// libraries holds the files of each packaged library, as []entry by the bytes of its archive.
+	libraries sync.Map
 }
 
 // NewLoader returns a loader that parses each library once, however many charts depend on it.
@@ -87,7 +89,7 @@ type bundle struct {
 	subs      []*bundle
 }
 
-var errNoManifest = errors.New("it has no Chart.yaml")
+var errNotChart = errors.New("not a chart")
 
 func (r *reader) read(path string) (*bundle, []entry, error) {
 	path, err := filepath.Abs(path)
@@ -129,7 +131,7 @@ func (r *reader) unpack(o origin, entries []entry) (*bundle, error) {
 		}
 	}
 	if b.Manifest == nil {
-		return nil, fmt.Errorf("%s: not a chart: %w", o.path, errNoManifest)
+		return nil, fmt.Errorf("%s: %w: it has no Chart.yaml", o.path, errNotChart)
 	}
 	slices.SortFunc(b.templates, func(a, b Template) int { return cmp.Compare(a.Name, b.Name) })
 	b.decodeMetadata()
@@ -182,21 +184,14 @@ func (r *reader) unpackSub(parent *bundle, o origin, name string, entries []entr
 	refuse := func(cause string) {
 		parent.refuse(Locate(parent.Requirements, "dependencies"), "Helm cannot load charts/"+name+": "+cause)
 	}
-	var sub *bundle
-	var err error
+	unpack := r.unpack
 	if path.Ext(name) == ".tgz" {
-		o.archived, o.vendored = true, true
-		if entries, err = r.archive(o.path, strings.NewReader(entries[0].data)); err != nil && !errors.Is(err, errLimit) {
-			refuse(strings.TrimPrefix(err.Error(), o.path+": "))
-			return nil
-		}
+		unpack = r.unpackArchive
 	}
-	if err == nil {
-		sub, err = r.unpack(o, entries)
-	}
+	sub, err := unpack(o, entries)
 	switch {
-	case errors.Is(err, errNoManifest):
-		refuse(errNoManifest.Error())
+	case errors.Is(err, errNotChart):
+		refuse(strings.TrimPrefix(err.Error(), o.path+": "))
 		return nil
 	case err != nil:
 		return err
@@ -205,6 +200,28 @@ func (r *reader) unpackSub(parent *bundle, o origin, name string, entries []entr
 	}
 	parent.subs = append(parent.subs, sub)
 	return nil
+}
+
+// unpackArchive is unpack for a packaged dependency, whose one entry is the archive.
+func (r *reader) unpackArchive(o origin, packed []entry) (*bundle, error) {
+	o.archived, o.vendored = true, true
+	content := packed[0].data
+	if known, ok := r.libraries.Load(content); ok {
+		entries := known.([]entry)
+		if err := r.spendAll(o.path, entries); err != nil {
+			return nil, err
+		}
+		return r.unpack(o, entries)
+	}
+	entries, err := r.archive(o.path, strings.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	b, err := r.unpack(o, entries)
+	if err == nil && b.IsLibrary() {
+		r.libraries.Store(content, entries)
+	}
+	return b, err
 }
 
 // findCIValues looks on disk too, because charts often keep ci/ out of their package.

@@ -57,6 +57,15 @@ func (r *reader) spend(path string, size int) error {
 	return nil
 }
 
+func (r *reader) spendAll(path string, entries []entry) error {
+	for _, e := range entries {
+		if err := r.spend(path, len(e.data)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // root returns the files of the chart folder or archive at an absolute path.
 func (r *reader) root(path string) (entries []entry, archived bool, err error) {
 	info, err := os.Stat(path)
@@ -86,16 +95,13 @@ func (r *reader) archive(path string, in io.Reader) ([]entry, error) {
 		if strings.Contains(err.Error(), "larger than the maximum") { // Helm has no error value for this
 			return nil, fmt.Errorf("%s: %w: %w", path, errLimit, err)
 		}
-		return nil, fmt.Errorf("%s: not a chart archive: %w", path, err)
+		return nil, fmt.Errorf("%s: %w archive: %w", path, errNotChart, err)
 	}
 	entries := make([]entry, len(files))
 	for i, f := range files {
-		if err := r.spend(path, len(f.Data)); err != nil {
-			return nil, err
-		}
 		entries[i] = entry{f.Name, freeze(f.Data)}
 	}
-	return entries, nil
+	return entries, r.spendAll(path, entries)
 }
 
 // folder returns the files below dir that .helmignore lets through.
