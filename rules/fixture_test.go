@@ -2,7 +2,6 @@ package rules_test
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,8 +15,10 @@ import (
 	"helm.sh/helm/v3/pkg/releaseutil"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/internal/config"
 	"github.com/chartlint/chartlint/internal/driver"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/rules"
@@ -65,8 +66,22 @@ func (f *fixture) parseFlags(t *testing.T, args []string) {
 	flags.StringVar(&f.options.KubeVersion, "kube-version", "", "")
 	flags.StringSliceVar(&f.options.APIVersions, "api-versions", nil, "")
 	flags.IntVar(&f.options.MaxNesting, "max-nesting", 0, "")
-	if err := flags.Parse(args); err != nil || flags.NArg() > 0 {
+	var given values.Flags
+	flags.StringSliceVarP(&given.Files, "values", "f", nil, "")
+	flags.StringArrayVar(&given.Set, "set", nil, "")
+	flags.StringArrayVar(&given.SetString, "set-string", nil, "")
+	flags.StringArrayVar(&given.SetJSON, "set-json", nil, "")
+	err := flags.Parse(args)
+	if err != nil || flags.NArg() > 0 {
 		t.Fatalf("flags %q: %v", args, err)
+	}
+	for i, name := range given.Files {
+		given.Files[i] = filepath.Join(f.dir, name)
+	}
+	if len(given.Files)+len(given.Set)+len(given.SetString)+len(given.SetJSON) > 0 {
+		if f.options.Given, err = values.ReadGiven(given); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -95,11 +110,27 @@ func (f *fixture) findings(t *testing.T, enabled []*rules.Rule) []finding.Findin
 // findingsOf runs the other default rules too, since one of them may speak for the same cause.
 func (f *fixture) findingsOf(t *testing.T, rule *rules.Rule) []finding.Finding {
 	t.Helper()
+	if rule.Across != nil {
+		return f.findingsAcross(t, rule)
+	}
 	enabled := rules.Defaults()
 	if rule.Off {
 		enabled = append(enabled, rule)
 	}
 	return slices.DeleteFunc(f.findings(t, enabled), func(got finding.Finding) bool { return got.Rule != rule.Name })
+}
+
+// findingsAcross lints together the charts that are in the folders of the fixture.
+func (f *fixture) findingsAcross(t *testing.T, rule *rules.Rule) []finding.Finding {
+	t.Helper()
+	manifests, _ := filepath.Glob(filepath.Join(f.dir, "*", "Chart.yaml"))
+	charts, errs := chart.Find(manifests)
+	linter := driver.Linter{Flags: config.Config{Only: []*rules.Rule{rule}}}
+	result := linter.Run(t.Context(), charts)
+	if errs = append(errs, result.Errors...); len(errs) > 0 || len(charts) == 0 {
+		t.Fatalf("%d charts in folders of their own: %v", len(charts), errs)
+	}
+	return result.Findings
 }
 
 // place returns FILE:LINE, from the chart's folder.
@@ -111,11 +142,11 @@ func (f *fixture) place(got finding.Finding) string {
 // helmFault returns what goes wrong when Helm renders the chart under the witness and its objects are decoded.
 func (f *fixture) helmFault(t *testing.T) error {
 	t.Helper()
-	values, err := chartutil.ReadValues(f.witness)
+	witness, err := chartutil.ReadValues(f.witness)
 	if err != nil {
 		t.Fatalf("witness.yaml: %v", err)
 	}
-	rendered, err := f.render(values)
+	rendered, err := f.render(chartutil.CoalesceTables(witness, f.options.Given.Values()))
 	if err != nil {
 		return err
 	}
@@ -133,12 +164,12 @@ func (f *fixture) helmFault(t *testing.T) error {
 	return nil
 }
 
-func (f *fixture) render(values chartutil.Values) (map[string]string, error) {
+func (f *fixture) render(supplied chartutil.Values) (map[string]string, error) {
 	c, err := chart.NewLoader().Helm(f.dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := chartutil.ProcessDependenciesWithMerge(c, values); err != nil {
+	if err := chartutil.ProcessDependenciesWithMerge(c, supplied); err != nil {
 		return nil, err
 	}
 	capabilities := chartutil.DefaultCapabilities.Copy()
@@ -147,16 +178,9 @@ func (f *fixture) render(values chartutil.Values) (map[string]string, error) {
 		capabilities.KubeVersion = *version
 	}
 	release := chartutil.ReleaseOptions{Name: "rel", Namespace: "default", Revision: 1, IsInstall: true}
-	root, err := chartutil.ToRenderValues(c, values, release, capabilities)
+	root, err := chartutil.ToRenderValues(c, supplied, release, capabilities)
 	if err != nil {
 		return nil, err
 	}
 	return engine.Render(c, root)
-}
-
-func writeFile(t *testing.T, path string, data []byte) {
-	t.Helper()
-	if err := os.WriteFile(path, data, 0o644); err != nil {
-		t.Fatal(err)
-	}
 }

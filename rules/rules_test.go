@@ -5,13 +5,15 @@
 //	                              followed by text that its message, help or condition must hold;
 //	                              with no want, the rule must stay quiet
 //	-- name/flags --              optional: --helm 4, --kube-version 1.25, --api-versions a/v1,
-//	                              --max-nesting 2, --set a=b, -f FILE and the like
+//	                              --max-nesting 2, --set a=b, --set-string, --set-json, -f FILE
 //	-- name/fixed/FILE --         optional: FILE after all the rule's fixes, safe or not
 //	-- name/witness.yaml --       optional: values under which Helm's engine must fail to render
 //	                              the chart, or render something that a strict decoder refuses
 //
-// A file whose name ends in .tgz/ and a path is packed into that archive. Every default rule runs,
-// but only the one under test is judged. Run one case with -run TestRules/RULE/name.
+// Files named like name/charts/x.tgz/Chart.yaml are packed into that archive. A rule that compares
+// charts takes them from folders one level down: name/a/Chart.yaml, name/b/Chart.yaml. The wrong and
+// right examples of a rule may have flags too. Every default rule runs, but only the one under test
+// is judged. Run one case with -run TestRules/RULE/name.
 package rules_test
 
 import (
@@ -148,7 +150,9 @@ func TestCases(t *testing.T) {
 func TestManual(t *testing.T) {
 	const path = "../docs/rules.md"
 	if *update {
-		writeFile(t, path, []byte(rules.Manual()))
+		if err := os.WriteFile(path, []byte(rules.Manual()), 0o644); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if written, err := os.ReadFile(path); err != nil || string(written) != rules.Manual() {
 		t.Errorf("%s is stale: run go test ./rules -run TestManual -update", path)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"gopkg.in/yaml.v3"
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
 	"github.com/chartlint/chartlint/internal/source"
@@ -60,7 +61,8 @@ type Chart struct {
 	// Unreadable is set when Chart.yaml or requirements.yaml could not be decoded, so that Meta is incomplete.
 	Unreadable bool
 
-	namespace func() *Namespace
+	namespace    func() *Namespace
+	requirements func() *yaml.Node
 }
 
 // Problem is a reason why Helm refuses to load a chart.

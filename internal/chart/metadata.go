@@ -35,6 +35,7 @@ func (b *bundle) decodeMetadata() {
 			b.Requirements = file
 		}
 	}
+	b.requirements = lazyOutline(b.Requirements)
 	if file := b.legacyFile("requirements.lock"); file != nil {
 		b.Lock = file
 	}
@@ -130,9 +131,4 @@ func (b *bundle) validateDependencies() {
 
 func validationMessage(err error) string {
 	return strings.TrimPrefix(strings.TrimPrefix(err.Error(), "validation: "), "chart.metadata.")
-}
-
-// DependencyField returns the place of a key in the entry for Meta.Dependencies[i], or else that of the entry.
-func (c *Chart) DependencyField(i int, key string) source.Span {
-	return Locate(c.Requirements, "dependencies", strconv.Itoa(i), key)
 }

@@ -35,8 +35,11 @@ func scan(text string) *scanner {
 		if i < 0 {
 			break
 		}
-		a := s.action(at + i)
+		a, closed := s.action(at + i)
 		s.actions = append(s.actions, a)
+		if !closed {
+			break
+		}
 		s.nest(a)
 		at = a.End
 	}
@@ -44,8 +47,8 @@ func scan(text string) *scanner {
 }
 
 // action reads the action that opens at start. One that is never closed ends with its first line.
-func (s *scanner) action(start int) Action {
-	a := Action{Range: Range{Start: start}}
+func (s *scanner) action(start int) (a Action, closed bool) {
+	a.Start = start
 	from := start + len("{{")
 	if rest := s.text[from:]; len(rest) > 1 && rest[0] == '-' && isSpace(rest[1]) {
 		a.TrimLeft = true
@@ -70,7 +73,7 @@ func (s *scanner) action(start int) Action {
 		to--
 	}
 	a.Inner = Range{from, to}
-	return a
+	return a, closed
 }
 
 // code returns the offset of the }} that closes the code at from, or that at which it gave up.

@@ -14,7 +14,7 @@ type Tree struct {
 	Root *parse.ListNode
 	// Defines lists the define and block actions in source order.
 	Defines []Define
-	// Actions lists every {{ }}, comments too, in source order.
+	// Actions lists every {{ }}, comments too, in source order, up to the first that is never closed.
 	Actions []Action
 	// Problems lists what Helm's parser would refuse, apart from unknown functions.
 	Problems []Problem
