@@ -14,7 +14,7 @@ schema demands of it.
 
 It stays quiet about values that are left to the user: a required key that is absent or empty by
 default, and an empty default where the schema sets a minimum length. An item of a list must have
-its required keys.
+its required keys. Helm 4 drops null defaults, so only Helm 3 refuses one.
 
 A ` + "`$ref`" + ` to another file or to a URL is never followed. It gives a notice, and the rest of the schema still applies.`,
 	Wrong: `-- values.yaml --
@@ -32,6 +32,9 @@ replicas: 2
 
 func checkValuesSchema(p *Pass) {
 	for _, violation := range p.Values.Validate() {
+		if violation.OnlyHelm3 && p.Helm == 4 {
+			continue
+		}
 		f := finding.Finding{Span: violation.Span, Message: violation.Message}
 		if violation.Keyword.File != nil {
 			f.Related = []finding.Related{finding.Relate(violation.Keyword, "the schema demands it here")}

@@ -19,6 +19,12 @@ func (t *Tree) defaultsOf(c *chart.Chart) *entry {
 		section, under := own.part(sub.Name), t.defaultsOf(sub).named(sub.Name)
 		if section.isMap() {
 			under = overlay(section, under)
+		} else if section != nil {
+			t.Problems = append(t.Problems, Problem{
+				Span:      section.Key,
+				Message:   fmt.Sprintf("%s is %s, where Helm needs a map of that dependency's values", sub.Name, KindOf(section.Value)),
+				OnlyHelm3: section.Value == nil,
+			})
 		}
 		own = own.with(under)
 	}

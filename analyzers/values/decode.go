@@ -68,7 +68,7 @@ func (d *decoder) span(start, end int) source.Span { return d.file.Span(d.base+s
 func (d *decoder) fail(n *yaml.Node, format string, args ...any) {
 	if d.problem == nil {
 		at := d.seek(n)
-		d.problem = &Problem{d.span(at, d.lineEnd(at)), fmt.Sprintf(format, args...)}
+		d.problem = &Problem{Span: d.span(at, d.lineEnd(at)), Message: fmt.Sprintf(format, args...)}
 	}
 }
 

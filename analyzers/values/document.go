@@ -15,6 +15,8 @@ import (
 type Problem struct {
 	Span    source.Span
 	Message string
+	// OnlyHelm3 is set when the cause is a null default, which Helm 4 drops.
+	OnlyHelm3 bool
 }
 
 // Decode returns the first YAML document of text as Helm decodes it.
@@ -52,8 +54,8 @@ func readValues(file *source.File, origin Origin) (*document, *Problem) {
 		doc.root.setParts(nil)
 	case !doc.root.isMap():
 		return nil, &Problem{
-			lineAt(file, doc.root.Span.From().Line),
-			"the file holds " + KindOf(doc.root.Value).String() + ", where Helm needs a map of values",
+			Span:    lineAt(file, doc.root.Span.From().Line),
+			Message: "the file holds " + KindOf(doc.root.Value).String() + ", where Helm needs a map of values",
 		}
 	}
 	return doc, nil
@@ -170,7 +172,7 @@ func syntaxProblem(file *source.File, err error) *Problem {
 	} else if at := strings.IndexFunc(file.Text, isUnprintable); at >= 0 {
 		line = file.Position(at).Line
 	}
-	return &Problem{lineAt(file, line), "the file is not valid YAML: " + message}
+	return &Problem{Span: lineAt(file, line), Message: "the file is not valid YAML: " + message}
 }
 
 // faultyLine corrects the line that the decoder names to the one to edit.

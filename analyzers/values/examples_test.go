@@ -44,6 +44,11 @@ notes: []
 ## Example:
 ##   size: 1Gi
 size: ""
+global:
+  # To set the secrets:
+  # global:
+  #   secrets: [a]
+  secrets: []
 `
 
 func TestExamples(t *testing.T) {
@@ -60,6 +65,7 @@ func TestExamples(t *testing.T) {
 		"replicas":             "anything, documented",
 		"hosts[].name":         "a string, declared, documented, default=a, example=b",
 		"hosts[].tls":          "a boolean, documented, partial, example=true",
+		"global.secrets[]":     "a string, documented, example=a",
 		"broken":               "anything, documented",
 		"size":                 "a string, declared, documented, default=, example=1Gi",
 	})

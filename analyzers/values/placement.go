@@ -46,7 +46,7 @@ func (g *gap) readKey(name string, lines []comment) {
 		e = mentionOf([]string{name})
 	}
 	indent := lines[0].indent
-	switch namesake := g.namesake(name, indent); {
+	switch namesake := g.namesake(e, indent); {
 	case namesake != nil:
 		namesake.addExample(e)
 	case g.introduced && g.after.awaits(Map) && g.after.isMap() && g.margin == g.column(g.after):
@@ -65,18 +65,18 @@ func (g *gap) readKey(name string, lines []comment) {
 }
 
 // namesake returns the declared key that an example spells out in full.
-func (g *gap) namesake(name string, indent int) *heading {
+func (g *gap) namesake(e *entry, indent int) *heading {
+	name := e.name
 	if g.after != nil && g.after.name == name && (g.introduced || !g.isUnder(Map, indent)) {
 		return g.after
 	}
 	if g.before.name == name && indent <= g.column(g.before) {
 		return g.before
 	}
-	if g.introduced && g.after != nil {
-		for h := g.after.parent; h != nil; h = h.parent {
-			if h.name == name {
-				return h
-			}
+	// The example may start at a section above the key that it is for.
+	for h := g.after; h != nil && h.parent != nil; h = h.parent {
+		if h.parent.name == name && (g.introduced || e.part(h.name) != nil) {
+			return h.parent
 		}
 	}
 	return nil

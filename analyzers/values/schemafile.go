@@ -39,7 +39,7 @@ func (t *Tree) schemaOf(c *chart.Chart) *schemaFile {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			line = c.Schema.Position(int(syntax.Offset) - 1).Line
 		}
-		f.root, f.problem = nil, &Problem{lineAt(c.Schema, line), "the schema is not valid JSON: " + err.Error()}
+		f.root, f.problem = nil, &Problem{Span: lineAt(c.Schema, line), Message: "the schema is not valid JSON: " + err.Error()}
 	}
 	if outside := f.cutOutsideReferences(); len(outside) > 0 {
 		f.incomplete = true

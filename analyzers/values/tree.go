@@ -12,7 +12,7 @@ const globalKey = "global"
 // Tree holds the values of one release. It grows on demand, so it belongs to one goroutine.
 type Tree struct {
 	Root *Node
-	// Problems are the values files that Helm cannot read.
+	// Problems are the faults for which Helm refuses a values file.
 	Problems []Problem
 	// Notices name the references of a schema that were not followed.
 	Notices []string

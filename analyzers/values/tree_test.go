@@ -194,6 +194,15 @@ func TestLibraryDeclaresNoGlobals(t *testing.T) {
 	}
 }
 
+func TestSubchartSectionIsNoMap(t *testing.T) {
+	for value, onlyHelm3 := range map[string]bool{"false": false, "null": true} {
+		tree := analyze(t, "-- values.yaml --\ndb: "+value+"\n-- charts/db/Chart.yaml --\n{apiVersion: v2, name: db, version: 1.0.0}\n", Flags{})
+		if len(tree.Problems) != 1 || tree.Problems[0].Span.Text() != "db" || tree.Problems[0].OnlyHelm3 != onlyHelm3 {
+			t.Errorf("db: %s gives %v", value, tree.Problems)
+		}
+	}
+}
+
 func TestForeign(t *testing.T) {
 	tree := analyze(t, `
 -- Chart.yaml --

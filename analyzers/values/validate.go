@@ -112,7 +112,7 @@ func (f *schemaFile) explain(err error) Problem {
 			_, pointer, _ := strings.Cut(invalid.URL, "#")
 			cause := firstCause(failure)
 			path := append(pointerPath(pointer), cause.InstanceLocation...)
-			return Problem{f.locate(path), prefix + strings.Join(path, ".") + ": " + reason(cause)}
+			return Problem{Span: f.locate(path), Message: prefix + strings.Join(path, ".") + ": " + reason(cause)}
 		}
 	}
 	message := strings.ReplaceAll(err.Error(), schemaURL, "")
@@ -120,7 +120,7 @@ func (f *schemaFile) explain(err error) Problem {
 	if missing, ok := errors.AsType[*jsonschema.JSONPointerNotFoundError](err); ok {
 		line = f.source.Position(strings.Index(f.source.Text, strings.TrimPrefix(missing.URL, schemaURL)+`"`)).Line
 	}
-	return Problem{lineAt(f.source, line), prefix + message}
+	return Problem{Span: lineAt(f.source, line), Message: prefix + message}
 }
 
 // locate returns the key at a path in the schema, or the nearest above it.

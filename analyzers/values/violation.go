@@ -129,14 +129,18 @@ func placeOf(e *entry) source.Span {
 func (v verdict) violation(failure *jsonschema.ValidationError, path []string, at source.Span, why string) Violation {
 	_, pointer, _ := strings.Cut(failure.SchemaURL, "#")
 	keyword := v.file.locate(append(pointerPath(pointer), failure.ErrorKind.KeywordPath()...))
-	name := v.name(path)
-	if at.File != nil {
-		return Violation{Problem{at, fmt.Sprintf("the schema refuses %s: %s", name, why)}, keyword}
+	name, e := v.name(path), v.values.nearest(path)
+	if at.File == nil {
+		at, keyword = keyword, source.Span{}
+		if len(path) > 0 && e.Origin == FromUser {
+			name += ", as set on the command line"
+		}
 	}
-	if len(path) > 0 && v.values.nearest(path).Origin == FromUser {
-		name += ", as set on the command line"
-	}
-	return Violation{Problem: Problem{keyword, fmt.Sprintf("the schema refuses %s: %s", name, why)}}
+	return Violation{Keyword: keyword, Problem: Problem{
+		Span:      at,
+		Message:   fmt.Sprintf("the schema refuses %s: %s", name, why),
+		OnlyHelm3: e.Value == nil && e.Origin == FromDefaults && !v.inList(path),
+	}}
 }
 
 // name writes a path from the root of the release: redis.hosts[0].name.
