@@ -60,7 +60,8 @@ func splitDocuments(text string) []document {
 	line += strings.Count(text[:len(text)-len(trimmed)], "\n")
 	for part := range strings.SplitSeq(strings.TrimPrefix(trimmed, "---"), "\n---") {
 		if body := strings.TrimSpace(part); body != "" {
-			first := line + strings.Count(part[:strings.Index(part, body)], "\n")
+			space, _, _ := strings.Cut(part, body)
+			first := line + strings.Count(space, "\n")
 			documents = append(documents, document{lines: lines{first, first + strings.Count(body, "\n")}, text: body})
 		}
 		line += strings.Count(part, "\n") + 1
