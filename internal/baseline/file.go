@@ -66,10 +66,11 @@ func decode(text string) (entries []entry, offset int, err error) {
 	}
 	entries = make([]entry, len(doc.Findings))
 	for i, raw := range doc.Findings {
-		e := &entries[i]
-		if json.Unmarshal(raw, e) != nil || e.File == "" || e.Rule == "" || e.Context == "" {
+		var e struct{ File, Rule, Text, Context *string }
+		if json.Unmarshal(raw, &e) != nil || slices.Contains([]*string{e.File, e.Rule, e.Text, e.Context}, nil) {
 			return nil, bytes.Index(data, raw), errors.New(`an entry needs the strings "file", "rule", "text" and "context"`)
 		}
+		entries[i] = entry{place{*e.File, *e.Rule, *e.Text}, *e.Context}
 	}
 	return entries, 0, nil
 }

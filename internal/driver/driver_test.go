@@ -97,6 +97,20 @@ func TestAcrossSeesEveryChartInOrder(t *testing.T) {
 	}
 }
 
+func TestPanicInAComparisonLosesNoFinding(t *testing.T) {
+	dir := t.TempDir()
+	result := linterWith(&rules.Rule{
+		Check: func(p *rules.Pass) { p.Report(finding.Finding{Span: p.Chart.Manifest.Line(1)}) },
+		Across: &rules.Across{
+			Digest:  func(*rules.Pass) rules.Digest { return nil },
+			Compare: func([]rules.Digest, func(int, finding.Finding)) { panic("boom") },
+		},
+	}, nil).Run(t.Context(), []string{newChart(t, dir, "a", ""), newChart(t, dir, "b", "")})
+	if len(result.Findings) != 2 || len(result.Errors) != 1 {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestSharedFindingIsReportedOnce(t *testing.T) {
 	dir := t.TempDir()
 	linter := linterWith(&rules.Rule{Check: func(p *rules.Pass) {

@@ -17,8 +17,8 @@ type job struct {
 	path    string
 	options Options
 	setup   *setup
-	// err says why the chart could not be linted, and proofErr why its findings could not be tried.
-	err, proofErr error
+	// err says why the chart could not be linted, and lateErr what failed after it was.
+	err, lateErr error
 
 	findings   []finding.Finding
 	notices    []finding.Notice

@@ -104,8 +104,12 @@ func (j *job) load(loader *chart.Loader) (facts *rules.Facts) {
 // settle takes the charts that were analysed through the steps that follow the rules.
 func settle(jobs []*job) {
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.err != nil })
-	compare(jobs)
+	err := guard("comparing the charts", func() error {
+		compare(jobs)
+		return nil
+	})
 	for _, j := range jobs {
+		j.lateErr = err
 		j.err = guard(j.path, func() error {
 			j.suppress()
 			j.configure()
@@ -118,7 +122,7 @@ func collect(jobs []*job) Result {
 	var r Result
 	told := map[string]bool{}
 	for _, j := range jobs {
-		if err := cmp.Or(j.err, j.proofErr); err != nil && !told[err.Error()] {
+		if err := cmp.Or(j.err, j.lateErr); err != nil && !told[err.Error()] {
 			r.Errors, told[err.Error()] = append(r.Errors, err), true
 		}
 		if j.err != nil {

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/chartlint/chartlint/internal/finding"
@@ -23,7 +24,8 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 	step := l.stage("proving findings", total)
 	prover := prove.Prover{Progress: func(string, int, int) { step() }}
 	parallel(largestFirst(claimed), func(j *job) {
-		j.proofErr = guard(j.path, func() error { return prover.Prove(ctx, j.path, j.findings) })
+		err := guard(j.path, func() error { return prover.Prove(ctx, j.path, j.findings) })
+		j.lateErr = errors.Join(j.lateErr, err)
 		for _, f := range j.findings {
 			if isRefuted(f) {
 				j.refuted = append(j.refuted, f)

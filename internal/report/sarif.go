@@ -32,7 +32,7 @@ func sarifRuleOf(rule *rules.Rule) sarifRule {
 		ID:                   rule.Name,
 		ShortDescription:     sarifText{Text: rule.Summary},
 		FullDescription:      sarifText{Text: oneLine(opening)},
-		Help:                 sarifText{Text: rule.Doc, Markdown: rule.Doc},
+		Help:                 sarifText{Text: rule.Doc, Markdown: rule.Page()},
 		DefaultConfiguration: sarifConfiguration{sarifLevel(rule.Severity)},
 	}
 }
