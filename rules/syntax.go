@@ -18,7 +18,8 @@ values. The finding is at the code to edit: for a missing ` + "`end`" + `, that 
 indentation shows to be open, where Helm names the end of the file.
 
 It also reports ` + "`{ { .Values.x } }`" + `, which a YAML formatter leaves behind and Helm prints as it
-stands. Comments and braces inside strings are left alone.`,
+stands. Comments and braces inside strings are left alone. A file of the chart that is given to
+` + "`tpl`" + ` is a template too, and fails when that call runs.`,
 	Wrong: `-- templates/NOTES.txt --
 {{ if .Release.Namespace == "default" }}
 Consider a namespace of its own.
@@ -44,6 +45,15 @@ func checkSyntax(p *Pass) {
 				f.Claim = parseClaim(p, t, t.File.Span(problem.Start, len(t.File.Text)), "")
 			}
 			p.Report(f)
+		}
+	}
+	for _, file := range p.Flow.Unparsed {
+		for _, problem := range file.Text.Tree.Problems {
+			f := finding.Finding{Span: file.Text.Span(problem.Range), Message: problem.Message, Help: problem.Help}
+			if call := file.Span(); call.File != nil {
+				f.Related = []finding.Related{finding.Relate(call, "tpl parses the file here")}
+			}
+			p.reportFault(fault{Finding: f, at: file.Place, claim: renderFails("error calling tpl")})
 		}
 	}
 }

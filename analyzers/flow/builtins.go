@@ -12,8 +12,9 @@ import (
 
 // The Names of the built-in objects that others ask for.
 const (
-	RootName  = "the root context"
-	ChartName = ".Chart"
+	RootName      = "the root context"
+	ChartName     = ".Chart"
+	SubchartsName = ".Subcharts"
 	// ReleaseName and ReleaseNamespace are Builtin strings.
 	ReleaseName      = ".Release.Name"
 	ReleaseNamespace = ".Release.Namespace"
@@ -26,6 +27,26 @@ func IsRootKey(key string) bool {
 		return true
 	}
 	return false
+}
+
+// IsMethod reports whether a Call's Func names a method of a built-in object.
+func IsMethod(name string) bool { return strings.HasPrefix(name, ".") }
+
+// Fields returns the names of the fields and methods of a built-in object.
+func (v *Value) Fields() []string {
+	switch v.Name {
+	case filesName:
+		return []string{"Get", "GetBytes", "Lines", "Glob", "AsConfig", "AsSecrets"}
+	case apiVersionsName:
+		return []string{"Has"}
+	}
+	var names []string
+	for _, entry := range v.Entries {
+		if !entry.Spread {
+			names = append(names, entry.Key)
+		}
+	}
+	return names
 }
 
 // context is the root that a chart's templates get, and the condition that they are rendered.
@@ -94,7 +115,7 @@ func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond, into map[*char
 		field{"Template", e.object(".Template", values.Map,
 			field{"Name", e.opaque(values.String)},
 			field{"BasePath", e.constant(c.FullName + "/templates")})},
-		field{"Subcharts", e.object(".Subcharts", values.Map, subcharts...)})
+		field{"Subcharts", e.object(SubchartsName, values.Map, subcharts...)})
 	into[c] = context{root, enabled}
 	return root
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 	"text/template/parse"
 
@@ -52,7 +53,7 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 	}
 	e.consume(head)
 	result := e.unknownCall("", values.Any, call.Args)
-	if head.Kinds.May(values.Object) || head.Kinds == values.Nil {
+	if head.Kinds.May(values.Object) && head.Form != Ref || head.Kinds == values.Nil {
 		return result // a method of something unknown, or of nothing
 	}
 	return e.finish(call, result)
@@ -79,6 +80,9 @@ func (e *interp) operand(n parse.Node) *Value {
 		if v = e.texts[n]; v == nil {
 			v = e.constant(n.Text)
 			e.texts[n] = v
+			if strings.Contains(n.Text, "{{") {
+				e.Braced = append(e.Braced, Use{e.place(n), v})
+			}
 		}
 		return v
 	case *parse.BoolNode:
@@ -96,16 +100,42 @@ func (e *interp) operand(n parse.Node) *Value {
 	case *parse.DotNode:
 		v = e.narrow(e.dot, e.when)
 	case *parse.FieldNode:
-		v = e.chain(n, e.dot, n.Ident)
+		v = e.fields(n, e.dot, n.Ident)
 	case *parse.VariableNode:
-		v = e.chain(n, e.narrow(e.variable(n.Ident[0]).value, e.when), n.Ident[1:])
+		v = e.fields(n, e.narrow(e.variable(n.Ident[0]).value, e.when), n.Ident[1:])
 	case *parse.ChainNode:
-		v = e.chain(n, e.operand(n.Node), n.Field)
+		v = e.fields(n, e.operand(n.Node), n.Field)
 	default:
 		return e.null
 	}
 	e.observe(n, v)
 	return v
+}
+
+// fields evaluates a field chain, and notes what it asks of the built-in objects.
+func (e *interp) fields(n parse.Node, base *Value, keys []string) *Value {
+	if at := slices.Index(keys, "Capabilities"); at >= 0 && !slices.Contains(keys[at:], "HelmVersion") {
+		e.ClusterReads = append(e.ClusterReads, e.place(n))
+	}
+	if len(keys) > 0 && IsRootKey(keys[0]) && base.Form == Unknown && base.Kinds.May(values.Map) && isData(base) {
+		e.Reads = append(e.Reads, &Read{Place: e.place(n), Base: base, Key: keys[0], Result: e.missing(base, keys[0]), Rest: keys[1:]})
+		e.skip(n)
+		return e.opaque(values.Any)
+	}
+	return e.chain(n, base, keys)
+}
+
+// isData reports whether a value is made from values and text alone, so that no root can be in it.
+func isData(v *Value) bool {
+	data := true
+	v.Search(0, func(part *Value) bool {
+		if part.Kinds.Is(values.Scalar) {
+			return false
+		}
+		data = data && !part.IsRoot() && (part.Form != Unknown || part.Name != "")
+		return data
+	})
+	return data
 }
 
 // logic evaluates and or or, each operand only on the paths that the earlier ones leave open.

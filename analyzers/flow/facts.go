@@ -40,6 +40,10 @@ type Facts struct {
 	Tests []Use
 	// FileRequests holds what .Files is asked for.
 	FileRequests []FileRequest
+	// ClusterReads holds the field chains that ask .Capabilities about the cluster.
+	ClusterReads []Place
+	// Braced holds the string literals that have "{{" in them, each at its first use.
+	Braced []Use
 	// Unparsed holds the files that are given to tpl and do not parse.
 	Unparsed []Unparsed
 	// Notices says where a budget ran out.
@@ -117,6 +121,9 @@ func (c *Call) ArgNode(i int) parse.Node {
 	}
 	return command
 }
+
+// Context returns the argument that include, template or tpl hands on.
+func (c *Call) Context() *Value { return c.Args[len(c.Args)-1] }
 
 // Piped reports whether the last argument came through a pipe.
 func (c *Call) Piped() bool {

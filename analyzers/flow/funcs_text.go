@@ -113,16 +113,13 @@ func (e *interp) decoded(v *Value, kind values.Kind) *Value {
 		return e.collection(List, nil)
 	case v.Kinds == values.Nil:
 		return e.newMap(nil)
-	case !v.Kinds.May(kind):
+	case !v.Kinds.May(kind), v.Form == Dict && v.Name != "":
+		// A built-in object is encoded under other keys than the names of its fields.
 		return e.opaque(kind, v)
 	case kind == values.List:
 		return e.collection(List, itemsOf(v))
 	}
-	copied := e.newMap(entriesOf(v))
-	if v.Form == Dict && v.Name != "" {
-		copied.Traits = v.Traits
-	}
-	return copied
+	return e.newMap(entriesOf(v))
 }
 
 // withoutSpace returns the one part of a text that is not white space, or the text itself.

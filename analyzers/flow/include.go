@@ -73,7 +73,8 @@ func (e *interp) callDefine(call *Call, name string, arg *Value) *Value {
 		}
 	}
 	if define == nil || define.Body == nil {
-		if define == nil && !e.names.Open(name) {
+		// No absent dependency can own a file of this chart.
+		if define == nil && (!e.names.Open(name) || strings.HasPrefix(name, e.chartOf().FullName+"/templates/")) {
 			call.Undefined = name
 			if meant, ok := spell.Nearest(name, e.names.Names()); ok {
 				e.mentionDefine(e.chartOf(), meant)

@@ -1,0 +1,144 @@
+package flow
+
+import (
+	"slices"
+	"sort"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/internal/syntax"
+)
+
+// Ancestors returns the nodes around the site, innermost first, up to the body of its file or define.
+func (s Site) Ancestors() []parse.Node {
+	tree := s.Template.Tree
+	path := pathUp(tree.Root, s.Node)
+	for i := 0; path == nil && i < len(tree.Defines); i++ {
+		path = pathUp(tree.Defines[i].Body, s.Node)
+	}
+	return path[min(1, len(path)):]
+}
+
+// pathUp returns the nodes from target up to top, or nil if target is not below top.
+func pathUp(top, target parse.Node) (path []parse.Node) {
+	if top == target {
+		return []parse.Node{top}
+	}
+	if list, ok := top.(*parse.ListNode); ok {
+		if after := sort.Search(len(list.Nodes), func(i int) bool { return list.Nodes[i].Position() > target.Position() }); after > 0 {
+			path = pathUp(list.Nodes[after-1], target)
+		}
+	} else {
+		syntax.Walk(top, func(child parse.Node) bool {
+			if child != top && path == nil {
+				path = pathUp(child, target)
+			}
+			return child == top
+		})
+	}
+	if path == nil {
+		return nil
+	}
+	return append(path, top)
+}
+
+// Tested reports whether the expression at the site is asked if it is empty, or is
+// given a fallback: directly, or by way of the variable that takes it.
+func (s Site) Tested() bool { return isTested(s.Node, s.Ancestors()) }
+
+func isTested(n parse.Node, ancestors []parse.Node) bool {
+	for _, parent := range ancestors {
+		switch parent := parent.(type) {
+		case *parse.IfNode, *parse.WithNode:
+			return true
+		case *parse.ChainNode:
+		case *parse.CommandNode:
+			name := FuncOf(parent)
+			switch isFallback := name == "default" && len(parent.Args) > 1 && parent.Args[1] == n; {
+			case isFallback, len(parent.Args) == 1:
+			case !keepsEmpty(name):
+				return testsEmpty(name)
+			}
+		case *parse.PipeNode:
+			for _, later := range parent.Cmds[1+slices.IndexFunc(parent.Cmds, func(c *parse.CommandNode) bool { return c == n }):] {
+				if name := FuncOf(later); !keepsEmpty(name) {
+					return testsEmpty(name)
+				}
+			}
+			if len(parent.Decl) > 0 && isVariableTested(parent.Decl[0], ancestors[len(ancestors)-1]) {
+				return true
+			}
+		case *parse.RangeNode:
+			return parent.ElseList != nil
+		default:
+			return false
+		}
+		n = parent
+	}
+	return false
+}
+
+// isVariableTested reports whether a later use of the variable in a body is a test.
+func isVariableTested(declared *parse.VariableNode, body parse.Node) (tested bool) {
+	syntax.Walk(body, func(n parse.Node) bool {
+		if use, ok := n.(*parse.VariableNode); ok && use.Pos > declared.Pos && slices.Equal(use.Ident, declared.Ident) {
+			path := pathUp(body, use)
+			// Stopping at the action keeps one variable from leading to the next.
+			end := slices.IndexFunc(path, func(n parse.Node) bool { _, ok := n.(*parse.ListNode); return ok })
+			tested = tested || end > 0 && isTested(use, path[1:end])
+		}
+		return !tested
+	})
+	return tested
+}
+
+func testsEmpty(name string) bool {
+	switch name {
+	case "and", "or", "not", "empty", "default", "coalesce", "required", "eq", "ne", "gt", "lt", "kindIs", "typeIs":
+		return true
+	}
+	return false
+}
+
+func keepsEmpty(name string) bool {
+	switch name {
+	case "trim", "len", "toString", "fromYaml", "fromYamlArray", "fromJson", "fromJsonArray", "tpl":
+		return true
+	}
+	return false
+}
+
+// FuncOf returns the name of the function that a command calls, or "".
+func FuncOf(command *parse.CommandNode) string {
+	if name, ok := command.Args[0].(*parse.IdentifierNode); ok {
+		return name.Ident
+	}
+	return ""
+}
+
+// Operand returns what stands inside parentheses, or in a command that calls nothing.
+func Operand(n parse.Node) parse.Node {
+	switch n := n.(type) {
+	case *parse.PipeNode:
+		if len(n.Cmds) == 1 && len(n.Decl) == 0 {
+			return Operand(n.Cmds[0])
+		}
+	case *parse.CommandNode:
+		if len(n.Args) == 1 {
+			return Operand(n.Args[0])
+		}
+	}
+	return n
+}
+
+// Keys returns the keys that a field chain reads.
+func Keys(n parse.Node) []string {
+	switch n := n.(type) {
+	case *parse.FieldNode:
+		return n.Ident
+	case *parse.VariableNode:
+		return n.Ident[1:]
+	case *parse.ChainNode:
+		return n.Field
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package flow
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// Typing is one kind that a value is known to have under a condition.
+type Typing struct {
+	Case
+	Kind values.Kind
+	// Given is the value that a path needs for it, when that is not its default.
+	Given []Assignment
+}
+
+// Typings calls visit for each kind, other than nil, that a value is known to take under a condition.
+// A path takes the kinds of its known values. Kinds that are not wanted are skipped.
+func (d *Domain) Typings(v *Value, when cond.Cond, wanted values.Kind, visit func(Typing)) {
+	wanted &^= values.Nil | values.Object
+	if !v.Kinds.May(wanted) {
+		return
+	}
+	d.Arms(v, when, func(arm *Value, when cond.Cond) {
+		if arm.Form == Ref {
+			d.pathTypings(arm, when, wanted, visit)
+		} else if kind := arm.Kinds &^ values.Nil; kind.May(wanted) && kind&(kind-1) == 0 {
+			visit(Typing{Case: Case{when, arm}, Kind: kind})
+		}
+	})
+}
+
+func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, visit func(Typing)) {
+	n := ref.Node
+	for _, known := range n.Known {
+		kind := values.KindOf(known.Value)
+		if !kind.May(wanted) || known.Origin == values.FromExample {
+			continue
+		}
+		t := Typing{Case: Case{d.Conds.And(when, d.isKind(ref, kind)), ref}, Kind: kind}
+		if values.Truth(known.Value) {
+			wanted &^= kind
+		} else {
+			// An empty default often stands for "not set", whatever the type that is meant.
+			t.When = d.Conds.And(t.When, d.pathTruth(n).Not())
+		}
+		if kind != values.KindOf(n.Default) {
+			t.When, t.Given = d.Conds.And(t.When, d.Holds(n, known.Value)), []Assignment{{n, known.Value}}
+		}
+		if t.When != cond.False {
+			visit(t)
+		}
+	}
+}
+
+// IsFalse returns the condition that a value is the boolean false, and not merely empty or absent.
+func (d *Domain) IsFalse(v *Value) cond.Cond {
+	isFalse := d.Conds.And(d.Truth(v).Not(), d.isKind(v, values.Bool))
+	if v.Form == Unknown && v.Name == fieldName {
+		key, _ := v.Args[1].Str()
+		_, has := d.lookup(v.Args[0], key)
+		isFalse = d.Conds.And(isFalse, d.Conds.And(has, d.isKind(v, values.Nil).Not()))
+	}
+	return isFalse
+}
+
+// SaysFalse returns the condition that a string is the word false, give or take white space.
+func (d *Domain) SaysFalse(v *Value) cond.Cond {
+	says := cond.False
+	if v.size > maxWalk || !maySayFalse(v) {
+		return says
+	}
+	for _, c := range d.Cases(v) {
+		word := cond.False
+		switch bare := withoutSpace(c.Value); {
+		case bare.Form == Const:
+			word = cond.Of(isWordFalse(bare))
+		case bare.Form == Ref && bare.Kinds.Is(values.Bool):
+			word = d.IsFalse(bare)
+		case bare.Form == Ref && knownAsFalse(bare.Node):
+			word = d.pathEquals(bare.Node, "false")
+		}
+		says = d.Conds.Or(says, d.Conds.And(c.When, word))
+	}
+	return says
+}
+
+// maySayFalse is a quick test that spares most strings from being split into cases.
+func maySayFalse(v *Value) bool {
+	switch v.Form {
+	case Ref:
+		return knownAsFalse(v.Node)
+	case Print:
+		// A boolean that toString or quote has made a string is being tested for presence.
+		return v.Args[0].Kinds.Is(values.Bool) || maySayFalse(v.Args[0])
+	case Choice, Seq, Trim, Tpl:
+		for _, part := range v.Args {
+			if maySayFalse(part) {
+				return true
+			}
+		}
+	}
+	return isWordFalse(v)
+}
+
+func isWordFalse(v *Value) bool {
+	text, _ := v.Str()
+	return strings.TrimSpace(text) == "false"
+}
+
+func knownAsFalse(n *values.Node) bool {
+	for _, known := range n.Known {
+		if text, _ := known.Value.(string); text == "false" && known.Origin != values.FromExample {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "default-bool",
+	Group:    Core,
+	Severity: finding.Warning,
+	Summary:  "A fallback that overrides an explicit false",
+	Doc: "`default`, `coalesce` and `or` take `false`" + ` for empty. With a fallback that may be true, the user
+sets the switch to false and gets true.
+
+The rule is quiet when the fallback is false, when ` + "`or`" + ` is a condition or joins two plain switches, when a
+guard has shown that the key is absent, and when the value was made a string first. The fix, which changes the render and
+so is unsafe, falls back only for nil.`,
+	Wrong: `-- values.yaml --
+metrics: true
+-- templates/NOTES.txt --
+Metrics: {{ .Values.metrics | default true }}
+`,
+	Right: `-- values.yaml --
+metrics: true
+-- templates/NOTES.txt --
+Metrics: {{ ternary true .Values.metrics (kindIs "invalid" .Values.metrics) }}
+`,
+	Check: checkDefaultBool,
+})
+
+func checkDefaultBool(p *Pass) {
+	for _, call := range p.Flow.Calls["default"] {
+		if len(call.Args) == 2 {
+			checkFallback(p, call, 1, 0)
+		}
+	}
+	for _, call := range slices.Concat(p.Flow.Calls["coalesce"], p.Flow.Calls["or"]) {
+		for value := range call.Args {
+			for fallback := value + 1; fallback < len(call.Args); fallback++ {
+				checkFallback(p, call, value, fallback)
+			}
+		}
+	}
+}
+
+// checkFallback judges a call in which one argument stands in for another that is empty.
+func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
+	spare := call.Args[fallback]
+	sure := spare.Form == flow.Const && (spare.Const == true || spare.Const == "true")
+	if !call.Args[value].Kinds.May(values.Bool) || !sure && !spare.Kinds.May(values.Bool) {
+		return
+	}
+	p.Flow.Arms(call.Args[value], call.When, func(arm *flow.Value, when cond.Cond) {
+		// With no evidence of the value's type, only a fallback that is a boolean shows it.
+		if !arm.Kinds.Is(values.Bool) && (!arm.Kinds.May(values.Bool) || !sure && (arm.Form != flow.Ref || !spare.Kinds.Is(values.Bool))) {
+			return
+		}
+		if call.Func == "or" && (!sure && !isInheriting(arm, spare) || !isPrinted(call)) {
+			return
+		}
+		f := fault{at: call.Place, culprit: arm}
+		f.at.When = p.Flow.Conds.And(when, p.Flow.Conds.And(p.Flow.IsFalse(arm), p.Flow.Truth(spare)))
+		for _, earlier := range call.Args[:min(value, fallback)] {
+			f.at = p.under(f.at, p.Flow.Truth(earlier).Not())
+		}
+		name := flow.Operand(call.ArgNode(value)).String()
+		if arm.Form == flow.Ref {
+			name = arm.String()
+		}
+		f.Message = fmt.Sprintf("%s takes false for empty, so setting %s to false gives %s", call.Func, name, flow.Operand(call.ArgNode(fallback)))
+		f.Help, f.Fix = fallBackOnNil(call, value, fallback)
+		if sure && isPrinted(call) {
+			f.claim = finding.Claim{Stage: finding.StageOutput, Expect: "true"}
+		}
+		p.reportFault(f)
+	})
+}
+
+// isInheriting reports whether or picks a setting from two levels, and is not the logical or of two switches.
+func isInheriting(value, fallback *flow.Value) bool {
+	return value.Form == flow.Ref && fallback.Form == flow.Ref &&
+		(value.Node.Default == nil || value.Node.Default == true && fallback.Node.Default == true)
+}
+
+// isPrinted reports whether the call's result is what its action prints, quoted or not.
+func isPrinted(call *flow.Call) bool {
+	for _, n := range call.Site().Ancestors() {
+		switch n := n.(type) {
+		case *parse.PipeNode:
+			if len(n.Decl) > 0 || slices.ContainsFunc(n.Cmds, func(c *parse.CommandNode) bool {
+				return c != call.Node && c.Pos > call.Node.Position() && !onlyPrints(c)
+			}) {
+				return false
+			}
+		case *parse.CommandNode:
+			if !onlyPrints(n) {
+				return false
+			}
+		default:
+			return n.Type() == parse.NodeAction
+		}
+	}
+	return false
+}
+
+func onlyPrints(command *parse.CommandNode) bool {
+	return slices.Contains([]string{"", "quote", "squote", "toString", "toYaml", "toJson"}, flow.FuncOf(command))
+}
+
+func fallBackOnNil(call *flow.Call, value, fallback int) (help string, fix *finding.Fix) {
+	span := call.Span()
+	if len(call.Args) != 2 || span.File == nil {
+		return `fall back only for nil, with kindIs "invalid"`, nil
+	}
+	operand := func(i int) string {
+		text := call.ArgSpan(i).Text()
+		if command, piped := call.ArgNode(i).(*parse.CommandNode); piped && (len(command.Args) > 1 || command != call.Pipe.Cmds[0]) {
+			return "(" + text + ")"
+		}
+		return text
+	}
+	span.Start = min(span.Start, call.ArgSpan(1).Start)
+	text := fmt.Sprintf(`ternary %s %s (kindIs "invalid" %[2]s)`, operand(fallback), operand(value))
+	return "write " + text, rewrite(span, text, false)
+}

@@ -1,0 +1,222 @@
+package rules
+
+import (
+	"fmt"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/funcs"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "func-args",
+	Group:    Types,
+	Severity: finding.Error,
+	Summary:  "A call with the wrong number or type of arguments",
+	Doc: `Helm checks a call's arguments only when the call runs. These are errors:
+
+- Too few or too many arguments, or one of a type that the function refuses. A path has the types of its known values.
+- A comparison across types. A number from a values file is a float, so ` + "`eq .Values.replicas 1`" + ` fails.
+- ` + "`range`" + ` over a scalar, and arguments given to something that is not a function.
+- A constant that the function refuses: a bad regular expression or version, a negative indent, a division by zero.
+- A helper that calls itself with the same argument.
+
+These render, and are warnings:
+
+- ` + "`default`" + ` with its arguments swapped, and ` + "`dict`" + ` with a key that has no value.
+- ` + "`printf`" + ` with verbs that do not suit its arguments, and a format given to ` + "`print`" + `.
+- A comparison with ` + "`1.0`, which fails for a number from `--set`" + `, and versions compared as text.
+- ` + "`{{ .Values.x }}`" + ` inside a string literal that never reaches ` + "`tpl`" + `. A literal that is printed as it stands is taken
+  to be escaped for another engine.`,
+	Wrong: `-- values.yaml --
+replicas: 1
+-- templates/NOTES.txt --
+{{ if gt .Values.replicas 1 }}Highly available.{{ end }}
+`,
+	Right: `-- values.yaml --
+replicas: 1
+-- templates/NOTES.txt --
+{{ if gt (int .Values.replicas) 1 }}Highly available.{{ end }}
+`,
+	Check: checkFuncArgs,
+})
+
+func checkFuncArgs(p *Pass) {
+	for _, name := range p.calledFuncs() {
+		f, special := funcs.Lookup(name), specialCheck(name)
+		for _, call := range p.Flow.Calls[name] {
+			if f != nil && !checkSignature(p, f, call) {
+				continue
+			}
+			if special != nil {
+				special(p, call)
+			}
+		}
+	}
+	checkBracedLiterals(p)
+}
+
+// specialCheck returns what there is to check of a function beyond its signature, or nil.
+func specialCheck(name string) func(*Pass, *flow.Call) {
+	switch name {
+	case "eq", "ne", "lt", "le", "gt", "ge":
+		return checkComparison
+	case "printf":
+		return checkPrintf
+	case "print", "println":
+		return checkPrint
+	case "default":
+		return checkDefaultOrder
+	case "dict":
+		return checkDictPairs
+	case "dig":
+		return checkDigTarget
+	case "range":
+		return checkRangeTarget
+	case "include", "template", "tpl":
+		return checkRecursion
+	case "indent", "nindent":
+		return checkIndentWidth
+	case "div", "mod":
+		return checkDivisor
+	case flow.NotAFunction:
+		return checkCalledValue
+	}
+	if flow.IsMethod(name) {
+		return checkMethodCall
+	}
+	return constantCheck(name)
+}
+
+// checkSignature checks the number and types of a call's arguments, and tells whether the number is right.
+func checkSignature(p *Pass, f *funcs.Func, call *flow.Call) bool {
+	if !f.Accepts(len(call.Args)) {
+		want := fmt.Sprint(f.MinArgs())
+		if f.Variadic {
+			want = "at least " + want
+		}
+		reportCount(p, call, want)
+		return false
+	}
+	for i, arg := range call.Args {
+		param := f.ParamOf(i, len(call.Args))
+		refused := values.Any &^ param.Kinds
+		if param.Type == "int" {
+			refused |= values.Int // an int64 is not an int
+		}
+		if !arg.Kinds.May(refused&^values.Nil) || param.Kinds.May(values.Number) && call.ArgNode(i).Type() == parse.NodeNumber || isSwappedRequired(call) {
+			continue
+		}
+		p.Flow.Typings(arg, call.When, refused, func(t flow.Typing) {
+			if t.Kind == values.Int && param.Type == "int" && !isInt64(t.Value) {
+				return
+			}
+			p.reportTyping(call, t, finding.Finding{
+				Message: fmt.Sprintf("%s takes %s as argument %d, and fails on %s", call.Func, describeParam(param), i+1, describeTyping(t)),
+				Help:    conversionHelp(param.Kinds, t.Kind),
+			})
+		})
+	}
+	return true
+}
+
+func reportCount(p *Pass, call *flow.Call, want string) {
+	f := finding.Finding{Message: fmt.Sprintf("%s gets %s and takes %s, so the render fails", call.Func, countArguments(len(call.Args)), want)}
+	if (call.Func == "include" || call.Func == "tpl") && len(call.Args) == 1 {
+		f.Help = "pass a context, such as $, as the second argument"
+	}
+	p.reportFault(fault{Finding: f, at: call.Place, claim: renderFails("wrong number of args")})
+}
+
+func countArguments(n int) string {
+	if n == 1 {
+		return "1 argument"
+	}
+	return fmt.Sprint(n, " arguments")
+}
+
+// reportTyping reports what comes of a call when an argument has one of its kinds. Unless f is a warning, the call fails.
+func (p *Pass) reportTyping(call *flow.Call, t flow.Typing, f finding.Finding) {
+	if t.Value.Form == flow.Ref && t.Value.Node.Place().File != nil {
+		f.Related = append(f.Related, finding.Relate(t.Value.Node.Place(), "the value is set here"))
+	}
+	typed := fault{Finding: f, at: call.Place, culprit: t.Value, given: t.Given}
+	// A kind that only some paths give may be ruled out by a test that the analysis cannot follow.
+	typed.at.When, typed.certain = t.When, t.When != call.When || t.Value.Form != flow.Ref && t.Value.Form != flow.Const
+	if f.Severity != finding.Warning {
+		typed.claim = renderFails("")
+	}
+	p.reportFault(typed)
+}
+
+func isInt64(v *flow.Value) bool {
+	if v.Form == flow.Unknown {
+		f := funcs.Lookup(v.Name)
+		return f != nil && f.ResultType == "int64"
+	}
+	_, wide := v.Const.(int64)
+	return wide || v.Form == flow.Ref
+}
+
+func describeParam(param funcs.Param) string {
+	if param.Type == "int" {
+		return "an int"
+	}
+	return (param.Kinds &^ (values.Nil | values.Object)).String()
+}
+
+func describeTyping(t flow.Typing) string {
+	kind := t.Kind.String()
+	switch {
+	case t.Kind == values.Float:
+		kind = "a float64"
+	case t.Kind == values.Int && isInt64(t.Value):
+		kind = "an int64"
+	}
+	if name := t.Value.String(); name != t.Kind.String() {
+		return name + ", which is " + kind
+	}
+	return kind
+}
+
+func conversionHelp(want, got values.Kind) string {
+	switch {
+	case want == values.String && got.May(values.Collection):
+		return "convert it with toYaml or toJson"
+	case want == values.String:
+		return "convert it with toString"
+	case want.May(values.Int) && got.May(values.Number|values.String):
+		return "convert it with int"
+	case want == values.Bool:
+		return "write (not (empty …)) around it"
+	}
+	return ""
+}
+
+func checkDefaultOrder(p *Pass, call *flow.Call) {
+	f := finding.Finding{Severity: finding.Warning}
+	switch {
+	case len(call.Args) > 2:
+		f.Message = fmt.Sprintf("default reads 2 arguments, so %s is never used", call.ArgNode(2))
+		f.Help = "write coalesce, or one default for each fallback"
+	case len(call.Args) == 2 && call.Args[1].Form == flow.Const && isLiteral(call.ArgNode(1)) && !isLiteral(call.ArgNode(0)) &&
+		p.Flow.Truth(call.Args[1]) == cond.True:
+		f.Message = fmt.Sprintf("the arguments of default are swapped: it always gives %s, and never %s", call.ArgNode(1), call.ArgNode(0))
+		f.Help = "put the fallback first"
+	default:
+		return
+	}
+	p.reportFault(fault{Finding: f, at: call.Place})
+}
+
+func checkDictPairs(p *Pass, call *flow.Call) {
+	if last := len(call.Args) - 1; last%2 == 0 {
+		p.reportFault(fault{at: call.Place, Finding: finding.Finding{
+			Severity: finding.Warning,
+			Message:  fmt.Sprintf("dict takes keys and values in pairs, so %s becomes a key with no value", call.ArgNode(last)),
+		}})
+	}
+}

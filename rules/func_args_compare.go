@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+func checkComparison(p *Pass, call *flow.Call) {
+	first := call.Args[0]
+	for _, other := range call.Args[1:] {
+		if first.Kinds.Is(values.String) && other.Kinds.Is(values.String) {
+			checkVersionOrder(p, call, first, other)
+			continue
+		}
+		checkValuesNumber(p, call, first, other)
+		checkValuesNumber(p, call, other, first)
+		p.Flow.Typings(first, call.When, values.Any, func(a flow.Typing) {
+			p.Flow.Typings(other, a.When, values.Any&^a.Kind, func(b flow.Typing) {
+				reportMixedComparison(p, call, a, b)
+			})
+		})
+	}
+}
+
+func reportMixedComparison(p *Pass, call *flow.Call, a, b flow.Typing) {
+	f := finding.Finding{
+		Message: fmt.Sprintf("%s cannot compare %s, with %s", call.Func, describeTyping(a), describeTyping(b)),
+		Help:    "convert both with toString",
+	}
+	if (a.Kind | b.Kind).May(values.Number) {
+		f.Help = "convert both with int"
+	}
+	both := a
+	if a.Value.Form != flow.Ref {
+		both = b
+	}
+	both.When, both.Given = b.When, append(a.Given[:len(a.Given):len(a.Given)], b.Given...)
+	if both.Value.Form == flow.Ref && both.Kind == values.Float && a.Kind|b.Kind == values.Number {
+		f = floatFromFile(call, both.Value)
+	}
+	p.reportTyping(call, both, f)
+}
+
+func floatFromFile(call *flow.Call, number *flow.Value) finding.Finding {
+	return finding.Finding{
+		Message: fmt.Sprintf("%s is a float64 when it comes from a values file, and %s cannot compare that with an integer", number, call.Func),
+		Help:    "convert it with int",
+	}
+}
+
+// checkValuesNumber judges a path that is compared with a literal number, for the type that no known value shows.
+func checkValuesNumber(p *Pass, call *flow.Call, v, literal *flow.Value) {
+	if literal.Form != flow.Const || !literal.Kinds.May(values.Number) {
+		return
+	}
+	p.Flow.Arms(v, call.When, func(arm *flow.Value, when cond.Cond) {
+		if arm.Form != flow.Ref || !arm.Kinds.May(values.Number) {
+			return
+		}
+		t := flow.Typing{Case: flow.Case{When: p.Flow.Conds.And(when, p.Flow.Truth(arm)), Value: arm}}
+		if literal.Kinds == values.Int && arm.Node.Default == nil {
+			t.When, t.Given = p.Flow.Conds.And(t.When, p.Flow.IsKind(arm, values.Float)), []flow.Assignment{{Node: arm.Node, Value: 1.0}}
+			p.reportTyping(call, t, floatFromFile(call, arm))
+		} else if literal.Kinds == values.Float && p.Flow.Conds.And(when, p.Flow.IsKind(arm, values.Int)) != cond.False {
+			p.reportTyping(call, t, finding.Finding{
+				Severity: finding.Warning,
+				Message:  fmt.Sprintf("%s is an int64 when it comes from --set, and %s cannot compare that with a float", arm, call.Func),
+				Help:     "convert it with float64, or convert it with int and compare it with an integer",
+			})
+		}
+	})
+}
+
+func checkVersionOrder(p *Pass, call *flow.Call, a, b *flow.Value) {
+	if call.Func == "eq" || call.Func == "ne" {
+		return
+	}
+	if a.Has(flow.KubeVersion) || b.Has(flow.KubeVersion) || isVersionLiteral(a) && !isLiteral(call.ArgNode(1)) || isVersionLiteral(b) && !isLiteral(call.ArgNode(0)) {
+		p.reportFault(fault{at: call.Place, Finding: finding.Finding{
+			Severity: finding.Warning,
+			Message:  call.Func + " compares these versions as text, in which 10 comes before 9",
+			Help:     "write semverCompare",
+		}})
+	}
+}
+
+func isVersionLiteral(v *flow.Value) bool {
+	text, _ := v.Str()
+	major, minor, _ := strings.Cut(strings.TrimPrefix(text, "v"), ".")
+	return major != "" && strings.Trim(major, "0123456789") == "" && strings.IndexAny(minor, "0123456789") == 0
+}

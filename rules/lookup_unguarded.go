@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"fmt"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/funcs"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "lookup-unguarded",
+	Group:    Core,
+	Severity: finding.Error,
+	Summary:  "A result of lookup used in a way that fails when it is empty",
+	Doc: "`lookup` gives an empty map when the object does not exist, and always under `helm template`. Its `.data`\n" +
+		"is then nil, and reading below it, or giving it to `index`, `b64dec` or `len`, fails before any `default`" + `
+is reached.
+
+The rule is quiet under a test of the result, after ` + "`required` or `fail`" + ` has refused an empty one, and on
+reads that allow for nil: parentheses, ` + "`dig` and `default dict`.",
+	Wrong: `-- templates/NOTES.txt --
+{{ $secret := lookup "v1" "Secret" .Release.Namespace "auth" }}
+User: {{ $secret.data.user }}
+`,
+	Right: `-- templates/NOTES.txt --
+{{ $secret := lookup "v1" "Secret" .Release.Namespace "auth" }}
+User: {{ dig "data" "user" "" $secret }}
+`,
+	Check: checkLookupUnguarded,
+})
+
+func checkLookupUnguarded(p *Pass) {
+	if len(p.Flow.Calls["lookup"]) == 0 {
+		return
+	}
+	for _, r := range p.Flow.Reads {
+		if len(r.Rest) == 0 {
+			continue
+		}
+		message := fmt.Sprintf("when lookup finds nothing, .%s is nil and reading .%s of it fails", r.Key, r.Rest[0])
+		switch {
+		case r.Base.Form == flow.Unknown && r.Base.Name == "lookup":
+			reportEmptyLookup(p, r.Place, r.Result, finding.Finding{Message: message})
+		case r.Base.Form == flow.Dict && len(r.Base.Entries) == 0 && p.Flow.DependsOnLookup(r.When):
+			// default dict after lookup swaps one empty map for another.
+			reportEmptyLookup(p, r.Place, r.Result, finding.Finding{Message: message})
+		}
+	}
+	for _, name := range p.calledFuncs() {
+		f := funcs.Lookup(name)
+		for _, call := range p.Flow.Calls[name] {
+			for i, arg := range call.Args {
+				if arg.Has(flow.Lookup) && f != nil && failsOnNil(f, call, i) {
+					checkLookupArgument(p, call, i)
+				}
+			}
+		}
+	}
+}
+
+func failsOnNil(f *funcs.Func, call *flow.Call, i int) bool {
+	param := f.ParamOf(i, len(call.Args))
+	_, piped := call.ArgNode(i).(*parse.CommandNode)
+	return !param.Kinds.May(values.Nil) && (!param.PipedNil || !piped && len(flow.Keys(call.ArgNode(i))) > 0)
+}
+
+func checkLookupArgument(p *Pass, call *flow.Call, i int) {
+	p.Flow.Arms(call.Args[i], call.When, func(arm *flow.Value, when cond.Cond) {
+		from, _, missing := arm.Missing()
+		if arm.FromLookup() || missing && len(from.Entries) == 0 {
+			reportEmptyLookup(p, flow.Place{Frame: call.Frame, Node: call.Node, When: when}, arm, finding.Finding{
+				Message: fmt.Sprintf("when lookup finds nothing, %s is nil and %s fails on it", call.ArgNode(i), call.Func),
+			})
+		}
+	})
+}
+
+func reportEmptyLookup(p *Pass, at flow.Place, result *flow.Value, f finding.Finding) {
+	f.Help = "test the result with if first, or read it with dig"
+	// Where one lookup has found something, another may be sure to.
+	p.reportFault(fault{Finding: f, at: p.under(at, p.Flow.IsNil(result)), certain: p.Flow.DependsOnLookup(at.When), claim: renderFails("")})
+}

@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/funcs"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "template-pipe",
+	Group:    Core,
+	Severity: finding.Error,
+	Summary:  "A pipe after template, which gets the argument and not the output",
+	Doc: "`template`" + ` is an action and has no result, so in ` + "`template \"x\" . | quote`" + ` it is the dot that is
+quoted. The render fails when the function or the helper cannot take what it gets. When both
+can, the output is simply left as it is, and the finding is a warning.
+
+A pipe that prepares the argument, as in ` + "`template \"x\" .Values.name | upper`" + `, is left alone. The fix
+writes ` + "`include`" + `; it is safe where the render failed.`,
+	Wrong: `-- templates/NOTES.txt --
+{{ define "demo.name" }}{{ .Release.Name }}{{ end }}
+{{ template "demo.name" . | upper }}
+`,
+	Right: `-- templates/NOTES.txt --
+{{ define "demo.name" }}{{ .Release.Name }}{{ end }}
+{{ include "demo.name" . | upper }}
+`,
+	Check: checkTemplatePipe,
+})
+
+func checkTemplatePipe(p *Pass) {
+	for _, call := range p.Flow.Calls["template"] {
+		if call.Pipe == nil {
+			continue
+		}
+		for at := 1; at < len(call.Pipe.Cmds); at++ {
+			f, meant := judgeTemplateStage(p, call, call.Pipe.Cmds[at])
+			if !meant {
+				continue
+			}
+			if tree := call.Frame.Template; tree.File != nil {
+				action, _ := tree.Tree.ActionAt(int(call.Node.Position()))
+				f.Span = tree.Span(action.Inner)
+				f.Fix = includeInstead(call, f.Span, at, f.Severity == finding.Error)
+			}
+			f.Help = "write include in the place of template"
+			p.reportFault(f)
+			break
+		}
+	}
+}
+
+// judgeTemplateStage tells whether a command of a template's pipeline was meant for the output, and what comes of it.
+func judgeTemplateStage(p *Pass, call *flow.Call, command *parse.CommandNode) (f fault, meant bool) {
+	name := flow.FuncOf(command)
+	function, stages := funcs.Lookup(name), p.Flow.Calls[name]
+	i := slices.IndexFunc(stages, func(c *flow.Call) bool { return c.Node == command && c.Frame == call.Frame })
+	if function == nil || i < 0 {
+		return f, false
+	}
+	piped, count := stages[i].Context(), len(stages[i].Args)
+	takes := function.ParamOf(count-1, count).Kinds
+	f.at, f.Severity = call.Place, finding.Error
+	f.Message = "template has no result, so " + name + " gets its argument, " + piped.String()
+	if takes.May(values.String) && piped.Kinds != values.Nil && !piped.Kinds.May(takes) {
+		f.Message, f.claim = f.Message+", and fails", renderFails("")
+		return f, true
+	}
+	makesScalar := function.Result.Is(values.Scalar)
+	if i := slices.IndexFunc(p.Flow.Reads, func(r *flow.Read) bool { return r.Base.Same(call.Context()) }); i >= 0 && makesScalar {
+		f.Message, f.claim = f.Message+", and the helper fails on what comes of it", renderFails("")
+		f.claim.Place = p.Flow.Reads[i].Span()
+		return f, true
+	}
+	f.Message, f.Severity = f.Message+", and the output stays as it is", finding.Warning
+	return f, name == "indent" || name == "nindent" || piped.IsRoot() && (makesScalar || name == "default")
+}
+
+// includeInstead returns the fix for an action whose commands from at on are meant for the output.
+func includeInstead(call *flow.Call, action source.Span, at int, safe bool) *finding.Fix {
+	if !strings.HasPrefix(action.Text(), "template") {
+		return nil // a block
+	}
+	fix := rewrite(action.File.Span(action.Start, action.Start+len("template")), "include", safe)
+	if commands := call.Pipe.Cmds; at > 1 || len(commands[0].Args) > 1 {
+		fix.Edits = append(fix.Edits,
+			finding.Replace(spanIn(call.Frame, commands[0]).Before(), "("),
+			finding.Replace(spanIn(call.Frame, commands[at-1]).After(), ")"))
+	}
+	return fix
+}

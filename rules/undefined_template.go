@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/internal/spell"
+)
+
+var _ = register(&Rule{
+	Name:     "undefined-template",
+	Group:    Core,
+	Severity: finding.Error,
+	Summary:  "A call of a template that nothing defines",
+	Doc: `Helm looks a template's name up only when the call runs, so a misspelt name, or one copied from
+another chart, lies in wait behind its switch. Names built from constants, known values and
+` + "`.Template.BasePath`" + ` are worked out.
+
+The rule is quiet on a name that it cannot compute, on one that a dependency missing from ` + "`charts/`" + ` may
+own, and on a name outside a library's own prefix, which the library's user may be meant to define.`,
+	Wrong: `-- templates/NOTES.txt --
+{{ define "demo.fullname" }}{{ .Release.Name }}-demo{{ end }}
+{{ include "demo.fullName" . }}
+`,
+	Right: `-- templates/NOTES.txt --
+{{ define "demo.fullname" }}{{ .Release.Name }}-demo{{ end }}
+{{ include "demo.fullname" . }}
+`,
+	Check: checkUndefinedTemplate,
+})
+
+func checkUndefinedTemplate(p *Pass) {
+	for _, name := range []string{"include", "template"} {
+		for _, call := range p.Flow.Calls[name] {
+			if call.Undefined == "" || p.Chart.IsLibrary() && !hasKnownPrefix(p, call.Undefined) {
+				continue
+			}
+			p.reportFault(fault{
+				Finding: finding.Finding{
+					Span:    templateNameSpan(call),
+					Message: fmt.Sprintf("nothing defines the template %q, so the render fails", call.Undefined),
+					Help:    suggestTemplate(p, call.Undefined),
+				},
+				at: call.Place, culprit: call.Args[0], claim: renderFails(strconv.Quote(call.Undefined)),
+			})
+		}
+	}
+}
+
+func hasKnownPrefix(p *Pass, name string) bool {
+	prefix, _, _ := strings.Cut(name, ".")
+	return slices.ContainsFunc(p.Chart.Namespace().Names(), func(known string) bool { return strings.HasPrefix(known, prefix+".") })
+}
+
+func templateNameSpan(call *flow.Call) source.Span {
+	action, ok := call.Node.(*parse.TemplateNode)
+	if !ok {
+		return call.ArgSpan(0)
+	}
+	span := call.Span()
+	if span.File == nil {
+		return span
+	}
+	quoted, _ := strconv.QuotedPrefix(span.File.Text[action.Pos:])
+	return span.File.Span(int(action.Pos), int(action.Pos)+len(quoted))
+}
+
+// suggestTemplate offers a near name, or the same helper under another chart's prefix.
+func suggestTemplate(p *Pass, name string) string {
+	names := p.Chart.Namespace().Names()
+	_, helper, _ := strings.Cut(name, ".")
+	same := func(known string) bool { _, rest, _ := strings.Cut(known, "."); return rest == helper && rest != "" }
+	if strings.Contains(name, "/templates/") {
+		names, same = nil, func(known string) bool { return path.Base(known) == path.Base(name) }
+		for _, t := range p.Chart.LintedTemplates() {
+			names = append(names, t.Name)
+		}
+	}
+	if nearest, ok := spell.Nearest(name, names); ok {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	if i := slices.IndexFunc(names, same); i >= 0 {
+		return fmt.Sprintf("did you mean %q?", names[i])
+	}
+	return "define it, or remove the call"
+}
