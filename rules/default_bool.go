@@ -62,7 +62,7 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 		if !arm.Kinds.Is(values.Bool) && (!arm.Kinds.May(values.Bool) || !sure && (arm.Form != flow.Ref || !spare.Kinds.Is(values.Bool))) {
 			return
 		}
-		if call.Func == "or" && (!sure && !isInheriting(arm, spare) || !isPrinted(call)) {
+		if isFormerName(arm, spare) || call.Func == "or" && (!sure && !isInheriting(arm, spare) || !isPrinted(call)) {
 			return
 		}
 		f := fault{at: call.Place, culprit: arm}
@@ -86,7 +86,12 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 // isInheriting reports whether or picks a setting from two levels, and is not the logical or of two switches.
 func isInheriting(value, fallback *flow.Value) bool {
 	return value.Form == flow.Ref && fallback.Form == flow.Ref &&
-		(value.Node.Default == nil || value.Node.Default == true && fallback.Node.Default == true)
+		(fallback.Node.Default == true || value.Node.Default == nil && (value.Node.Declared || value.Node.Key == fallback.Node.Key))
+}
+
+// isFormerName reports whether the fallback is a key that the chart no longer declares, which still turns on a switch that is off.
+func isFormerName(value, fallback *flow.Value) bool {
+	return value.Form == flow.Ref && fallback.Form == flow.Ref && value.Node.Default == false && !fallback.Node.Declared
 }
 
 // isPrinted reports whether the call's result is what its action prints, quoted or not.

@@ -167,7 +167,10 @@ func checkTplContext(p *Pass, call *flow.Call) {
 		return
 	}
 	p.Flow.Arms(call.Args[1], call.When, func(context *flow.Value, when cond.Cond) {
-		_, _, missing := context.Missing()
+		from, _, missing := context.Missing()
+		if missing && slices.ContainsFunc(from.Entries, func(entry flow.Entry) bool { return entry.Spread }) {
+			return // not all of its keys are known
+		}
 		if !missing && !context.Kinds.Is(values.Scalar|values.List) && (!context.Same(call.Args[0]) || context.Kinds == values.Nil) {
 			return
 		}

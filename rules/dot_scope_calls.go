@@ -26,6 +26,14 @@ type wrongContext struct {
 	always bool
 }
 
+// object returns the built-in object that a context must have to serve.
+func (w wrongContext) object() string {
+	if flow.IsRootKey(w.missing) {
+		return w.missing
+	}
+	return "Values"
+}
+
 // handover is the call at which a wrong context is written.
 type handover struct {
 	wrongContext
@@ -38,6 +46,9 @@ type handover struct {
 // does, it reports what here returns, if there is such a function.
 func (p *Pass) reportContext(w wrongContext, here func() finding.Finding) {
 	p.Flow.Routes(w.at.Frame, w.at.When, func(route flow.Route) bool {
+		if w.Severity == finding.Warning && slices.ContainsFunc(route.Calls, func(call *flow.Call) bool { return call.Site().Discarded() }) {
+			return true
+		}
 		f := w.fault
 		f.culprit = w.value
 		switch h, ok := p.traceContext(w, route); {
@@ -70,7 +81,7 @@ func (p *Pass) traceContext(w wrongContext, route flow.Route) (h handover, found
 			break
 		}
 		// An argument that holds the root is right, unless the helper's other callers show what it expects.
-		root, everywhere := p.rootIn(call.Callee, "Values")
+		root, everywhere := p.rootIn(call.Callee, w.object())
 		wantsRoot := w.missing == "" || flow.IsRootKey(w.missing)
 		if root != "" && everywhere && wantsRoot && call.Func != "tpl" && p.owns(spanIn(call.Callee, bodyOf(call.Callee))) {
 			break
@@ -166,7 +177,7 @@ func (p *Pass) describeHandover(h handover) finding.Finding {
 		}
 		return f
 	}
-	root, everywhere := p.rootIn(call.Frame, "Values")
+	root, everywhere := p.rootIn(call.Frame, h.object())
 	switch {
 	case written.Type() == parse.NodeCommand && h.value.Form == flow.Dict && root != "" && h.missing != "":
 		f.Help = fmt.Sprintf("pass %s, or add %q %[1]s.%[2]s to the dict", root, h.missing)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -51,12 +52,25 @@ func checkFuncArgs(p *Pass) {
 			if f != nil && !checkSignature(p, f, call) {
 				continue
 			}
-			if special != nil {
+			if special != nil && !takesFailingName(call) {
 				special(p, call)
 			}
 		}
 	}
 	checkBracedLiterals(p)
+}
+
+// takesFailingName reports whether an argument is a function that lacks its parentheses. That is the fault, and the call's own count is off by it.
+func takesFailingName(call *flow.Call) bool {
+	for i, arg := range call.Args {
+		if arg.Form != flow.Unknown || arg.Name != "" {
+			continue
+		}
+		if name, bare := call.ArgNode(i).(*parse.IdentifierNode); bare && name != call.Node {
+			return true
+		}
+	}
+	return false
 }
 
 // specialCheck returns what there is to check of a function beyond its signature, or nil.
@@ -125,6 +139,12 @@ func checkSignature(p *Pass, f *funcs.Func, call *flow.Call) bool {
 
 func reportCount(p *Pass, call *flow.Call, want string) {
 	f := finding.Finding{Message: fmt.Sprintf("%s gets %s and takes %s, so the render fails", call.Func, countArguments(len(call.Args)), want)}
+	if span := call.Span(); call.Node.Type() == parse.NodeIdentifier && span.File != nil {
+		f.Help = "put parentheses around " + call.Func + " and its arguments"
+		if strings.HasPrefix(span.File.Text[span.End:], ".") {
+			f.Help = "put a space after " + call.Func
+		}
+	}
 	if (call.Func == "include" || call.Func == "tpl") && len(call.Args) == 1 {
 		f.Help = "pass a context, such as $, as the second argument"
 	}
@@ -213,10 +233,16 @@ func checkDefaultOrder(p *Pass, call *flow.Call) {
 }
 
 func checkDictPairs(p *Pass, call *flow.Call) {
-	if last := len(call.Args) - 1; last%2 == 0 {
-		p.reportFault(fault{at: call.Place, Finding: finding.Finding{
-			Severity: finding.Warning,
-			Message:  fmt.Sprintf("dict takes keys and values in pairs, so %s becomes a key with no value", call.ArgNode(last)),
-		}})
+	f := finding.Finding{Severity: finding.Warning}
+	for i := 0; i < len(call.Args) && f.Message == ""; i += 2 {
+		if key := call.Args[i]; key.Kinds.Is(values.Collection) {
+			f.Message = fmt.Sprintf("dict takes keys and values in turn, so %s, which is %s, becomes a key", call.ArgNode(i), key.Kinds&^values.Nil)
+			f.Help = "give it a key, or put several values in a list"
+		} else if i == len(call.Args)-1 {
+			f.Message = fmt.Sprintf("dict takes keys and values in turn, so %s becomes a key with no value", call.ArgNode(i))
+		}
+	}
+	if f.Message != "" {
+		p.reportFault(fault{Finding: f, at: call.Place})
 	}
 }

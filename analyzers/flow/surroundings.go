@@ -91,6 +91,23 @@ func isVariableTested(declared *parse.VariableNode, body parse.Node) (tested boo
 	return tested
 }
 
+// Discarded reports whether the expression at the site only gives a value to a variable that is never named again.
+func (s Site) Discarded() bool {
+	ancestors := s.Ancestors()
+	if len(ancestors) < 2 || ancestors[1].Type() != parse.NodeAction {
+		return false
+	}
+	pipe := ancestors[1].(*parse.ActionNode).Pipe
+	discarded := len(pipe.Decl) == 1 && !pipe.IsAssign
+	syntax.Walk(ancestors[2], func(n parse.Node) bool {
+		if use, ok := n.(*parse.VariableNode); ok && discarded && use != pipe.Decl[0] {
+			discarded = use.Ident[0] != pipe.Decl[0].Ident[0]
+		}
+		return discarded
+	})
+	return discarded
+}
+
 func testsEmpty(name string) bool {
 	switch name {
 	case "and", "or", "not", "empty", "default", "coalesce", "required", "eq", "ne", "gt", "lt", "kindIs", "typeIs":
