@@ -75,6 +75,9 @@ func (e *interp) member(base *Value, key string, chained bool) (result *Value, d
 	if now.Form == Unknown {
 		return result, chained && now.FromLookup()
 	}
+	if result.Form == Ref && result.Node.Key == key && !result.Node.Declared {
+		return result, true
+	}
 	return result, result.Kinds.May(values.Nil) && result.Form != Unknown && (chained || now.Name != "" || IsRootKey(key))
 }
 

@@ -47,7 +47,7 @@ func (e *interp) applyCollection(call *Call) *Value {
 		}
 		return e.collection(List, items)
 	}
-	if len(args) > 0 && args[0].Has(Variable) {
+	if len(args) > 0 && (args[0].Has(Variable) || args[0].Form == List && !isConstant(args[0])) {
 		return e.applyList(strings.ToLower(strings.TrimPrefix(call.Func, "must")), args[0], args[1:])
 	}
 	return nil

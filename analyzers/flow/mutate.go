@@ -112,6 +112,9 @@ func (e *interp) mutate(target *Value, change func(old *Value, when cond.Cond) [
 	if c.now == nil {
 		e.changed = append(e.changed, c)
 	}
+	if target.Form == Ref {
+		e.noteChange(target, next)
+	}
 	c.now = next
 	for _, frame := range e.stack[min(c.depth, len(e.stack)):] {
 		frame.impure = true
@@ -120,6 +123,17 @@ func (e *interp) mutate(target *Value, change func(old *Value, when cond.Cond) [
 		e.epoch++ // helpers that were summarised before may read this map
 	}
 	return target
+}
+
+// noteChange records the keys that a path gains.
+func (e *interp) noteChange(target, next *Value) {
+	e.changedPaths = appendNew(e.changedPaths, target)
+	defaults, _ := target.Node.Default.(map[string]any)
+	for _, key := range knownKeys(next) {
+		if _, declared := defaults[key]; !declared {
+			e.made[target.Node.Child(key)] = true
+		}
+	}
 }
 
 func spread(v *Value, when cond.Cond, mode mergeMode) Entry {

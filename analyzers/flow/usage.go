@@ -30,9 +30,11 @@ type usage struct {
 	// Incomplete is set when something may read any value and call any define.
 	Incomplete bool
 
-	reach   map[*values.Node]Reach
-	spliced map[*values.Node]bool
-	called  map[string]bool
+	reach map[*values.Node]Reach
+	made  map[*values.Node]bool
+	// changedPaths are the paths that set, unset or merge change.
+	changedPaths []*Value
+	called       map[string]bool
 	// loose are the keys that unwalked code reads from something unknown.
 	loose map[string]bool
 
@@ -47,12 +49,13 @@ type usage struct {
 type skipped struct {
 	chart *chart.Chart
 	node  parse.Node
+	paths []*Value
 }
 
 func newUsage() usage {
 	return usage{
 		reach: map[*values.Node]Reach{}, called: map[string]bool{}, loose: map[string]bool{},
-		spliced: map[*values.Node]bool{}, walked: map[*parse.ListNode]bool{}, noted: map[parse.Node]bool{}, mentioned: map[string]bool{},
+		made: map[*values.Node]bool{}, walked: map[*parse.ListNode]bool{}, noted: map[parse.Node]bool{}, mentioned: map[string]bool{},
 	}
 }
 
@@ -131,16 +134,12 @@ func (e *interp) consumeUnlessRoot(arg *Value, rootToo bool) {
 
 func (e *interp) consumeExcept(n *values.Node, except []string) {
 	e.touch(n)
-	e.spliced[n] = true
 	for _, child := range n.Children() {
 		if !slices.Contains(except, child.Key) {
 			e.consume(e.Ref(child))
 		}
 	}
 }
-
-// Spliced reports whether a map is read whole but for some keys, so that keys of the user's own count.
-func (u *usage) Spliced(n *values.Node) bool { return u.spliced[n] }
 
 // skip notes code that the walk does not enter here. It counts at the end, unless it was entered elsewhere.
 func (e *interp) skip(n parse.Node) {
@@ -149,8 +148,26 @@ func (e *interp) skip(n parse.Node) {
 	}
 	if !e.noted[n] {
 		e.noted[n] = true
-		e.skipped = append(e.skipped, skipped{e.chartOf(), n})
+		e.skipped = append(e.skipped, skipped{e.chartOf(), n, e.pathsUsedWhole(n)})
 	}
+}
+
+// pathsUsedWhole returns the paths that code names only as the dot or as a variable, which a scan of its text cannot tell.
+func (e *interp) pathsUsedWhole(code parse.Node) []*Value {
+	var paths []*Value
+	syntax.Walk(code, func(n parse.Node) bool {
+		v := e.null
+		if variable, ok := n.(*parse.VariableNode); ok && len(variable.Ident) == 1 {
+			v = e.variable(variable.Ident[0]).value
+		} else if n.Type() == parse.NodeDot {
+			v = e.dot
+		}
+		if v.Form == Ref && v.Node.Parent != nil {
+			paths = appendNew(paths, v)
+		}
+		return true
+	})
+	return paths
 }
 
 // scanUnwalked counts the names in all code that may run and that the walk did not enter.
@@ -164,25 +181,50 @@ func (e *interp) scanUnwalked(root *chart.Chart) {
 				e.mention(c, c.Files[path].Text)
 			}
 		}
-		var codes []string
-		eachString(e.tree.Of(c).Default, func(s string) {
-			if strings.Contains(s, "{{") {
-				codes = append(codes, s)
+		for _, known := range e.tree.Of(c).Known {
+			for _, code := range Templated(known.Value) {
+				e.mention(c, code)
 			}
-		})
-		slices.Sort(codes)
-		for _, code := range codes {
-			e.mention(c, code)
 		}
 	}
+	defer e.consumeChanged()
 	for len(e.skipped) > 0 {
 		next := e.skipped[0]
 		e.skipped = e.skipped[1:]
 		if body, ok := next.node.(*parse.ListNode); !ok || !e.walked[body] {
 			e.scan(next.chart, next.node)
+			for _, path := range next.paths {
+				e.consume(path)
+			}
 		}
 	}
 }
+
+// Templated returns the strings in a YAML value that hold template code, sorted.
+func Templated(value any) []string {
+	var codes []string
+	eachString(value, func(s string) {
+		if strings.Contains(s, "{{") {
+			codes = append(codes, s)
+		}
+	})
+	slices.Sort(codes)
+	return codes
+}
+
+// consumeChanged counts what set and merge put into a path as read, where the path is read whole in a way that the change did not show in.
+func (e *interp) consumeChanged() {
+	for _, target := range e.changedPaths {
+		for n := target.Node; n != nil; n = n.Parent {
+			if e.Reach(n) == Whole || n.FindItem() != nil && n != target.Node {
+				e.consume(target)
+			}
+		}
+	}
+}
+
+// Made reports whether set or merge may give the path a value.
+func (u *usage) Made(n *values.Node) bool { return u.made[n] }
 
 // mention counts the names in a text that may be run as a template.
 func (e *interp) mention(c *chart.Chart, code string) {
@@ -191,7 +233,7 @@ func (e *interp) mention(c *chart.Chart, code string) {
 	}
 	e.mentioned[code] = true
 	if tree := syntax.Parse(code); tree.Root != nil {
-		e.skipped = append(e.skipped, skipped{c, tree.Root})
+		e.skipped = append(e.skipped, skipped{chart: c, node: tree.Root})
 		return
 	}
 	for _, word := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" \t\n\"(){}|", r) }) {
@@ -245,7 +287,7 @@ func (e *interp) mentionDefine(c *chart.Chart, name string) bool {
 	define := e.names.Lookup(name)
 	if define != nil && !e.called[name] {
 		if e.called[name] = true; define.Body != nil {
-			e.skipped = append(e.skipped, skipped{c, define.Body})
+			e.skipped = append(e.skipped, skipped{chart: c, node: define.Body})
 		}
 	}
 	return define != nil
