@@ -1,0 +1,122 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "guard-mismatch",
+	Group:    Types,
+	Severity: finding.Warning,
+	Summary:  "A block tests one value and splices another",
+	Doc: `A block that was copied from another component often keeps one of the old paths. The value that is tested
+then never shows, and the one that is spliced shows only when the other is set.
+
+The rule looks at blocks whose only action prints one value. It stays quiet when the test is a switch
+such as ` + "`enabled`" + `, and when one value lies inside the other. Two values with different key names
+count only if both are maps, or both lists, that are empty by default.`,
+	Wrong: `-- values.yaml --
+api: {labels: {}}
+web: {labels: {}}
+-- templates/NOTES.txt --
+{{- if .Values.api.labels }}
+{{ toYaml .Values.web.labels }}
+{{- end }}
+`,
+	Right: `-- values.yaml --
+api: {labels: {}}
+-- templates/NOTES.txt --
+{{- if .Values.api.labels }}
+{{ toYaml .Values.api.labels }}
+{{- end }}
+`,
+	Check: checkGuardMismatch,
+})
+
+func checkGuardMismatch(p *Pass) {
+	for _, branch := range p.Flow.Branches {
+		tested := branch.Tested.Node
+		if tested == nil || tested.Kinds.Is(values.Bool) {
+			continue
+		}
+		action := onlyAction(branch.Node)
+		if action == nil {
+			continue
+		}
+		spliced := onlyPath(branch.Body)
+		if spliced == nil || spliced.IsWithin(tested) || tested.IsWithin(spliced) || !areTwins(p, tested, spliced) {
+			continue
+		}
+		p.reportFault(fault{at: branch.Place, Finding: finding.Finding{
+			Message: fmt.Sprintf("this tests %s, but the block prints only %s", flow.PathName(tested), flow.PathName(spliced)),
+			Help:    "test and print the same value",
+			Related: append([]finding.Related{finding.Relate(flow.Site{Template: branch.Frame.Template, Node: action}.Span(), "it is printed here")}, relateValue(tested)...),
+		}})
+	}
+}
+
+// areTwins reports whether one path looks like a copy of the other that was left unedited.
+func areTwins(p *Pass, tested, spliced *values.Node) bool {
+	switch {
+	case !isOffered(spliced) || p.meantBy(tested) != nil:
+		return false // nil-deref and undefined-value speak for these
+	case tested.Key == spliced.Key:
+		return tested.Kinds.May(spliced.Kinds)
+	case !tested.Kinds.Is(values.Collection) || tested.Kinds != spliced.Kinds || values.Truth(tested.Default) || values.Truth(spliced.Default):
+		return false
+	}
+	// One list may switch on another, so it takes a further sign: the first shows nowhere, or the second has a test of its own.
+	return p.Flow.Reach(tested) != flow.Whole && !p.isTakenApart(tested) ||
+		slices.ContainsFunc(p.Flow.Branches, func(other flow.Branch) bool { return other.Tested.Node == spliced })
+}
+
+// onlyAction returns the action in the first arm of an if or with, when all else there is text.
+func onlyAction(block parse.Node) parse.Node {
+	var body *parse.ListNode
+	switch block := block.(type) {
+	case *parse.IfNode:
+		body = block.List
+	case *parse.WithNode:
+		body = block.List
+	}
+	var only parse.Node
+	for _, n := range body.Nodes {
+		switch n.(type) {
+		case *parse.TextNode, *parse.CommentNode:
+		case *parse.ActionNode, *parse.RangeNode:
+			if only != nil {
+				return nil
+			}
+			only = n
+		default:
+			return nil
+		}
+	}
+	return only
+}
+
+// onlyPath returns the one path that some output is made from, or nil. A loop counts for what it ranges over.
+func onlyPath(out *flow.Value) *values.Node {
+	var only *values.Node
+	several := false
+	out.Search(flow.Variable, func(v *flow.Value) bool {
+		if n := v.Node; n != nil {
+			for n.InItem && n.Parent != nil {
+				n = n.Parent
+			}
+			several, only = several || only != nil && only != n, n
+		}
+		several = several || v.Form == flow.Builtin || v.Form == flow.Unknown && v.Name == "" && len(v.Args) == 0
+		return !several
+	})
+	if several {
+		return nil
+	}
+	return only
+}

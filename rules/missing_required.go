@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/funcs"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "missing-required",
+	Group:    Types,
+	Severity: finding.Warning,
+	Summary:  "A value with no default reaches a function that fails on nil",
+	Doc: "A user who leaves the value out gets an error such as `wrong type for value; expected string; got interface {}`,\n" +
+		"which does not say what to set. `required` does, and a default makes the value optional.\n\n" +
+		"The rule stays quiet under a guard, after `default`, where a `required` or `fail` anywhere in the chart\n" +
+		"refuses the missing value, and where the schema requires it.",
+	Wrong: `-- values.yaml --
+token:
+-- templates/NOTES.txt --
+{{ .Values.token | b64enc }}
+`,
+	Right: `-- values.yaml --
+token:
+-- templates/NOTES.txt --
+{{ required "set token" .Values.token | b64enc }}
+`,
+	Check: checkMissingRequired,
+})
+
+func checkMissingRequired(p *Pass) {
+	for _, name := range slices.Sorted(maps.Keys(p.Flow.Calls)) {
+		f := funcs.Lookup(name)
+		// nil-deref speaks for index.
+		if f == nil || name == "index" || !slices.ContainsFunc(f.Params, func(param funcs.Param) bool { return !param.Kinds.May(values.Nil) }) {
+			continue
+		}
+		for _, call := range p.Flow.Calls[name] {
+			for i, arg := range call.Args {
+				if arg.Kinds.May(values.Nil) && f.Accepts(len(call.Args)) && refusesNil(f, call, i) {
+					checkNilArgument(p, call, i)
+				}
+			}
+		}
+	}
+}
+
+func refusesNil(f *funcs.Func, call *flow.Call, i int) bool {
+	param := f.ParamOf(i, len(call.Args))
+	if !param.PipedNil {
+		return !param.Kinds.May(values.Nil)
+	}
+	switch n := call.ArgNode(i).(type) {
+	case *parse.FieldNode, *parse.ChainNode:
+		return true
+	case *parse.VariableNode:
+		return len(n.Ident) > 1
+	}
+	return false
+}
+
+func checkNilArgument(p *Pass, call *flow.Call, i int) {
+	p.Flow.Arms(call.Args[i], call.When, func(arm *flow.Value, when cond.Cond) {
+		if arm.Form != flow.Ref || arm.Node.Default != nil {
+			return
+		}
+		f := fault{at: call.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender}}
+		f.at.When = when
+		p.reportAbsent(f, arm.Node, func(f *fault) {
+			f.Span = call.ArgSpan(i)
+			f.Message = fmt.Sprintf("%s %s, and %s fails on nil without saying what to set", arm, absence(arm.Node), call.Func)
+			f.Help = fmt.Sprintf("pass it through required %q, or give it a default", arm.Node.String()+" must be set")
+		})
+	})
+}

@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/spell"
+)
+
+// maxLevels is how many levels a key may be away from where it was meant to be.
+const maxLevels = 2
+
+// isOffered reports whether the chart declares or documents the key.
+func isOffered(n *values.Node) bool {
+	return n.Declared || n.Documented || slices.ContainsFunc(n.Known, func(k values.Known) bool { return k.Origin == values.FromDefaults })
+}
+
+// misspelt returns the key beside n, of those that are eligible, that n is a slip for.
+func misspelt(n *values.Node, eligible func(*values.Node) bool) *values.Node {
+	var keys []string
+	for _, sibling := range n.Parent.Children() {
+		if gap := len(sibling.Key) - len(n.Key); gap >= -2 && gap <= 2 && !isOtherWord(n.Key, sibling.Key) && eligible(sibling) {
+			keys = append(keys, sibling.Key)
+		}
+	}
+	if key, ok := spell.Nearest(n.Key, keys); ok {
+		return n.Parent.Find(key)
+	}
+	return nil
+}
+
+// isOtherWord reports whether two keys differ by a word or a number of their own,
+// as extraEnvVars and extraEnvVarsCM do, or ipv4 and ipv6, or minSize and maxSize.
+func isOtherWord(a, b string) bool {
+	if strings.EqualFold(a, b) {
+		return false
+	}
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	switch differing := a + b; {
+	case strings.ContainsAny(differing, "0123456789"):
+		return true
+	case a == "" || b == "":
+		return differing != strings.ToLower(differing)
+	}
+	return spell.Distance(strings.ToLower(a), strings.ToLower(b)) > 1
+}
+
+// namesakes returns the eligible keys of n's name that are nearest above or below it.
+func namesakes(n *values.Node, eligible func(*values.Node) bool) []*values.Node {
+	var found []*values.Node
+	look := func(section *values.Node) {
+		if section == nil {
+			return
+		}
+		if m := section.Find(n.Key); m != nil && m != n && m.InItem == n.InItem && eligible(m) && !slices.Contains(found, m) {
+			found = append(found, m)
+		}
+	}
+	below, above := []*values.Node{n.Parent}, n.Parent.Parent
+	for level := 0; level < maxLevels && found == nil; level++ {
+		var next []*values.Node
+		for _, section := range below {
+			for _, child := range section.Children() {
+				if len(child.Children()) > 0 {
+					look(child)
+					next = append(next, child)
+				}
+			}
+		}
+		if below = next; above != nil {
+			look(above)
+			above = above.Parent
+		}
+	}
+	return found
+}
+
+// misplaced returns the namesake of n, if there is only one.
+func misplaced(n *values.Node, eligible func(*values.Node) bool) *values.Node {
+	if found := namesakes(n, eligible); len(found) == 1 {
+		return found[0]
+	}
+	return nil
+}
+
+// meantBy returns the declared key that a template which reads an undeclared one most likely meant.
+// Sections share many key names, so one on another level counts only if nothing reads it.
+func (p *Pass) meantBy(n *values.Node) *values.Node {
+	if isOffered(n) {
+		return nil
+	}
+	if meant := misspelt(n, isOffered); meant != nil {
+		return meant
+	}
+	return misplaced(n, func(m *values.Node) bool {
+		return m.Declared && !m.Foreign && !m.Anchored && !p.Flow.Incomplete && p.owns(m.Place()) && !p.isGlobal(m) && !p.isRead(m)
+	})
+}
+
+// relateValue points at the line of a value, or else of the nearest section around it that has one.
+func relateValue(n *values.Node) []finding.Related {
+	for at := n; at.Parent != nil; at = at.Parent {
+		switch place := at.Place(); {
+		case place.File == nil:
+		case at == n:
+			return []finding.Related{finding.Relate(place, at.String()+" is declared here")}
+		default:
+			return []finding.Related{finding.Relate(place, at.String()+" is declared here, without it")}
+		}
+	}
+	return nil
+}

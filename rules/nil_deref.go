@@ -1,0 +1,145 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "nil-deref",
+	Group:    Types,
+	Severity: finding.Error,
+	Summary:  "A field read below a value that is absent by default, or is not a map",
+	Doc: "`.Values.a.b` fails when `a` is absent or null, even as the test of an `if`, and so does `index .Values.a \"b\"`.\n" +
+		`It also fails when the value is a string, a number, a boolean or a list.
+
+The rule stays quiet under a guard, wherever that stands: in an ` + "`and`" + `, a variable, a caller or a helper's
+result. It accepts ` + "`(.Values.a).b`, `dig` and `default dict`" + `. Where the user has to supply a whole section
+to get to the read, the shape of that section is unknown and nothing is reported. Neither is a read that
+Helm cannot get to because an earlier one below the same value fails.
+
+The unsafe fix corrects a misspelt key, and otherwise adds the parentheses that make the read give nil.`,
+	Wrong: `-- values.yaml --
+resources: {}
+-- templates/NOTES.txt --
+{{ if .Values.resources.limits.memory }}Memory is limited.{{ end }}
+`,
+	Right: `-- values.yaml --
+resources: {}
+-- templates/NOTES.txt --
+{{ if (.Values.resources.limits).memory }}Memory is limited.{{ end }}
+`,
+	Check: checkNilDeref,
+})
+
+// section is an absent value as one frame meets it.
+type section struct {
+	frame *flow.Frame
+	node  *values.Node
+}
+
+func checkNilDeref(p *Pass) {
+	// failed is the condition that Helm has already stopped at an earlier read below a section.
+	failed := map[section]cond.Cond{}
+	for _, read := range p.Flow.Reads {
+		base := read.Base
+		isMap := base.Kinds.May(values.Map|values.Object) && (base.Node == nil || !values.KindOf(base.Node.Default).May(values.Scalar|values.List))
+		switch {
+		case isMap && len(read.Rest) == 0, hasOwnRule(read):
+		case !isMap:
+			checkFieldOfScalar(p, read)
+		default:
+			p.Flow.Arms(read.Result, read.When, func(arm *flow.Value, when cond.Cond) { checkFieldOfNil(p, read, arm, when, failed) })
+		}
+	}
+	for _, call := range p.Flow.Calls["index"] {
+		if len(call.Args) > 1 && call.Args[0].Kinds.May(values.Nil) {
+			checkIndexOfNil(p, call)
+		}
+	}
+}
+
+// hasOwnRule reports whether a read has a dashed key, or is about the root context, a built-in object or a lookup.
+func hasOwnRule(read *flow.Read) bool {
+	if _, isIndex := read.Node.(*parse.CommandNode); !isIndex && strings.Contains(read.Key+strings.Join(read.Rest, ""), "-") {
+		return true
+	}
+	base := read.Base
+	return flow.IsRootKey(read.Key) || slices.ContainsFunc(read.Rest, flow.IsRootKey) || base.Has(flow.Lookup) && base.Form != flow.Dict ||
+		base.Form == flow.Builtin || base.Form == flow.Dict && base.Name != "" || base.Form == flow.Const && strings.HasPrefix(base.Name, ".")
+}
+
+func checkFieldOfNil(p *Pass, read *flow.Read, arm *flow.Value, when cond.Cond, failed map[section]cond.Cond) {
+	f := fault{at: read.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender, Expect: "nil pointer"}}
+	f.at.When = when
+	if from, key, ok := arm.Missing(); ok && from.Name == "" {
+		f.Message, f.certain = fmt.Sprintf("%s has no key %s, so reading .%s from it fails", from, key, read.Rest[0]), true
+		f.Help = "add the key where the map is made"
+		p.reportFault(f)
+	}
+	if arm.Form != flow.Ref || p.Flow.Absent(arm.Node) == cond.False {
+		return
+	}
+	// A chain that starts from nil gives nil and does not fail.
+	f.at = p.under(f.at, p.Flow.IsNil(read.Base).Not())
+	key := section{read.Frame, arm.Node}
+	f.at = p.under(f.at, failed[key].Not())
+	if p.reportAbsent(f, arm.Node, func(f *fault) {
+		f.Message = fmt.Sprintf("%s %s, so reading .%s from it fails", arm, absence(arm.Node), read.Rest[0])
+		f.Help, f.Fix = nilDerefRemedy(p, read, arm.Node)
+	}) {
+		failed[key] = p.Flow.Conds.Or(failed[key], f.at.When)
+	}
+}
+
+func nilDerefRemedy(p *Pass, read *flow.Read, n *values.Node) (string, *finding.Fix) {
+	if meant := p.meantBy(n); meant != nil && n.Key == read.Key {
+		return "did you mean " + flow.PathName(meant) + "?", renameKey(meant, []*flow.Read{read})
+	}
+	chain, key := read.Span(), read.KeySpan()
+	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || chain.File == nil {
+		return fmt.Sprintf("test it first, or give %s a default", n), nil
+	}
+	safe := "(" + chain.File.Text[chain.Start:key.End] + ")" + chain.File.Text[key.End:chain.End]
+	return fmt.Sprintf("write %s, or give %s a default", safe, n),
+		&finding.Fix{Description: "read the field in a way that allows nil", Edits: []finding.Edit{finding.Replace(chain, safe)}}
+}
+
+func checkIndexOfNil(p *Pass, call *flow.Call) {
+	p.Flow.Arms(call.Args[0], call.When, func(arm *flow.Value, when cond.Cond) {
+		if arm.Form != flow.Ref {
+			return
+		}
+		f := fault{at: call.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender, Expect: "index of"}}
+		f.at.When = when
+		p.reportAbsent(f, arm.Node, func(f *fault) {
+			f.Span = call.ArgSpan(0)
+			f.Message = fmt.Sprintf("%s %s, so index fails on it", arm, absence(arm.Node))
+			f.Help = fmt.Sprintf("test it first, or give %s a default", arm.Node)
+		})
+	})
+}
+
+func checkFieldOfScalar(p *Pass, read *flow.Read) {
+	base, kinds := read.Base, read.Base.Kinds&^values.Nil
+	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || kinds == 0 || base.Form == flow.Unknown && base.Kinds.May(values.Nil) {
+		return
+	}
+	f := fault{at: read.Place, culprit: base, certain: true, claim: finding.Claim{Stage: finding.StageRender, Expect: "can't evaluate field"}}
+	if base.Form == flow.Ref {
+		// A user who replaces an empty default may well write a map.
+		kinds = values.KindOf(base.Node.Default)
+		f.at = p.under(f.at, p.Flow.Conds.And(p.Flow.Unfilled(base.Node), p.Flow.IsKind(base, kinds)))
+		f.Related = relateValue(base.Node)
+	}
+	f.Message = fmt.Sprintf("%s is %s, so reading .%s from it fails", base, kinds, read.Key)
+	f.Help = "only a map has fields: check the path, and what the dot is here"
+	p.reportFault(f)
+}

@@ -1,0 +1,165 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "untemplated-value",
+	Group:    Types,
+	Severity: finding.Warning,
+	Summary:  "A value that holds Helm template code is printed without `tpl`",
+	Doc: "Helm does not render values. Unless a template passes `{{ .Release.Name }}` in a value to `tpl`, the braces\n" +
+		`reach the cluster as they are. The rule looks at the defaults, at given values and at ` + "`ci/`" + ` values.
+
+It stays quiet on placeholders for another engine, such as Prometheus or Alertmanager: the code must name
+a built-in object of Helm, a value of this chart or one of its defines.
+
+The unsafe fix adds ` + "`tpl`" + `.`,
+	Wrong: `-- values.yaml --
+url: "http://{{ .Release.Name }}-web"
+-- templates/NOTES.txt --
+Visit {{ .Values.url }}
+`,
+	Right: `-- values.yaml --
+url: "http://{{ .Release.Name }}-web"
+-- templates/NOTES.txt --
+Visit {{ tpl .Values.url . }}
+`,
+	Check: checkUntemplatedValue,
+})
+
+// helmCode is an action for Helm in a known value.
+type helmCode struct {
+	action string
+	known  values.Known
+}
+
+func checkUntemplatedValue(p *Pass) {
+	if findHelmCode(p, p.Values.Root) == nil {
+		return
+	}
+	codes := map[*values.Node]*helmCode{}
+	search := p.Flow.SearchPrints(func(n *values.Node) bool {
+		if !p.Flow.Ref(n).Has(flow.Braces) && !slices.ContainsFunc(n.Known, isOverride) {
+			return false
+		}
+		if _, ok := codes[n]; !ok {
+			codes[n] = findHelmCode(p, n)
+		}
+		return codes[n] != nil
+	})
+	for _, root := range p.Flow.Roots {
+		for _, printing := range search.In(root) {
+			reportUntemplated(p, root, printing, codes[printing.Node])
+		}
+	}
+}
+
+func findHelmCode(p *Pass, n *values.Node) *helmCode {
+	for _, known := range n.Known {
+		if known.Origin == values.FromExample {
+			continue
+		}
+		for _, text := range flow.Templated(known.Value) {
+			for _, after := range strings.Split(text, "{{")[1:] {
+				if code, _, closed := strings.Cut(after, "}}"); closed && isHelmCode(p, code) {
+					return &helmCode{"{{" + code + "}}", known}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func isHelmCode(p *Pass, code string) bool {
+	words := strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" \t\n()|", r) })
+	for i, word := range words {
+		keys := strings.Split(strings.TrimPrefix(word, "$"), ".")
+		switch {
+		case i > 0 && (words[i-1] == "include" || words[i-1] == "template"):
+			if p.Chart.Namespace().Lookup(strings.Trim(word, `"`)) != nil {
+				return true
+			}
+		case len(keys) < 3 || keys[0] != "" || !flow.IsRootKey(keys[1]):
+		case keys[1] != "Values":
+			return true
+		default:
+			// Grafana's alerts have a .Values too.
+			if slices.ContainsFunc(p.Chart.All(), func(c *chart.Chart) bool { n := p.Values.Of(c).Find(keys[2]); return n != nil && len(n.Known) > 0 }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func reportUntemplated(p *Pass, root *flow.Frame, printing flow.Printing, code *helmCode) {
+	var site flow.Site
+	for _, action := range printing.Actions {
+		if p.owns(action.Span()) {
+			site = action
+		}
+	}
+	n := printing.Node
+	if site.Node == nil || isOverride(code.known) && isGivenToTpl(p, n) {
+		return
+	}
+	f := fault{at: flow.Place{Frame: root, When: printing.When}, certain: true}
+	f.Span = site.Span()
+	f.Message = fmt.Sprintf("%s holds %s, which is printed as it is because nothing passes it to tpl", flow.PathName(n), code.action)
+	f.Help = "pass the text to tpl, with the root as its context"
+	if code.known.Key != (source.Span{}) {
+		f.Related = []finding.Related{finding.Relate(code.known.Key, "the value is set here")}
+	}
+	if !isOverride(code.known) {
+		f.at = p.under(f.at, p.Flow.Holds(n, n.Default))
+		if !printing.Encoded && !strings.ContainsAny(code.action, "\"'\n") && slices.ContainsFunc(flow.Templated(n.Default), func(s string) bool { return strings.Contains(s, code.action) }) {
+			f.claim = finding.Claim{Stage: finding.StageOutput, Expect: code.action}
+		}
+	}
+	// In a helper, $ may be anything.
+	if action, ok := site.Node.(*parse.ActionNode); ok && len(printing.Actions) == 1 && site.Template == root.Template {
+		addTpl(&f, site, action.Pipe.Cmds, code.known.Value)
+	}
+	p.reportFault(f)
+}
+
+// isGivenToTpl covers the helper that runs tpl only when it sees braces, which the defaults lack.
+func isGivenToTpl(p *Pass, n *values.Node) bool {
+	found := false
+	for _, call := range p.Flow.Calls["tpl"] {
+		for _, arg := range call.Args[:min(len(call.Args), 1)] {
+			arg.Search(flow.Variable, func(v *flow.Value) bool {
+				found = found || v.Node == n
+				return !found
+			})
+		}
+	}
+	return found
+}
+
+// addTpl offers a fix where the action starts with the string itself, or with toYaml of the value.
+func addTpl(f *fault, site flow.Site, commands []*parse.CommandNode, value any) {
+	first := flow.Site{Template: site.Template, Node: commands[0]}.Span()
+	var mended string
+	switch args := commands[0].Args; {
+	case len(args) == 1 && values.KindOf(value) == values.String:
+		mended = "tpl " + first.Text() + " $"
+	case len(args) == 2 && args[0].String() == "toYaml":
+		mended = "tpl (" + first.Text() + ") $"
+	default:
+		return
+	}
+	f.Help = "write " + mended
+	f.Fix = &finding.Fix{Description: "pass the value to tpl", Edits: []finding.Edit{finding.Replace(first, mended)}}
+}

@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "unused-define",
+	Group:    Charts,
+	Severity: finding.Info,
+	Summary:  "A define in an application chart that nothing can call",
+	Doc: `A define that no manifest reaches is dead code, and a sign that a template may call the wrong one. One that
+is called only by such a define is reported too.
+
+The rule stays quiet in a library chart, on a name that a computed ` + "`include`" + ` may turn out to be, on one that
+` + "`values.yaml`" + ` mentions for use in ` + "`tpl`" + ` strings, and on one that an absent dependency may call.`,
+	Wrong: `-- templates/_helpers.tpl --
+{{- define "demo.name" }}demo{{ end }}
+-- templates/NOTES.txt --
+Installed demo.
+`,
+	Right: `-- templates/_helpers.tpl --
+{{- define "demo.name" }}demo{{ end }}
+-- templates/NOTES.txt --
+Installed {{ include "demo.name" . }}.
+`,
+	Check: checkUnusedDefine,
+})
+
+func checkUnusedDefine(p *Pass) {
+	if p.Flow.Incomplete || p.Chart.IsLibrary() {
+		return
+	}
+	names, charts := p.Chart.Namespace(), p.Chart.All()
+	for _, define := range names.All() {
+		if owner := define.Template.Chart; owner.Vendored || owner.IsLibrary() || p.Flow.Called(define.Name) || names.Open(define.Name) {
+			continue
+		}
+		quoted := strconv.Quote(define.Name)
+		if slices.ContainsFunc(charts, func(c *chart.Chart) bool { return c.Values != nil && strings.Contains(c.Values.Text, quoted) }) {
+			continue
+		}
+		p.Report(finding.Finding{
+			Span:    define.Template.Span(define.Header),
+			Message: fmt.Sprintf("no manifest calls %s", quoted),
+			Help:    "remove it, unless a parent chart or a user's values call it",
+		})
+	}
+}

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "unused-value",
+	Group:    Types,
+	Severity: finding.Warning,
+	Summary:  "A declared value that no template can read",
+	Doc: `The setting does nothing: a user who changes it gets the same manifests. Either a template forgot it,
+or it outlived the code that read it. The finding is at the outermost such key.
+
+A value counts as read when it is spliced whole, reached by a computed key, copied by a YAML alias,
+named in a string that may go through ` + "`tpl`" + `, tested by a dependency's condition or tags, or read by a
+subchart. What is there for a parent chart is left alone: ` + "`global`, `exports` and a top-level `enabled`" + `.
+So is a key that ` + "`undefined-value`" + ` offers as a near miss.`,
+	Wrong: `-- values.yaml --
+port: 8080
+-- templates/NOTES.txt --
+Listening on 8080.
+`,
+	Right: `-- values.yaml --
+port: 8080
+-- templates/NOTES.txt --
+Listening on {{ .Values.port }}.
+`,
+	Check: checkUnusedValue,
+})
+
+func checkUnusedValue(p *Pass) {
+	var unused []*values.Node
+	var spared func(*values.Node) bool
+	p.eachUnread(func(n *values.Node) bool {
+		if !n.Declared || n.IsItem || !isOwnSetting(p, n) {
+			return n.Declared && p.chartAt(n) != nil
+		}
+		if spared == nil {
+			spared = sparedValues(p)
+		}
+		if anyBelow(n, spared) {
+			return !spared(n)
+		}
+		unused = append(unused, n)
+		return false
+	})
+	reported := map[source.Span]bool{}
+	for _, n := range unused {
+		if place := n.Place(); !reported[place] {
+			reported[place] = true
+			p.Report(finding.Finding{
+				Span:    place,
+				Message: fmt.Sprintf("no template reads %s, so setting it does nothing", n),
+				Help:    "use it in a template, or remove it",
+			})
+		}
+	}
+}
+
+// isOwnSetting reports whether a key is in a file that is linted, and is not there for a parent chart.
+func isOwnSetting(p *Pass, n *values.Node) bool {
+	owner := p.chartAt(n.Parent)
+	if owner != nil && (owner.IsLibrary() || n.Key == "enabled" && owner.Parent == nil || n.Key == "exports" || n.Key == "tags") {
+		return false
+	}
+	return p.owns(n.Place()) && !p.isGlobal(n) && p.chartAt(n) == nil
+}
+
+// chartAt returns the chart whose .Values the path is, or nil.
+func (p *Pass) chartAt(n *values.Node) *chart.Chart {
+	all := p.Chart.All()
+	if i := slices.IndexFunc(all, func(c *chart.Chart) bool { return p.Values.Of(c) == n }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// sparedValues returns a test for the values that have a use although no template reads them at their own path.
+func sparedValues(p *Pass) func(*values.Node) bool {
+	live := map[source.Span]bool{}
+	for _, s := range p.strays() {
+		if s.meant != nil {
+			live[s.meant.Place()] = true
+		}
+	}
+	// One line gives several paths where a subchart has two aliases or its values are imported.
+	if slices.ContainsFunc(p.Chart.All()[1:], func(c *chart.Chart) bool { return !c.IsLibrary() }) {
+		anyBelow(p.Values.Root, func(n *values.Node) bool {
+			if len(n.Children()) == 0 && p.isRead(n) {
+				live[n.Place()] = true
+			}
+			return false
+		})
+	}
+	return func(n *values.Node) bool { return n.Anchored || n.Foreign || n.Declared && live[n.Place()] }
+}
