@@ -1,0 +1,131 @@
+package layout
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+)
+
+// markRagged remembers an action whose first line is indented by text before the action.
+func (w *walker) markRagged(s *state) {
+	if s.ragged != nil || s.start <= w.indent {
+		return
+	}
+	if action := s.from.Trail.Beyond(s.lineTrail); action != nil && action.Action.Has(flow.Newline) && w.trail.within(action) {
+		s.ragged, s.raggedColumn = action, s.start
+	}
+}
+
+// isRagged reports, as a fault, a later line of that action which falls to the left of the first.
+func (w *walker) isRagged(s *state, column int) bool {
+	action := s.ragged
+	if action == nil || s.dashed || !s.lineTrail.within(action) {
+		return false
+	}
+	falls := column < s.raggedColumn || column == s.raggedColumn && column > w.indent && s.top.status == pending && action.Indent() != nil
+	if !falls || action.Indent() == nil && column > w.indent+2 {
+		return false // a helper may carry the indentation of its later lines
+	}
+	w.fail(s, s.raggedColumn, Fault{Cause: Ragged, At: s.from, Action: action, Column: column, Want: s.raggedColumn, Key: s.top.parent.keyOrNil()})
+	return true
+}
+
+func (f *frame) keyOrNil() *Node {
+	if f == nil {
+		return nil
+	}
+	return f.entry.any()
+}
+
+// landsOutside reports, as a fault, the first entry of an action's output if it
+// stands level with or to the left of the key that the action is written under.
+func (w *walker) landsOutside(s *state, want form, v *flow.Value) bool {
+	top := s.top
+	if s.start > top.column || s.dashed {
+		return false
+	}
+	action := s.from.Trail.Beyond(top.at.Trail)
+	if action == nil || action.Indent() == nil && v == nil || s.previous.within(action) {
+		return false
+	}
+	owner := ownerByName(top, s.start, v)
+	if owner == nil && top.status == pending && top.form == mapping && isWrittenUnder(action, top) && (s.start < top.column || want == mapping) {
+		owner = top
+	}
+	if owner == nil {
+		return false
+	}
+	w.fail(s, owner.column, Fault{
+		Cause: Outside, At: s.from, Other: owner.at, Action: action, Value: v,
+		Key: owner.entry.any(), Column: s.start, Want: owner.column + 2,
+	})
+	return true
+}
+
+// isWrittenUnder reports whether an action is plainly meant as the value of the key that awaits one.
+func isWrittenUnder(action *Trail, top *frame) bool {
+	key := top.entry.node
+	if key == nil || top.at.Literal == nil || action.Outer != top.at.Trail {
+		return false
+	}
+	keySpan, actionSpan := top.at.Span(), action.Span()
+	if keySpan.File == nil || keySpan.File != actionSpan.File {
+		return false
+	}
+	// Something else may be the key's value: then only the action's own place on the page tells.
+	return key.first == nil || keySpan.From().Line == actionSpan.From().Line ||
+		sourceColumn(actionSpan) > sourceColumn(keySpan) && isNamedAfter(action.Action, key.Key)
+}
+
+// ownerByName returns the open labels or annotations that a spliced map is named after, if the column closes them.
+func ownerByName(top *frame, column int, v *flow.Value) *frame {
+	for ; v != nil && top.column >= column; top = top.parent {
+		if key := top.entry.node; key != nil && (key.Key == "labels" || key.Key == "annotations") && isNamedAfter(v, key.Key) {
+			return top
+		}
+	}
+	return nil
+}
+
+func isNamedAfter(v *flow.Value, key string) bool {
+	named := false
+	v.Search(flow.Collection, func(part *flow.Value) bool {
+		named = named || part.Form == flow.Ref && strings.HasSuffix(strings.ToLower(part.Node.Key), strings.ToLower(key))
+		return !named
+	})
+	return named
+}
+
+// staysInBlock decides whether a line that starts here is part of the open block scalar.
+func (w *walker) staysInBlock(s *state, at Origin) bool {
+	if s.margin < 0 && s.column > s.top.column {
+		s.margin = s.column
+	}
+	if s.margin >= 0 && s.column >= s.margin {
+		if s.ragged == nil {
+			if action := at.Trail.Beyond(s.top.at.Trail); action != nil && action.Action.Has(flow.Newline) {
+				s.ragged = action
+			}
+		}
+		s.mode, s.column, s.previous = inBlockLine, 0, at.Trail
+		return true
+	}
+	action := at.Trail.Beyond(s.top.at.Trail)
+	f := Fault{Cause: Ragged, At: at, Other: s.top.at, Action: action, Column: s.column, Want: s.margin, Key: s.top.entry.any()}
+	switch {
+	case action != nil && s.ragged == action && s.raggedColumn == 0:
+		w.fail(s, s.top.column, f)
+	case action != nil && s.margin < 0 && action.Indent() != nil && !s.previous.within(action) && isNextAction(s.top.at, action):
+		f.Cause, f.Want = Outside, s.top.column+2
+		w.fail(s, s.top.column, f)
+	}
+	s.block, s.margin = false, 0
+	return false
+}
+
+// isNextAction reports whether nothing but white space is written between the header of a block scalar and an action.
+func isNextAction(header Origin, action *Trail) bool {
+	from, to := header.Span(), action.Span()
+	return from.File != nil && from.File == to.File && from.Start < to.Start &&
+		strings.Trim(from.File.Text[from.Start:to.Start], "|>+- \n") == ""
+}

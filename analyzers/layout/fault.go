@@ -1,0 +1,106 @@
+package layout
+
+import (
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+)
+
+// Cause says what went wrong in the output.
+type Cause uint8
+
+// The causes.
+const (
+	// Misaligned is a line in a column where no mapping or sequence is open.
+	Misaligned Cause = iota
+	// UnderScalar is a line indented below an entry that already has its value.
+	UnderScalar
+	// ItemInMapping and KeyInSequence are an entry in the column of the other kind.
+	ItemInMapping
+	KeyInSequence
+	// StrayScalar is text with no key or dash among the entries of a collection.
+	StrayScalar
+	// EmptyAmongEntries is the {}, [] or null of toYaml beside entries, and EmptyLevel one in the column of its key.
+	EmptyAmongEntries
+	EmptyLevel
+	// Ragged is an action whose later lines do not line up with its first.
+	Ragged
+	// SameLine is a block that starts on the line of its key.
+	SameLine
+	// Outside is a block that lands level with or outside the Key that it belongs to.
+	Outside
+	// AfterSplice is a key that attaches to the last item of a spliced list.
+	AfterSplice
+	// Folded is a list item that becomes part of the scalar above it.
+	Folded
+	// Glued is a line that a trim marker joins to the one before it, or robs of its indentation.
+	Glued
+	// RunTogether is an object that starts with no --- after another.
+	RunTogether
+	// Malformed is any other text that is not YAML. Detail says why.
+	Malformed
+)
+
+// Fault is a place where the output goes wrong.
+type Fault struct {
+	Cause Cause
+	// When is the condition of the fault, and Reached that of getting to At at all.
+	When, Reached cond.Cond
+	// At is the offending text, and Other the earlier line that it disagrees with.
+	At, Other Origin
+	// Column is where the line stands, and Want where it would fit, or -1.
+	Column, Want int
+	// Key is the entry concerned, if one is known.
+	Key *Node
+	// Value is the spliced value or the hole concerned.
+	Value *flow.Value
+	// Action is the action at fault, where the cause itself names one.
+	Action *Trail
+	Cut    *Cut
+	Detail string
+	// Soft marks a fault that still parses, or that needs text which no known value has.
+	Soft bool
+}
+
+// Culprit returns the action whose indentation disagrees with another line, or
+// nil if both lines are literal text of one body.
+func (f *Fault) Culprit() *Trail {
+	if f.Action != nil {
+		return f.Action
+	}
+	here, there := f.At.Trail.Beyond(f.Other.Trail), f.Other.Trail.Beyond(f.At.Trail)
+	if there != nil && (here == nil || here.Indent() == nil && there.Indent() != nil) {
+		return there
+	}
+	return here
+}
+
+// note records a fault on the paths of a state where also holds.
+func (w *walker) note(s *state, also cond.Cond, f Fault) {
+	if f.When = w.conds.And(s.when, also); !w.conds.Possible(f.When) || len(w.manifest.Faults) >= maxFaults {
+		return
+	}
+	f.Reached = w.manifest.Frame.Enabled
+	for _, c := range w.path {
+		f.Reached = w.conds.And(f.Reached, c)
+	}
+	w.manifest.Faults = append(w.manifest.Faults, f)
+}
+
+// fail records a fault after which the context is lost, until a line comes back
+// to a collection in a column of at most resume.
+func (w *walker) fail(s *state, resume int, f Fault) {
+	w.note(s, cond.True, f)
+	w.lose(s, resume)
+	if action := f.Culprit(); w.trail.within(action) {
+		s.muted = action
+	}
+}
+
+func (w *walker) lose(s *state, resume int) {
+	w.manifest.Unknown = w.conds.Or(w.manifest.Unknown, s.when)
+	*s = state{when: s.when, top: s.top, shape: shape{mode: skipping, lost: true, resume: max(resume, 0)}}
+}
+
+func (w *walker) malformed(s *state, at Origin, detail string) {
+	w.fail(s, s.top.columnOrZero(), Fault{Cause: Malformed, At: at, Other: at, Want: -1, Detail: detail})
+}

@@ -1,0 +1,232 @@
+package layout
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+)
+
+// maxFlowDepth bounds the brackets within brackets that get nodes.
+const maxFlowDepth = 32
+
+// readFlow finds the end of a collection in brackets or braces. Its inside is read when it is whole.
+func (w *walker) readFlow(s *state, text string, at Origin) int {
+	for i := range len(text) {
+		c, last := text[i], s.last
+		s.last = 0
+		switch {
+		case s.quote == '#':
+			return len(text)
+		case s.quote != 0 && last == '\\':
+		case s.quote == '"' && c == '\\':
+			s.last = c
+		case s.quote != 0:
+			if c == s.quote {
+				s.quote, s.last = 0, '\''
+			}
+		case (c == '"' || c == '\'') && last != 0:
+			s.quote = c
+		case c == '#' && last == ' ':
+			s.token, s.quote = w.extend(s.token, text[:i], nil, at.slice(0, i)), c
+			return len(text)
+		case c == '[' || c == '{':
+			s.depth, s.last = s.depth+1, ','
+		case c == ']' || c == '}':
+			if s.depth--; s.depth == 0 {
+				s.token, s.mode = w.extend(s.token, text[:i+1], nil, at.slice(0, i+1)), afterValue
+				return i + 1
+			}
+		case c == ' ' || c == '\t':
+			s.last = ' '
+		case c == ',' || c == ':':
+			s.last = ','
+		}
+	}
+	s.token = w.extend(s.token, text, nil, at)
+	return len(text)
+}
+
+// endValue finishes a line that ends in a flow collection, or in a scalar of toYaml.
+func (w *walker) endValue(s *state) {
+	switch literal, _ := s.token.Literal(); {
+	case s.last == ':':
+		w.lose(s, s.start-1) // a collection as a key
+	case s.style != Plain:
+		w.scalar(s, s.style)
+	case literal == "{}":
+		w.scalar(s, EmptyMap)
+	case literal == "[]":
+		w.scalar(s, EmptyList)
+	case !s.head || w.placeScalar(s, s.from):
+		w.eachEntry(s.top.entry, s.when, func(parent *Node, when cond.Cond) { w.expandFlow(s, parent, when) })
+		w.setStatus(s, closed, s.from)
+	}
+}
+
+func (w *walker) expandFlow(s *state, parent *Node, when cond.Cond) {
+	forms := s.token.Forms(w.conds, when)
+	if len(forms) == 0 || len(forms) > maxEntries {
+		w.attach(parent, &Node{Kind: Opaque, When: when, At: s.from, Text: s.token})
+		return
+	}
+	for _, form := range forms {
+		r := flowReader{walker: w, parts: form.Parts, when: form.When}
+		r.value(parent, 0)
+	}
+}
+
+// flowReader makes nodes for one form of a flow collection.
+type flowReader struct {
+	*walker
+	parts  []Part
+	offset int
+	when   cond.Cond
+}
+
+// holeByte stands for a printed value in the stream of characters.
+const holeByte = 1
+
+func (r *flowReader) peek() byte {
+	for len(r.parts) > 0 && r.parts[0].Value == nil && r.offset == len(r.parts[0].Text) {
+		r.parts, r.offset = r.parts[1:], 0
+	}
+	switch {
+	case len(r.parts) == 0:
+		return 0
+	case r.parts[0].Value != nil:
+		return holeByte
+	}
+	return max(r.parts[0].Text[r.offset], holeByte+1)
+}
+
+func (r *flowReader) skipBlanks() byte {
+	for r.peek() == ' ' || r.peek() == '\t' {
+		r.offset++
+	}
+	return r.peek()
+}
+
+func (r *flowReader) node(parent *Node, n Node) *Node {
+	n.When, n.InFlow = r.when, true
+	return r.attach(parent, &n)
+}
+
+func (r *flowReader) here() Origin { return r.parts[0].At.slice(r.offset, r.offset+1) }
+
+func (r *flowReader) value(parent *Node, depth int) {
+	open := r.skipBlanks()
+	if open != '[' && open != '{' {
+		if n, ok := r.scalar(); ok {
+			r.node(parent, n)
+		}
+		return
+	}
+	if depth > maxFlowDepth {
+		r.parts = nil
+		return
+	}
+	empty := Node{Kind: Scalar, Style: EmptyMap, At: r.here()}
+	if r.offset++; open == '[' {
+		empty.Style = EmptyList
+	}
+	if c := r.skipBlanks(); c == ']' || c == '}' {
+		r.node(parent, empty)
+	}
+	for {
+		switch c := r.skipBlanks(); c {
+		case 0:
+			return
+		case ']', '}':
+			r.offset++
+			return
+		case ',', ':':
+			r.offset++
+		default:
+			r.entry(parent, open, depth)
+		}
+	}
+}
+
+func (r *flowReader) entry(parent *Node, open byte, depth int) {
+	if c := r.peek(); c == '[' || c == '{' {
+		holder := &Node{} // a collection as a key has no place in the tree
+		if open == '[' {
+			holder = r.node(parent, Node{Kind: Item, At: r.here()})
+		}
+		r.value(holder, depth+1)
+		return
+	}
+	first, _ := r.scalar()
+	isKey := r.skipBlanks() == ':'
+	switch {
+	case !isKey && first.Style == Plain && first.Text.onlyHoles() && (open == '{' || first.Text.Traits&flow.Collection != 0):
+		r.node(parent, Node{Kind: Opaque, At: first.At}) // it may print several entries
+		return
+	case open == '[':
+		parent = r.node(parent, Node{Kind: Item, At: first.At})
+	}
+	if !isKey && open == '[' {
+		r.node(parent, first)
+		return
+	}
+	key := Node{Kind: Key, At: first.At, Text: first.Text}
+	if text, ok := first.Text.Literal(); ok {
+		key.Key, key.Text = strings.TrimSpace(text), nil
+	}
+	if made := r.node(parent, key); isKey {
+		r.offset++
+		r.value(made, depth+1)
+	}
+}
+
+// scalar reads a plain or quoted scalar.
+func (r *flowReader) scalar() (n Node, ok bool) {
+	quote := r.peek()
+	if quote == 0 || strings.IndexByte(",]}", quote) >= 0 {
+		return n, false
+	}
+	n = Node{Kind: Scalar, At: r.here()}
+	if part := r.parts[0]; quote == holeByte && part.Value.Form == flow.Quote {
+		n.Style, n.Text, r.parts = Quoted, r.extend(nil, "", part.Value.Args[0], part.At), r.parts[1:]
+		return n, true
+	}
+	if quote == '"' || quote == '\'' {
+		n.Style = Quoted
+		r.offset++
+	}
+	for c := r.peek(); c != 0; c = r.peek() {
+		part := r.parts[0]
+		if c == holeByte && part.Value != nil {
+			n.Text, r.parts = r.extend(n.Text, "", part.Value, part.At), r.parts[1:]
+			continue
+		}
+		end, done := scalarEnd(part.Text, r.offset, n.Style, quote)
+		if end > r.offset {
+			if at := part.At.slice(r.offset, end); n.Text == nil {
+				n.At = at
+			}
+			n.Text = r.extend(n.Text, part.Text[r.offset:end], nil, part.At.slice(r.offset, end))
+		}
+		if r.offset = end; done {
+			if n.Style == Quoted {
+				r.offset++
+			}
+			break
+		}
+	}
+	return n, true
+}
+
+func scalarEnd(text string, from int, style Style, quote byte) (end int, done bool) {
+	for i := from; i < len(text); i++ {
+		switch c := text[i]; {
+		case style == Quoted && c == '\\' && quote == '"':
+			i++
+		case style == Quoted && c == quote,
+			style == Plain && (strings.IndexByte(",[]{}", c) >= 0 || c == ':' && (i+1 == len(text) || text[i+1] == ' ')):
+			return i, true
+		}
+	}
+	return len(text), false
+}

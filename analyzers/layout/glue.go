@@ -1,0 +1,73 @@
+package layout
+
+import "strings"
+
+// glued checks text that joins a line which is already under way. If the text is
+// a line of its own that a trim marker pulled up, that is a fault.
+func (w *walker) glued(s *state, text string, at Origin) bool {
+	if s.lost || s.mode == inQuotes || s.mode == inFlow || !looksLikeLine(text) && !s.endsInMarker() {
+		return false
+	}
+	cut := cutBefore(at, s.previous)
+	if cut == nil || s.mode == inBlockLine && !leavesBlock(s, at) || s.endsInDash() && text[0] == ' ' {
+		return false
+	}
+	if s.endsInMarker() && strings.HasPrefix(strings.TrimLeft(text, " "), "#") {
+		return false // Helm splits documents at --- whatever follows it
+	}
+	// An item or a key that is glued to a value is still a string, and a comment is still a comment.
+	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inPlain && text[0] == '-' || s.mode == inHead && text[0] != ' '
+	w.glue(s, at, cut, soft)
+	return true
+}
+
+func (w *walker) glue(s *state, at Origin, cut *Cut, soft bool) {
+	f := Fault{Cause: Glued, At: at, Other: s.from, Cut: cut, Soft: soft, Detail: "the line before it", Want: -1}
+	switch {
+	case s.mode == inComment:
+		f.Detail = "the comment before it"
+	case s.endsInMarker():
+		f.Detail = "the --- before it"
+	}
+	if s.top != nil && (s.mode == beforeValue || s.mode == inHead && s.last == ':') {
+		f.Want = s.top.column + 2
+		if s.mode == inHead {
+			f.Want = s.start + 2
+		}
+	}
+	w.fail(s, s.top.columnOrZero(), f)
+	s.muted = cut.Action
+	if s.top == nil {
+		s.resume = -1
+	}
+}
+
+func (s *state) endsInMarker() bool {
+	literal, ok := s.token.Literal()
+	return s.mode == afterMarker || s.mode == inHead && s.start == 0 && ok && literal == "---"
+}
+
+func (s *state) endsInDash() bool {
+	literal, ok := s.token.Literal()
+	return s.mode == inHead && ok && literal == "-"
+}
+
+// leavesBlock reports whether literal text is written to the left of the block scalar that it is glued to.
+func leavesBlock(s *state, at Origin) bool {
+	header := s.top.at.Span()
+	here := at.Span()
+	return at.Literal != nil && at.Trail == s.top.at.Trail && here.File != nil && header.File == here.File &&
+		here.From().Column-1 <= sourceColumn(header)
+}
+
+// looksLikeLine reports whether text starts as a list item, a document marker or a key does.
+func looksLikeLine(text string) bool {
+	text = strings.TrimLeft(text, " ")
+	if strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "---") {
+		return true
+	}
+	end := strings.IndexFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(`-_./"`, r)
+	})
+	return end > 0 && text[end] == ':' && (end+1 == len(text) || text[end+1] == ' ')
+}

@@ -1,0 +1,165 @@
+// Package layout knows the YAML that the templates will form, without rendering them.
+//
+// It walks the tree of what a template may print with a YAML context: the open
+// mappings and sequences, the column and the style of the scalar being read.
+// Each branch forks the contexts, and those of the same shape join again, so the
+// cost follows the size of the template and not the number of paths through it.
+// The result is one tree for each document, whose nodes carry conditions.
+package layout
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+)
+
+// Facts is the layout of every manifest of a release.
+type Facts struct {
+	Manifests []*Manifest
+	// Notices says where a budget ran out.
+	Notices []string
+}
+
+// Manifest is the possible output of one template.
+type Manifest struct {
+	Frame     *flow.Frame
+	Documents []*Node
+	// Faults are the places where the output stops being YAML, or being the YAML that was meant.
+	Faults []Fault
+	// Unknown is the condition that some of the output could not be followed.
+	Unknown cond.Cond
+}
+
+// Kind says what a Node is.
+type Kind uint8
+
+// The kinds. The children of a Document, a Key or an Item are its value: keys
+// make it a mapping, and items a sequence.
+const (
+	Document Kind = iota
+	Key
+	Item
+	Scalar
+	// Splice is the entries of a map or list that toYaml prints.
+	Splice
+	// Opaque is text of unknown form.
+	Opaque
+)
+
+// Style says how a Scalar is written.
+type Style uint8
+
+// The styles.
+const (
+	Plain Style = iota
+	Quoted
+	// Block is a block scalar. It has one node with no Text, and one for each hole with a lineage worth a look.
+	Block
+	// Encoded is a scalar that toYaml prints, which keeps its type.
+	Encoded
+	// EmptyMap and EmptyList are {} and [].
+	EmptyMap
+	EmptyList
+)
+
+// Node is a part of a document, on the paths where When holds.
+type Node struct {
+	Kind  Kind
+	Style Style
+	// Again marks a node of a loop's second iteration.
+	Again bool
+	// Level marks a Splice of unknown shape in the column of its key, which suits only a list.
+	Level bool
+	// InFlow marks a node between brackets or braces.
+	InFlow bool
+	When   cond.Cond
+	Column int
+	At     Origin
+	// Key is the text of a constant key.
+	Key string
+	// Text is a Scalar's, or that of a Key that is not constant.
+	Text *Text
+	// Value is what a Splice prints.
+	Value *flow.Value
+
+	Parent            *Node
+	first, last, next *Node
+	step              int
+}
+
+// Children yields the nodes below n in the order of the output.
+func (n *Node) Children() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for child := n.first; child != nil && yield(child); {
+			child = child.next
+		}
+	}
+}
+
+// Named yields the children with a constant key. There is one for each place that prints it.
+func (n *Node) Named(key string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for child := n.first; child != nil; child = child.next {
+			if child.Key == key && child.Kind == Key && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Find returns the nodes at a path below n. "[]" stands for any item.
+func (n *Node) Find(path ...string) []*Node {
+	if len(path) == 0 {
+		return []*Node{n}
+	}
+	var found []*Node
+	for child := n.first; child != nil; child = child.next {
+		if child.Kind == Key && child.Key == path[0] || child.Kind == Item && path[0] == "[]" {
+			found = append(found, child.Find(path[1:]...)...)
+		}
+	}
+	return found
+}
+
+// Path returns the keys down to n, with "[]" for an item and "*" for a key that is not constant.
+func (n *Node) Path() []string {
+	if n == nil {
+		return nil
+	}
+	path := n.Parent.Path()
+	switch {
+	case n.Kind == Item:
+		return append(path, "[]")
+	case n.Kind == Key && n.Text != nil:
+		return append(path, "*")
+	case n.Kind == Key:
+		return append(path, n.Key)
+	}
+	return path
+}
+
+// Root returns the top of the node's tree. That is no Document where its place could not be followed.
+func (n *Node) Root() *Node {
+	for n.Parent != nil {
+		n = n.Parent
+	}
+	return n
+}
+
+// Analyze lays out the manifests of every chart that is not vendored.
+func Analyze(f *flow.Facts) *Facts {
+	facts, w := &Facts{}, &walker{flow: f, conds: f.Conds}
+	for _, frame := range f.Roots {
+		if t := frame.Template; frame.Define != nil || t.IsNotes() || t.Chart.Vendored {
+			continue
+		}
+		facts.Manifests = append(facts.Manifests, w.manifestOf(frame))
+		if w.steps > maxSteps {
+			facts.Notices = append(facts.Notices, fmt.Sprintf(
+				"%s takes more than %d steps to lay out: part of it was not checked", frame.Template.Name, maxSteps))
+		}
+	}
+	return facts
+}

@@ -1,0 +1,398 @@
+package layout
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// feed reads constant text with no line break.
+func (w *walker) feed(s *state, text string, at Origin) {
+	if s.muted != nil {
+		return
+	}
+	if s.eating {
+		trimmed := strings.TrimLeft(text, " \t")
+		if trimmed == "" {
+			return
+		}
+		s.eating, at, text = false, at.slice(len(text)-len(trimmed), len(text)), trimmed
+	}
+	if s.mode != starting && s.mode != skipping && at.Offset == 0 && w.glued(s, text, at) {
+		return
+	}
+	for i := 0; i < len(text) && s.mode != skipping && s.mode != inComment && s.mode != inBlockLine; {
+		i += w.read(s, text[i:], at.slice(i, len(text)))
+	}
+	if s.mode != starting {
+		s.previous = at.Trail
+	}
+}
+
+// read takes one step in a line, and returns how many bytes it used.
+func (w *walker) read(s *state, text string, at Origin) int {
+	switch s.mode {
+	case starting:
+		return w.readIndentation(s, text, at)
+	case beforeValue:
+		if blank := blanks(text); blank > 0 {
+			s.column += blank
+			return blank
+		}
+		return w.begin(s, text, at)
+	case inHead, inPlain:
+		return w.readPlain(s, text, at)
+	case inQuotes:
+		return w.readQuoted(s, text, at)
+	case inFlow:
+		return w.readFlow(s, text, at)
+	case inProperty:
+		if end := strings.IndexByte(text, ' '); end >= 0 {
+			s.mode = beforeValue
+			return end
+		}
+		return len(text)
+	case inHeader:
+		return w.readHeader(s, text, at)
+	}
+	return w.readTail(s, text, at)
+}
+
+func blanks(text string) int {
+	i := 0
+	for i < len(text) && (text[i] == ' ' || text[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+func (w *walker) readIndentation(s *state, text string, at Origin) int {
+	spaces := 0
+	for spaces < len(text) && text[spaces] == ' ' {
+		spaces++
+	}
+	if spaces > 0 {
+		s.column, s.lineTrail = s.column+spaces, at.Trail
+		return spaces
+	}
+	if s.block && w.staysInBlock(s, at) || s.mode == skipping {
+		return len(text)
+	}
+	if text[0] == '\t' {
+		s.tab = !s.dashed
+		return 1
+	}
+	if s.tab && text[0] != '#' && !s.lost && (s.top == nil || s.top.status != continued && s.top.status != loose) {
+		w.malformed(s, at, "a tab indents this line, and YAML allows only spaces there")
+		return len(text)
+	}
+	s.head = true
+	return w.begin(s, text, at)
+}
+
+// begin reads the first character of a token.
+func (w *walker) begin(s *state, text string, at Origin) int {
+	s.start, s.from, s.token, s.last = s.column, at, nil, 0
+	c := text[0]
+	switch {
+	case c == '#':
+		w.endLine(s)
+		s.mode = inComment
+		return len(text)
+	case s.head && w.continues(s):
+		s.mode, s.head = inHead, true
+		return 0
+	}
+	switch c {
+	case '"', '\'':
+		s.mode, s.quote = inQuotes, c
+		s.column++
+		return 1
+	case '[', '{':
+		s.mode = inFlow
+		return 0
+	case '|', '>':
+		if s.head && !w.placeScalar(s, at) {
+			return len(text)
+		}
+		s.mode, s.head, s.margin = inHeader, false, -1
+		return 1
+	case '&', '!':
+		if s.head {
+			w.lose(s, s.column-1)
+		} else {
+			s.mode = inProperty
+		}
+		return 1
+	case '?', '%':
+		if s.head && (len(text) == 1 || text[1] == ' ' || c == '%' && s.column == 0) {
+			w.lose(s, s.column-1)
+			return 1
+		}
+	}
+	if !s.lost && cannotStartScalar(text, s.head) {
+		w.malformed(s, at.slice(0, len(strings.TrimRight(text, " "))), "an unquoted scalar cannot start with "+text[:1])
+		return len(text)
+	}
+	if s.mode = inPlain; s.head {
+		s.mode = inHead
+	}
+	return 0
+}
+
+func cannotStartScalar(text string, head bool) bool {
+	switch text[0] {
+	case '@', '`', '%', ',', ']', '}':
+		return true
+	case '*':
+		return len(text) > 1 && strings.ContainsRune(" ./*", rune(text[1]))
+	case '-':
+		return !head && strings.HasPrefix(text, "- ")
+	}
+	return false
+}
+
+// continues reports whether a line that starts here goes on with the plain scalar above it.
+func (w *walker) continues(s *state) bool {
+	return s.top != nil && s.top.status == continued && s.column > s.top.column && !s.lost && !s.dashed
+}
+
+func (w *walker) readPlain(s *state, text string, at Origin) int {
+	for i := range len(text) {
+		c := text[i]
+		switch {
+		case c == '#' && s.last == ' ':
+			w.addLiteral(s, text[:i], at)
+			w.endLine(s)
+			s.mode = inComment
+			return len(text)
+		case c == ' ' || c == '\t':
+			if s.last == ':' || s.last == '-' && s.mode == inHead && s.column+i-s.start <= len("---") {
+				w.addLiteral(s, text[:i], at)
+				if w.endToken(s) {
+					return i
+				}
+				s.last = 0
+				return i
+			}
+			s.last = ' '
+		case c == ':' || c == '-':
+			s.last = c
+		default:
+			s.last = 0
+		}
+	}
+	w.addLiteral(s, text, at)
+	return len(text)
+}
+
+func (w *walker) addLiteral(s *state, text string, at Origin) {
+	if text == "" {
+		return
+	}
+	if s.token == nil {
+		s.from = s.from.slice(0, min(int(s.from.Length), int(at.Offset-s.from.Offset)+len(strings.TrimRight(text, ": "))))
+	}
+	s.token = w.extend(s.token, text, nil, at.slice(0, len(text)))
+	s.column += len(text)
+}
+
+// endToken acts on a plain token that white space follows, if it is a key, a dash or a document marker.
+func (w *walker) endToken(s *state) bool {
+	literal, isLiteral := s.token.Literal()
+	switch {
+	case s.last == ':' && s.mode == inPlain:
+		w.colonInValue(s)
+	case s.last == ':':
+		if s.token.other == nil {
+			s.token = w.extend(s.token.before, strings.TrimRight(strings.TrimSuffix(s.token.literal, ":"), " "), nil, s.token.at)
+		}
+		w.key(s)
+	case s.mode != inHead || !isLiteral:
+		return false
+	case literal == "-":
+		w.item(s)
+	case (literal == "---" || literal == "...") && s.start == 0:
+		s.mode = skipping
+		w.endDocument(s)
+		s.mode, s.from = afterMarker, Origin{}
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *walker) colonInValue(s *state) {
+	for t := s.token; t != nil; t = t.before {
+		previous := s.top.at.Trail
+		if t.before != nil {
+			previous = t.before.at.Trail
+		}
+		if cut := cutBefore(t.at, previous); cut != nil {
+			w.fail(s, s.top.columnOrZero(), Fault{Cause: Glued, At: t.at, Other: s.top.at, Cut: cut, Detail: "the line before it"})
+			return
+		}
+	}
+	if action := s.from.Trail.Beyond(s.top.at.Trail); action != nil && s.token.at.Trail.within(action) && s.from.Literal != nil {
+		w.fail(s, s.top.columnOrZero(), Fault{Cause: SameLine, At: s.from, Action: action, Key: s.top.entry.any(), Want: s.top.column + 2})
+		return
+	}
+	at := s.from
+	if s.token.other == nil {
+		at = s.token.at
+	}
+	w.malformed(s, at, `an unquoted value cannot hold ": "`)
+}
+
+func (w *walker) readQuoted(s *state, text string, at Origin) int {
+	if s.folds && s.column == 0 && w.indent == 0 && s.last == ' ' && strings.HasPrefix(text, "---") {
+		w.unclosed(s)
+		return len(text)
+	}
+	for i := range len(text) {
+		switch c := text[i]; {
+		case s.last == '\\':
+			s.last = 0
+			if !strings.ContainsRune("0abtnvfre \t\"'/\\N_LPxuU", rune(c)) {
+				w.malformed(s, at.slice(max(i-1, 0), i+1), `\`+text[i:i+1]+" is not an escape that YAML knows in double quotes")
+				return len(text)
+			}
+		case s.last == ' ' && c != s.quote && c != '\\':
+			s.last = 0
+		case c == '\\' && s.quote == '"':
+			s.last = c
+		case c == s.quote:
+			s.token = w.extend(s.token, text[:i], nil, at.slice(0, i))
+			if s.from.Literal == at.Literal && s.from.Trail == at.Trail && !s.folds {
+				s.from.Length = at.Offset + int32(i) + 1 - s.from.Offset
+			}
+			s.mode, s.last = afterQuotes, c
+			return i + 1
+		}
+	}
+	s.token = w.extend(s.token, text, nil, at)
+	return len(text)
+}
+
+func (w *walker) unclosed(s *state) {
+	what := "this quote is never closed"
+	if s.mode == inFlow {
+		what = "this bracket is never closed"
+	}
+	w.malformed(s, s.from.slice(0, 1), what)
+}
+
+// readTail reads what follows a finished token.
+func (w *walker) readTail(s *state, text string, at Origin) int {
+	switch c := text[0]; {
+	case s.mode == afterQuotes && c == '\'' && s.last == '\'':
+		s.mode, s.last = inQuotes, 0
+	case s.last == ':' && c == ' ':
+		w.key(s)
+		return 0
+	case s.last == ':':
+		w.junk(s, text, at)
+	case c == ' ' || c == '\t':
+		s.last = ' '
+	case c == '#':
+		w.endLine(s)
+		s.mode = inComment
+	case c == ':' && s.head && s.mode != afterMarker && !s.folds:
+		s.last = c
+	default:
+		w.junk(s, text, at)
+	}
+	return 1
+}
+
+// junk handles text after a token that must end its line.
+func (w *walker) junk(s *state, text string, at Origin) {
+	switch {
+	case s.lost || s.mode == afterMarker || s.token != nil && s.token.hole != nil && s.token.hole.Kinds.May(values.Nil):
+		w.lose(s, s.top.columnOrZero()) // quote prints nothing for nil
+	case s.folds:
+		w.unclosed(s)
+	default:
+		w.malformed(s, at.slice(0, len(strings.TrimRight(text, " "))), "text follows the closing quote or bracket of a value")
+	}
+}
+
+func (w *walker) readHeader(s *state, text string, at Origin) int {
+	switch c := text[0]; {
+	case c >= '1' && c <= '9':
+		s.margin = s.top.columnOrZero() + int(c-'0')
+	case c == '#':
+		w.endLine(s)
+		s.mode = inComment
+	case c != '+' && c != '-' && c != ' ' && c != '\t':
+		w.textInHeader(s, at)
+	}
+	return 1
+}
+
+func (w *walker) textInHeader(s *state, at Origin) {
+	f := Fault{Cause: Malformed, At: at, Other: s.from, Want: s.top.columnOrZero() + 2, Detail: "text follows the | or > of a block scalar on its line"}
+	if f.Cut = cutBefore(at, s.from.Trail); f.Cut != nil {
+		f.Cause, f.Detail = Glued, "the header of a block scalar"
+	} else if f.Action = at.Trail.Beyond(s.from.Trail); f.Action != nil {
+		f.Cause, f.Key = SameLine, s.top.entry.any()
+	}
+	w.fail(s, s.top.columnOrZero(), f)
+}
+
+// newline reads a line break, and the indentation that indent puts after it.
+func (w *walker) newline(s *state) {
+	switch {
+	case s.eating || s.muted != nil:
+		return
+	case s.mode == inQuotes || s.mode == inFlow:
+		w.fold(s)
+		return
+	}
+	w.endLine(s)
+	s.mode, s.column, s.lineTrail = starting, w.indent, w.trail
+}
+
+// fold goes on with a token in the next line.
+func (w *walker) fold(s *state) {
+	if s.quote == '#' {
+		s.quote = 0
+	}
+	s.token = w.extend(s.token, " ", nil, Origin{Trail: w.trail})
+	s.folds, s.last, s.column = true, ' ', 0
+}
+
+// endLine finishes the token that the line ends with.
+func (w *walker) endLine(s *state) {
+	switch s.mode {
+	case inHead, inPlain:
+		if !w.endToken(s) {
+			w.scalar(s, Plain)
+		}
+	case afterQuotes:
+		if s.last == ':' {
+			w.key(s)
+		} else {
+			w.scalar(s, Quoted)
+		}
+	case afterValue:
+		w.endValue(s)
+	case inHeader:
+		w.add(s, s.top.entry, Node{Kind: Scalar, Style: Block, At: s.from})
+		w.setStatus(s, closed, s.from)
+		s.block = true
+	}
+	kept := shape{mode: skipping, block: s.block, lost: s.lost, resume: s.resume, muted: s.muted, ragged: s.ragged, raggedColumn: s.raggedColumn}
+	if s.block {
+		kept.margin = s.margin
+	}
+	s.shape, s.token = kept, nil
+}
+
+func (w *walker) endDocument(s *state) {
+	if (s.mode == inQuotes || s.mode == inFlow) && !s.lost {
+		w.unclosed(s)
+	}
+	w.endLine(s)
+	*s = state{when: s.when, shape: shape{mode: skipping}}
+}

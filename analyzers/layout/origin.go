@@ -1,0 +1,148 @@
+package layout
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/internal/syntax"
+)
+
+// Trail is an action that is printing, with the actions whose output it is part of.
+type Trail struct {
+	// Action is of the form flow.Print.
+	Action *flow.Value
+	Outer  *Trail
+	depth  int
+}
+
+func (t *Trail) level() int {
+	if t == nil {
+		return 0
+	}
+	return t.depth
+}
+
+func (t *Trail) enter(action *flow.Value) *Trail { return &Trail{action, t, t.level() + 1} }
+
+// Span returns the action, or the nearest one around it that stands in a file.
+func (t *Trail) Span() source.Span {
+	for ; t != nil; t = t.Outer {
+		if span := t.Action.Site.Span(); span.File != nil {
+			return span
+		}
+	}
+	return source.Span{}
+}
+
+// Indent returns the indent or nindent that the action applies last, or nil.
+func (t *Trail) Indent() *flow.Value {
+	for v := t.Action.Args[0]; ; v = v.Args[0] {
+		if v.Form == flow.Indent {
+			return v
+		} else if v.Form != flow.Trim && v.Form != flow.Tpl {
+			return nil
+		}
+	}
+}
+
+// Beyond returns the outermost action of t that other is not part of, or nil.
+func (t *Trail) Beyond(other *Trail) *Trail {
+	var beyond *Trail
+	for t != other {
+		if t.level() >= other.level() {
+			beyond, t = t, t.Outer
+		} else {
+			other = other.Outer
+		}
+	}
+	return beyond
+}
+
+func (t *Trail) within(outer *Trail) bool { return outer != nil && outer.Beyond(t) == nil }
+
+// Origin is where a piece of output comes from: literal text, or else the innermost action of Trail.
+type Origin struct {
+	Trail *Trail
+	// Literal is of the form flow.Text. Offset and Length are within it.
+	Literal        *flow.Value
+	Offset, Length int32
+}
+
+// Span returns the place of the literal text or of the action.
+func (o Origin) Span() source.Span {
+	if o.Literal == nil || o.Literal.Site.Template.File == nil {
+		return o.Trail.Span()
+	}
+	start := int(o.Literal.Site.Node.Position()) + int(o.Offset)
+	return o.Literal.Site.Template.File.Span(start, start+int(o.Length))
+}
+
+func (o Origin) slice(from, to int) Origin {
+	o.Offset, o.Length = o.Offset+int32(from), int32(to-from)
+	return o
+}
+
+// Cut is a line break of a template that trim markers remove.
+type Cut struct {
+	// Markers are the dashes that remove it, the nearest to the text first.
+	Markers []source.Span
+	// Action is set when the text that is pulled up is printed by an action.
+	Action *Trail
+}
+
+// cutBefore returns the trimmed line break between a piece of output and the one printed before it, if there is one.
+func cutBefore(o Origin, previous *Trail) *Cut {
+	if action := o.Trail.Beyond(previous); action != nil {
+		site := action.Action.Site
+		if markers := markersBefore(site, site.Span().Start); markers != nil {
+			return &Cut{markers, action}
+		}
+	} else if o.Literal != nil && o.Offset == 0 {
+		if markers := markersBefore(o.Literal.Site, int(o.Literal.Site.Node.Position())); markers != nil {
+			return &Cut{Markers: markers}
+		}
+	}
+	return nil
+}
+
+// markersBefore looks back from an offset, past actions that print nothing, for the start of its line.
+func markersBefore(site flow.Site, offset int) []source.Span {
+	t := site.Template
+	for t.File != nil {
+		end := len(strings.TrimRight(t.Tree.Text[:offset], " \t\n"))
+		before, afterAction := t.Tree.ActionAt(end - 1)
+		if !strings.Contains(t.Tree.Text[end:offset], "\n") {
+			if !afterAction || prints(t.Tree, before) {
+				break
+			}
+			offset = before.Start
+			continue
+		}
+		var markers []source.Span
+		if here, ok := t.Tree.ActionAt(offset); ok && here.TrimLeft {
+			markers = append(markers, t.File.Span(here.Start+2, here.Start+3))
+		}
+		if afterAction && before.TrimRight {
+			markers = append(markers, t.File.Span(before.End-3, before.End-2))
+		}
+		return markers
+	}
+	return nil
+}
+
+func prints(tree *syntax.Tree, action syntax.Action) bool {
+	code := tree.Text[action.Inner.Start:action.Inner.End]
+	word, rest, _ := strings.Cut(code, " ")
+	switch word {
+	case "if", "else", "end", "with", "range":
+		return false
+	}
+	return !strings.HasPrefix(code, "/*") && !strings.HasPrefix(rest, ":=") && !strings.HasPrefix(rest, "= ")
+}
+
+// sourceColumn returns the indentation of the line on which a span starts.
+func sourceColumn(span source.Span) int {
+	line := span.File.Line(span.From().Line).Text()
+	return len(line) - len(strings.TrimLeft(line, " -"))
+}

@@ -1,0 +1,342 @@
+package layout
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+)
+
+// add puts a node below each of the parents, and returns the nodes made.
+func (w *walker) add(s *state, parents entries, n Node) entries {
+	budget := maxEntries
+	return w.addUnder(s.when, parents, &n, &budget)
+}
+
+func (w *walker) addUnder(when cond.Cond, parents entries, n *Node, budget *int) entries {
+	if f := parents.fork; f != nil {
+		yes, no := w.conds.And(when, f.when), w.conds.And(when, f.when.Not())
+		switch {
+		case !w.conds.Possible(no):
+			return w.addUnder(yes, f.yes, n, budget)
+		case !w.conds.Possible(yes):
+			return w.addUnder(no, f.no, n, budget)
+		}
+		return chooseEntries(f.when, w.addUnder(yes, f.yes, n, budget), w.addUnder(no, f.no, n, budget))
+	}
+	parent := parents.node
+	if *budget--; parent == nil || *budget < 0 {
+		w.manifest.Unknown = w.conds.Or(w.manifest.Unknown, when)
+		return entries{}
+	}
+	if last := parent.last; last != nil && last.step == w.step && last.Kind == n.Kind && last.Style == n.Style &&
+		last.Key == n.Key && last.Value == n.Value && last.At == n.At && sameText(last.Text, n.Text) {
+		last.When = w.conds.Or(last.When, when)
+		return entries{node: last}
+	}
+	made := w.attach(parent, n)
+	made.When, made.step = when, w.step
+	return entries{node: made}
+}
+
+func (w *walker) attach(parent, n *Node) *Node {
+	made := w.nodes.next()
+	*made = *n
+	made.Parent, made.Again = parent, w.again > 0
+	if parent.last == nil {
+		parent.first = made
+	} else {
+		parent.last.next = made
+	}
+	parent.last = made
+	return made
+}
+
+func (w *walker) setStatus(s *state, status status, at Origin) {
+	s.top = w.copyFrame(s.top)
+	s.top.status, s.top.at = status, at
+}
+
+// startDocument opens a document for the first content after a marker.
+func (w *walker) startDocument(s *state, at Origin) {
+	docs := w.manifest.Documents
+	if len(docs) == 0 || docs[len(docs)-1].step != w.step {
+		doc := w.nodes.next()
+		doc.At, doc.step, doc.Again = at, w.step, w.again > 0
+		w.manifest.Documents = append(docs, doc)
+	}
+	doc := w.manifest.Documents[len(w.manifest.Documents)-1]
+	doc.When = w.conds.Or(doc.When, s.when)
+	s.top = w.frames.next()
+	*s.top = frame{column: -1, form: document, entry: entries{node: doc}, at: at}
+}
+
+// recover finds the context again at a line in the given column, if it can.
+func (w *walker) recover(s *state, column int) bool {
+	top := s.top
+	for top != nil && top.column > column {
+		top = top.parent
+	}
+	if column > s.resume || top == nil || top.column != column {
+		s.mode = skipping
+		return false
+	}
+	s.top, s.lost, s.resume = top, false, 0
+	w.setStatus(s, loose, top.at)
+	return true
+}
+
+// open returns the collection that an entry of a form, starting at the token, belongs to. It
+// is a new frame, not yet the state's. Where the entry fits nowhere it records a fault and returns nil.
+func (w *walker) open(s *state, want form, v *flow.Value) *frame {
+	column, at := s.start, s.from
+	if s.lost && !w.recover(s, column) || w.isRagged(s, column) {
+		return nil
+	}
+	if s.top == nil {
+		w.startDocument(s, at)
+	} else if w.landsOutside(s, want, v) {
+		return nil
+	}
+	top, inner := s.top, (*frame)(nil)
+	for top.column > column {
+		top, inner = top.parent, top
+	}
+	if top.column == column && top.form == sequence && want == mapping && top.parent.column == column {
+		top = top.parent
+	}
+	f := Fault{At: at, Other: top.at, Column: column, Want: top.column, Key: top.entry.any(), Value: v}
+	switch {
+	case top.column == column && (top.form == want || top.form == either || want == either):
+		sibling := w.copyFrame(top)
+		sibling.form = max(top.form, want)
+		return sibling
+	case top.column == column && want == sequence && inner == nil && top.admitsValue():
+		return w.push(top, column, want)
+	case top.column == column && want == sequence && top.status == emptied:
+		f.Cause = EmptyAmongEntries
+	case top.column == column && want == sequence:
+		if f.Cause = ItemInMapping; inner != nil {
+			f.Other, f.Want = inner.at, inner.column
+		}
+	case top.column == column:
+		f.Cause, f.Want = KeyInSequence, column+2
+	case inner != nil && inner.form == either && inner.status == loose:
+		w.lose(s, top.column) // the unknown text may have brought indentation of its own
+		return nil
+	case inner != nil:
+		f.Cause, f.Other, f.Want = Misaligned, inner.at, inner.column
+	case top.admitsValue():
+		return w.push(top, column, want)
+	default:
+		w.classifyDeeper(&f, top, want)
+	}
+	w.failLine(s, top, f)
+	return nil
+}
+
+func (f *frame) admitsValue() bool {
+	return f.status == pending || f.status == vague || f.status == loose
+}
+
+// classifyDeeper names the fault of an entry that is indented below one which is complete.
+func (w *walker) classifyDeeper(f *Fault, top *frame, want form) {
+	switch {
+	case top.status == emptied:
+		f.Cause = EmptyAmongEntries
+	case top.status == continued && want == sequence && f.Value == nil:
+		f.Cause, f.Soft = Folded, true
+	case top.status == spliced && top.form != mapping && want == mapping && f.Column == top.column+2:
+		f.Cause, f.Soft = AfterSplice, true
+	default:
+		f.Cause = UnderScalar
+	}
+}
+
+// failLine records a fault in the indentation of a line. A trim marker that took the indentation away is its cause.
+func (w *walker) failLine(s *state, top *frame, f Fault) {
+	if f.At.Literal != nil && f.At.Trail.Beyond(s.lineTrail) == nil && f.Cause != EmptyAmongEntries {
+		if f.Cut = cutBefore(f.At, f.At.Trail); f.Cut != nil && f.At.Span().From().Column-1 != f.Column-w.indent {
+			f.Cause, f.Detail = Glued, ""
+		}
+	}
+	w.fail(s, min(top.column, f.Column-1), f)
+}
+
+func (w *walker) push(parent *frame, column int, kind form) *frame {
+	f := w.frames.next()
+	f.parent, f.column, f.form = parent, column, kind
+	return f
+}
+
+// enter adds an entry to the collection that open returned, and makes that the innermost.
+func (w *walker) enter(s *state, f *frame, n Node, status status) {
+	n.Column, n.At = s.start, s.from
+	f.entry, f.status, f.at = w.add(s, f.parent.entry, n), status, s.from
+	if n.Kind == Splice || n.Kind == Opaque {
+		f.entry = entries{}
+	}
+	s.top = f
+	w.markRagged(s)
+}
+
+// key reads a finished key.
+func (w *walker) key(s *state) {
+	n := Node{Kind: Key}
+	var constant bool
+	if n.Key, constant = s.token.Literal(); !constant {
+		n.Key, n.Text = "", s.token
+		if forms := s.token.Forms(w.conds, s.when); len(forms) == 1 {
+			if text, ok := forms[0].Constant(); ok {
+				n.Key, n.Text = text, nil
+			}
+		}
+	}
+	if n.Key == "apiVersion" || n.Key == "kind" {
+		w.separate(s, n.Key)
+	}
+	if f := w.open(s, mapping, nil); f != nil {
+		w.enter(s, f, n, pending)
+		s.mode, s.head, s.token, s.last, s.quote, s.start, s.column = beforeValue, false, nil, 0, 0, 0, 0
+	}
+}
+
+// item reads the dash of a list item.
+func (w *walker) item(s *state) {
+	if f := w.open(s, sequence, nil); f != nil {
+		w.enter(s, f, Node{Kind: Item}, pending)
+		s.mode, s.dashed, s.token, s.last, s.column, s.start = starting, true, nil, 0, s.start+1, 0
+	}
+}
+
+// separate starts a new document where a second object begins in one that is complete.
+func (w *walker) separate(s *state, key string) {
+	top := s.top
+	for top != nil && top.parent != nil && top.parent.parent != nil {
+		top = top.parent
+	}
+	if top == nil || top.parent == nil || top.column != s.start || s.lost {
+		return
+	}
+	var earlier *Node
+	both := cond.False
+	w.eachEntry(top.parent.entry, s.when, func(doc *Node, when cond.Cond) {
+		for twin := range doc.Named(key) {
+			for metadata := range doc.Named("metadata") {
+				if c := w.conds.And(when, w.conds.And(twin.When, metadata.When)); twin.step != w.step && w.conds.Possible(c) {
+					earlier, both = twin, w.conds.Or(both, c)
+				}
+			}
+		}
+	})
+	if earlier != nil {
+		w.startDocument(s, s.from)
+		w.note(s, both, Fault{Cause: RunTogether, At: s.from, Other: earlier.At, Key: s.top.entry.node})
+		w.manifest.Unknown = w.conds.Or(w.manifest.Unknown, s.when)
+	}
+}
+
+func (w *walker) eachEntry(e entries, when cond.Cond, visit func(*Node, cond.Cond)) {
+	switch {
+	case !w.conds.Possible(when):
+	case e.fork != nil:
+		w.eachEntry(e.fork.yes, w.conds.And(when, e.fork.when), visit)
+		w.eachEntry(e.fork.no, w.conds.And(when, e.fork.when.Not()), visit)
+	case e.node != nil:
+		visit(e.node, when)
+	}
+}
+
+// placeScalar checks that a scalar which starts a line, or follows a dash, has an entry to be the value of.
+func (w *walker) placeScalar(s *state, at Origin) bool {
+	if s.lost {
+		s.mode = skipping
+		return false
+	}
+	if w.isRagged(s, s.start) {
+		return false
+	}
+	if s.top == nil {
+		w.startDocument(s, at)
+	}
+	top := s.top
+	// The header of a block scalar, unlike other scalars, may stand in the column of its key.
+	if deeper := s.start > top.column; (deeper || s.mode == starting && s.start == top.column) && top.admitsValue() {
+		w.markRagged(s)
+		return true
+	} else if deeper && top.status == continued {
+		w.add(s, top.entry, Node{Kind: Opaque, At: at})
+		s.mode = skipping
+		return false
+	}
+	for top.column > s.start {
+		top = top.parent
+	}
+	f := Fault{Cause: StrayScalar, At: at, Other: s.top.at, Column: s.start, Want: s.top.column + 2, Key: s.top.entry.any()}
+	if s.token != nil && s.token.hole != nil && s.token.hole.Form == flow.YAML {
+		if f.Cause, f.Value = EmptyAmongEntries, s.token.hole.Args[0]; s.top.status == pending {
+			f.Cause = EmptyLevel
+		}
+	}
+	w.failLine(s, top, f)
+	return false
+}
+
+// scalar reads a finished scalar.
+func (w *walker) scalar(s *state, style Style) {
+	unsure := style == Plain && s.token.onlyHoles()
+	if s.head && unsure && !s.dashed && !w.isWord(s.token) {
+		w.opaque(s)
+		return
+	}
+	if s.head && !w.placeScalar(s, s.from) {
+		return
+	}
+	n := Node{Kind: Scalar, Style: style, Text: s.token, At: s.from}
+	status := closed
+	switch literal, _ := s.token.Literal(); {
+	case style == Plain && strings.HasPrefix(literal, "*"):
+		n.Kind = Opaque // an alias
+	case unsure && (s.head || w.mayBeBlank(s.token)):
+		status = vague
+	case style == Plain:
+		status = continued
+	case style != Quoted && s.head && !s.dashed:
+		status = emptied
+	}
+	w.add(s, s.top.entry, n)
+	if s.top.status != loose {
+		w.setStatus(s, status, s.from)
+	}
+}
+
+// opaque reads a line of unknown text, which may be any YAML.
+func (w *walker) opaque(s *state) {
+	if s.lost {
+		return
+	}
+	if s.top == nil {
+		w.startDocument(s, s.from)
+	}
+	top := s.top
+	for top.column > s.start {
+		top = top.parent
+	}
+	n := Node{Kind: Opaque, Text: s.token}
+	switch {
+	case top.column == s.start:
+		if top.status == pending {
+			w.add(s, top.entry, Node{Kind: Opaque, At: s.from})
+		}
+		w.enter(s, w.copyFrame(top), n, loose)
+	case top == s.top && top.admitsValue():
+		w.enter(s, w.push(top, s.start, either), n, loose)
+	default:
+		w.lose(s, top.column)
+	}
+	if s.top != nil && s.top.column <= 0 {
+		// At the top of a document it may hold whole objects, and the markers between them.
+		s.top = nil
+		w.lose(s, 0)
+	}
+}

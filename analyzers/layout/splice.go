@@ -1,0 +1,253 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// toYAML takes the states through what toYaml prints for v. whole is the YAML value itself.
+func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []state {
+	each := func(read func(*state)) func([]state) []state {
+		return func(states []state) []state {
+			w.step++
+			for i := range states {
+				if s := &states[i]; s.muted == nil && s.mode != skipping {
+					s.eating = false
+					read(s)
+					s.previous = w.trail
+				}
+			}
+			return w.join(states)
+		}
+	}
+	at := Origin{Trail: w.trail}
+	unknown := each(func(s *state) { w.unknownYAML(s, whole, at) })
+	kinds := v.Kinds
+	if v.Form == flow.Ref && v.Node.Default != nil && !kinds.Is(values.Collection) {
+		kinds = values.KindOf(v.Node.Default) | kinds&values.Nil
+	}
+	switch {
+	case v.Form == flow.Choice && !kinds.Is(values.Map) && !kinds.Is(values.List) && kinds.May(values.Collection):
+		return w.branch(states, v.Cond, lineEnds,
+			func(states []state) []state { return w.toYAML(states, whole, v.Args[0], lineEnds) },
+			func(states []state) []state { return w.toYAML(states, whole, v.Args[1], lineEnds) })
+	case !kinds.May(values.Collection):
+		return each(func(s *state) { w.encoded(s, whole, Encoded, at) })(states)
+	case !kinds.Is(values.Collection):
+		return unknown(states)
+	}
+	filled := each(func(s *state) { w.splice(s, whole, v, kinds, at) })
+	style := EmptyMap
+	if kinds.Is(values.List) {
+		style = EmptyList
+	}
+	known := func(states []state) []state {
+		return w.branch(states, w.flow.Truth(v), lineEnds, filled, each(func(s *state) { w.encoded(s, whole, style, at) }))
+	}
+	if kinds == v.Kinds {
+		return known(states)
+	}
+	return w.branch(states, w.flow.IsKind(v, kinds), lineEnds, known, unknown)
+}
+
+func (w *walker) unknownYAML(s *state, whole *flow.Value, at Origin) {
+	if s.mode != starting && s.mode != beforeValue || s.block {
+		w.inert(s, whole, at)
+		return
+	}
+	s.head, s.start, s.from, s.token = s.mode == starting, s.column, at, w.extend(nil, "", whole, at)
+	if s.head {
+		w.opaque(s)
+	} else if !s.lost {
+		w.add(s, s.top.entry, Node{Kind: Opaque, Text: s.token, At: at})
+		w.setStatus(s, loose, at)
+	}
+	s.mode = skipping
+	w.endLine(s)
+}
+
+// inert reads the output of toYaml as text whose lines need no look.
+func (w *walker) inert(s *state, whole *flow.Value, at Origin) {
+	if s.mode == starting && !w.staysInBlock(s, at) {
+		w.lose(s, s.top.columnOrZero())
+	}
+	switch s.mode {
+	case inBlockLine:
+		w.blockHole(s, whole, at)
+	case inQuotes, inFlow:
+		s.token, s.last = w.extend(s.token, "", whole, at), 0
+	case inComment, skipping:
+	default:
+		w.endLine(s)
+		w.lose(s, s.top.columnOrZero())
+	}
+}
+
+// encoded reads a scalar, or an empty collection, that toYaml prints.
+func (w *walker) encoded(s *state, whole *flow.Value, style Style, at Origin) {
+	if s.mode == starting && s.block && s.column <= s.top.column {
+		s.block, s.margin = false, 0
+	}
+	if s.mode != starting && s.mode != beforeValue || s.block || s.mode == starting && w.continues(s) {
+		if s.mode == starting && !s.block {
+			s.mode = skipping
+		}
+		w.inert(s, whole, at)
+		return
+	}
+	s.head, s.start, s.from, s.token = s.mode == starting, s.column, at, w.extend(nil, "", whole, at)
+	s.mode, s.style, s.last = afterValue, style, 0
+	if !s.head {
+		s.start, s.column = 0, 0
+	}
+}
+
+// splice reads the entries of a map or list.
+func (w *walker) splice(s *state, whole, v *flow.Value, kinds values.Kind, at Origin) {
+	if s.lost && s.mode != starting {
+		return
+	}
+	if s.block && (s.mode == inBlockLine || s.mode == starting) {
+		w.spliceInBlock(s, whole, v, at)
+		if s.mode != starting {
+			return
+		}
+	}
+	switch s.mode {
+	case starting:
+		w.spliceEntries(s, v, formOf(v, kinds), at)
+		s.mode = skipping
+		w.endLine(s)
+	case inQuotes, inFlow:
+		w.inert(s, whole, at)
+	case inComment:
+		if cut := cutBefore(at, s.previous); cut != nil {
+			w.glue(s, at, cut, true)
+		}
+	default:
+		w.spliceMidLine(s, v, at)
+	}
+}
+
+func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
+	action := at.Trail.Beyond(s.previous)
+	if cut := cutBefore(at, s.previous); cut != nil {
+		w.glue(s, at, cut, false)
+		return
+	}
+	if action == nil {
+		action = at.Trail
+	}
+	if s.mode == afterMarker || s.top == nil {
+		w.lose(s, 0)
+		return
+	}
+	w.fail(s, s.top.columnOrZero(), Fault{Cause: SameLine, At: at, Action: action, Value: v, Key: s.top.entry.any(), Want: s.top.column + 2})
+}
+
+func (w *walker) spliceInBlock(s *state, whole, v *flow.Value, at Origin) {
+	first := s.column
+	starts := s.mode == starting
+	if starts && !w.staysInBlock(s, at) {
+		return
+	}
+	w.blockHole(s, whole, at)
+	f := Fault{Cause: Ragged, At: at, Action: w.trail.Beyond(s.lineTrail), Value: v, Column: w.indent, Want: s.margin, Key: s.top.entry.any()}
+	if f.Action == nil {
+		f.Action = w.trail
+	}
+	if starts {
+		f.Want = first
+	}
+	if f.Soft = w.indent >= s.margin; !f.Soft || starts && first != w.indent {
+		w.note(s, w.manyLines(v), f)
+	}
+}
+
+// formOf returns the kind of collection that a value prints as. An empty default is often the
+// wrong one of {} and [], so it takes the form that its place needs.
+func formOf(v *flow.Value, kinds values.Kind) form {
+	unsure := v.Form == flow.Ref && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool {
+		return k.Origin != values.FromExample && values.Truth(k.Value)
+	})
+	switch {
+	case unsure || v.Form == flow.Choice && (formOf(v.Args[0], kinds) == either || formOf(v.Args[1], kinds) == either):
+		return either
+	case kinds.Is(values.Map):
+		return mapping
+	case kinds.Is(values.List):
+		return sequence
+	}
+	return either
+}
+
+func (w *walker) spliceEntries(s *state, v *flow.Value, want form, at Origin) {
+	s.start, s.from = s.column, at
+	if s.start != w.indent && !s.lost {
+		action := w.trail.Beyond(s.lineTrail)
+		if action == nil {
+			action = w.trail
+		}
+		f := Fault{Cause: Ragged, At: at, Action: action, Value: v, Column: w.indent, Want: s.start}
+		if s.top != nil {
+			f.Key = s.top.entry.any()
+		}
+		w.note(s, w.manyLines(v), f)
+	}
+	n := Node{Kind: Splice, Value: v}
+	if top := s.top; want == either && top != nil && !s.lost && top.column == s.start && top.form == mapping && top.status == pending {
+		if action := at.Trail.Beyond(top.at.Trail); action != nil && (isWrittenUnder(action, top) || v.Kinds.Is(values.List)) {
+			n.Level, want = true, sequence
+		}
+	} else if want == either && top != nil && v.Kinds.Is(values.Map) && !s.lost && top.column == s.start && top.form == sequence &&
+		top.parent.column == s.start && !strings.Contains(strings.ToLower(v.String()), strings.ToLower(keyOf(top.parent))) {
+		w.lose(s, s.start) // it either extends a list that is level with its key, or ends it
+		return
+	}
+	if f := w.open(s, want, v); f != nil {
+		w.enter(s, f, n, spliced)
+	}
+}
+
+func keyOf(f *frame) string {
+	if key := f.entry.any(); key != nil {
+		return key.Key
+	}
+	return ""
+}
+
+// manyLines is the condition that toYaml prints more than one line for a map or list.
+func (w *walker) manyLines(v *flow.Value) cond.Cond {
+	many := w.flow.Several(v)
+	if value, known := w.flow.Default(v); known && hasNested(value) {
+		return w.conds.Or(many, w.flow.Truth(v))
+	}
+	return many
+}
+
+func hasNested(value any) bool {
+	isLong := func(entry any, least int) bool {
+		switch entry := entry.(type) {
+		case map[string]any:
+			return len(entry) >= least
+		case []any:
+			return len(entry) >= least
+		}
+		return false
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for _, entry := range value {
+			if isLong(entry, 1) {
+				return true
+			}
+		}
+	case []any:
+		return slices.ContainsFunc(value, func(entry any) bool { return isLong(entry, 2) })
+	}
+	return false
+}

@@ -1,0 +1,223 @@
+package layout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+)
+
+// maxForms bounds the alternatives of one scalar that are told apart.
+const maxForms = 64
+
+// Text is the content of a key or a scalar, without its quotes: a last piece and what came before it.
+type Text struct {
+	// Traits are those of all its holes.
+	Traits flow.Traits
+	// when, if other is set, makes this a choice: before where it holds, and other elsewhere.
+	when          cond.Cond
+	before, other *Text
+	literal       string
+	hole          *flow.Value
+	at            Origin
+}
+
+func (w *walker) extend(before *Text, literal string, hole *flow.Value, at Origin) *Text {
+	t := w.texts.next()
+	t.before, t.literal, t.hole, t.at = before, literal, hole, at
+	if hole != nil {
+		t.Traits = hole.Traits
+	}
+	if before != nil {
+		t.Traits |= before.Traits
+	}
+	return t
+}
+
+func (w *walker) chooseText(when cond.Cond, yes, no *Text) *Text {
+	if sameText(yes, no) {
+		return yes
+	}
+	if no == nil {
+		no = w.texts.next()
+	}
+	t := w.extend(yes, "", nil, Origin{})
+	t.when, t.other, t.Traits = when, no, t.Traits|no.Traits
+	return t
+}
+
+func sameText(a, b *Text) bool {
+	for ; a != b; a, b = a.before, b.before {
+		if a == nil || b == nil || a.literal != b.literal || a.hole != b.hole || a.other != nil || b.other != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// Literal returns the text if it is all one piece that a template spells out.
+func (t *Text) Literal() (string, bool) {
+	if t == nil {
+		return "", true
+	}
+	return t.literal, t.before == nil && t.other == nil && t.hole == nil
+}
+
+// onlyHoles reports whether, on some path, the text has no literal character but spaces.
+func (t *Text) onlyHoles() bool {
+	for ; t != nil; t = t.before {
+		if t.other != nil {
+			return t.other.lastIsHole() || t.before.lastIsHole()
+		}
+		if strings.TrimSpace(t.literal) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Text) lastIsHole() bool { return t == nil || t.hole != nil || t.other != nil }
+
+// Holes calls visit for each printed value of the text that has one of the traits.
+func (t *Text) Holes(traits flow.Traits, visit func(*flow.Value, *Trail)) {
+	seen := map[*Text]bool{}
+	var walk func(*Text)
+	walk = func(t *Text) {
+		for ; t != nil && t.Traits&traits != 0 && !seen[t]; t = t.before {
+			seen[t] = true
+			if walk(t.other); t.hole != nil && t.hole.Has(traits) {
+				visit(t.hole, t.at.Trail)
+			}
+		}
+	}
+	if t != nil && t.Traits&traits != 0 {
+		walk(t)
+	}
+}
+
+// Part is constant text, or a printed value that is neither constant nor made of parts.
+type Part struct {
+	Text  string
+	Value *flow.Value
+	// At tells where the part is written, or which action prints it.
+	At Origin
+	// Templated is set when the part went through tpl.
+	Templated bool
+}
+
+// Form is what a text is on the paths where When holds.
+type Form struct {
+	When  cond.Cond
+	Parts []Part
+}
+
+// Constant returns the text of a form that has no printed value.
+func (f Form) Constant() (string, bool) {
+	var text strings.Builder
+	for _, part := range f.Parts {
+		if part.Value != nil {
+			return "", false
+		} else if len(f.Parts) == 1 {
+			return strings.TrimSpace(part.Text), true
+		}
+		text.WriteString(part.Text)
+	}
+	return strings.TrimSpace(text.String()), true
+}
+
+// Sole returns the printed value that is all of a form.
+func (f Form) Sole() (sole Part, ok bool) {
+	for _, part := range f.Parts {
+		if part.Value == nil && strings.TrimSpace(part.Text) == "" {
+			continue
+		} else if ok || part.Value == nil {
+			return Part{}, false
+		}
+		sole, ok = part, true
+	}
+	return sole, ok
+}
+
+// Forms returns the alternatives of a text under a condition. It returns none if there are too many.
+func (t *Text) Forms(conds *cond.Table, when cond.Cond) []Form {
+	x := expander{conds: conds}
+	if forms := x.text(t, when); !x.overflow {
+		return forms
+	}
+	return nil
+}
+
+type expander struct {
+	conds    *cond.Table
+	steps    int
+	overflow bool
+}
+
+func (x *expander) spent(forms int) bool {
+	x.steps++
+	x.overflow = x.overflow || forms > maxForms || x.steps > 64*maxForms
+	return x.overflow
+}
+
+func (x *expander) text(t *Text, when cond.Cond) []Form {
+	switch {
+	case x.spent(0) || !x.conds.Possible(when):
+		return nil
+	case t == nil:
+		return []Form{{When: when}}
+	case t.other != nil:
+		return append(x.text(t.before, x.conds.And(when, t.when)), x.text(t.other, x.conds.And(when, t.when.Not()))...)
+	case t.hole != nil:
+		return x.value(x.text(t.before, when), t.hole, Part{At: t.at})
+	}
+	return add(x.text(t.before, when), Part{Text: t.literal, At: t.at})
+}
+
+// value appends a printed value to each form. part holds how the value got there.
+func (x *expander) value(forms []Form, v *flow.Value, part Part) []Form {
+	if len(forms) == 0 || x.spent(len(forms)) {
+		return nil
+	}
+	switch v.Form {
+	case flow.Choice:
+		return append(x.value(x.narrow(forms, v.Cond), v.Args[0], part), x.value(x.narrow(forms, v.Cond.Not()), v.Args[1], part)...)
+	case flow.Print, flow.Seq, flow.Tpl, flow.Trim:
+		if part.Templated = part.Templated || v.Form == flow.Tpl; v.Form == flow.Print {
+			part.At = Origin{Trail: part.At.Trail.enter(v)}
+		}
+		for _, arg := range v.Args {
+			forms = x.value(forms, arg, part)
+		}
+		return forms
+	case flow.Text:
+		part.Text, part.At = v.Name, Origin{part.At.Trail, v, 0, int32(len(v.Name))}
+	case flow.Const:
+		if v.Const != nil {
+			part.Text = fmt.Sprint(v.Const)
+		}
+	default:
+		part.Value = v
+	}
+	return add(forms, part)
+}
+
+func (x *expander) narrow(forms []Form, c cond.Cond) []Form {
+	var kept []Form
+	for _, form := range forms {
+		if when := x.conds.And(form.When, c); x.conds.Possible(when) {
+			kept = append(kept, Form{when, slices.Clip(form.Parts)})
+		}
+	}
+	return kept
+}
+
+func add(forms []Form, part Part) []Form {
+	if part.Value != nil || part.Text != "" {
+		for i := range forms {
+			forms[i].Parts = append(forms[i].Parts, part)
+		}
+	}
+	return forms
+}
