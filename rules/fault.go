@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -22,8 +20,9 @@ type fault struct {
 	// culprit is the value at fault. A fault in a vendored chart is reported only
 	// if a call of this chart passes the culprit in, and then at that call.
 	culprit *flow.Value
-	// certain drops the fault if it rests on a test that the analysis cannot tie to values.
+	// certain drops the fault if it rests on more tests than guesses that the analysis cannot tie to values.
 	certain bool
+	guesses int
 	// given are values that the fault needs beyond its condition, such as a particular text.
 	given []flow.Assignment
 	// claim has the Stage, and the Path and Expect if any. It is zero if there is
@@ -45,7 +44,7 @@ func (p *Pass) reportFault(f fault) bool {
 
 // reportOnRoute reports a fault on a route that the rule has chosen.
 func (p *Pass) reportOnRoute(f fault, route flow.Route) bool {
-	if f.certain && p.Flow.Guesses(route) > 0 {
+	if f.certain && p.Flow.Guesses(route) > f.guesses {
 		return false
 	}
 	if f.claim.Place.File == nil && f.at.Node != nil {
@@ -65,10 +64,7 @@ func (p *Pass) reportOnRoute(f fault, route flow.Route) bool {
 		return true
 	}
 	for _, call := range route.Calls[:min(len(route.Calls), maxCallers)] {
-		span := call.Span()
-		if span.File != nil && span != f.Span && !slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Span() == span }) {
-			f.Related = append(f.Related, finding.Relate(span, "called from here"))
-		}
+		f.relate(call.Span(), "called from here")
 	}
 	f.When = p.Flow.Describe(route, f.given...)
 	if p.Claims && f.claim.Stage != "" && route.Root.Define == nil {
@@ -85,6 +81,9 @@ func (p *Pass) claimFor(f fault, route flow.Route) *finding.Claim {
 		claim.Place = f.Span
 	}
 	claim.Witnesses = []finding.Witness{p.Flow.Witness(route, p.sample, f.given...)}
+	for _, api := range p.APIVersions {
+		claim.Witnesses[0].Args = append(claim.Witnesses[0].Args, "--api-versions", api)
+	}
 	claim.Guessed = p.Flow.Guesses(route) > 0
 	return &claim
 }

@@ -3,6 +3,8 @@ package rules
 import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -27,6 +29,8 @@ type Facts struct {
 	Chart  *chart.Chart
 	Values *values.Tree
 	Flow   *flow.Facts
+	Layout *layout.Facts
+	Kube   *kube.Facts
 }
 
 // Pass is one rule's run over one chart.
@@ -55,6 +59,9 @@ type report struct {
 // Run checks the facts with each of the rules.
 func Run(rules []*Rule, facts *Facts, options Options) []finding.Finding {
 	pass := &Pass{Facts: facts, Options: options, reported: map[reportKey]report{}}
+	if options.Claims {
+		pass.sample = facts.Kube.Sampler()
+	}
 	for _, pass.rule = range rules {
 		pass.rule.Check(pass)
 	}

@@ -199,3 +199,11 @@ func (v *Value) search(traits Traits, seen map[*Value]bool, visit func(*Value) b
 		entry.Value.search(traits, seen, visit)
 	}
 }
+
+// Unwrapped returns the value that toYaml or an action is given, or the value itself.
+func (v *Value) Unwrapped() *Value {
+	if v = v.Bare(); v.Form == YAML {
+		return v.Args[0]
+	}
+	return v
+}

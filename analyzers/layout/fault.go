@@ -67,11 +67,19 @@ func (f *Fault) Culprit() *Trail {
 	if f.Action != nil {
 		return f.Action
 	}
-	here, there := f.At.Trail.Beyond(f.Other.Trail), f.Other.Trail.Beyond(f.At.Trail)
+	here, there := f.At.Trail.Beyond(f.Other.Trail).ifBlock(), f.Other.Trail.Beyond(f.At.Trail).ifBlock()
 	if there != nil && (here == nil || here.Indent() == nil && there.Indent() != nil) {
 		return there
 	}
 	return here
+}
+
+// ifBlock returns the action if it has a say in where lines start, and otherwise nil.
+func (t *Trail) ifBlock() *Trail {
+	if t == nil || !t.Action.Has(flow.Newline) && t.Indent() == nil {
+		return nil
+	}
+	return t
 }
 
 // note records a fault on the paths of a state where also holds.

@@ -60,7 +60,7 @@ func (w *walker) endValue(s *state) {
 		w.scalar(s, EmptyList)
 	case !s.head || w.placeScalar(s, s.from):
 		w.eachEntry(s.top.entry, s.when, func(parent *Node, when cond.Cond) { w.expandFlow(s, parent, when) })
-		w.setStatus(s, closed, s.from)
+		w.setStatus(s, closed, s.top.at)
 	}
 }
 

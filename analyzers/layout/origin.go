@@ -13,7 +13,9 @@ type Trail struct {
 	// Action is of the form flow.Print.
 	Action *flow.Value
 	Outer  *Trail
-	depth  int
+	// Base is the indentation that the actions around this one add to its lines.
+	Base  int
+	depth int
 }
 
 func (t *Trail) level() int {
@@ -23,7 +25,10 @@ func (t *Trail) level() int {
 	return t.depth
 }
 
-func (t *Trail) enter(action *flow.Value) *Trail { return &Trail{action, t, t.level() + 1} }
+// Enter returns the trail of an action within this one.
+func (t *Trail) Enter(action *flow.Value) *Trail {
+	return &Trail{Action: action, Outer: t, depth: t.level() + 1}
+}
 
 // Span returns the action, or the nearest one around it that stands in a file.
 func (t *Trail) Span() source.Span {

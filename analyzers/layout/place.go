@@ -305,8 +305,10 @@ func (w *walker) scalar(s *state, style Style) {
 		status = emptied
 	}
 	w.add(s, s.top.entry, n)
-	if s.top.status != loose {
+	if s.head && !s.dashed && s.top.status != loose {
 		w.setStatus(s, status, s.from)
+	} else if s.top.status != loose {
+		w.setStatus(s, status, s.top.at)
 	}
 }
 

@@ -65,6 +65,14 @@ func (t *Text) Literal() (string, bool) {
 	return t.literal, t.before == nil && t.other == nil && t.hole == nil
 }
 
+// Hole returns the printed value that is all of the text, or nil.
+func (t *Text) Hole() *flow.Value {
+	if t == nil || t.before != nil {
+		return nil
+	}
+	return t.hole
+}
+
 // onlyHoles reports whether, on some path, the text has no literal character but spaces.
 func (t *Text) onlyHoles() bool {
 	for ; t != nil; t = t.before {
@@ -80,21 +88,21 @@ func (t *Text) onlyHoles() bool {
 
 func (t *Text) lastIsHole() bool { return t == nil || t.hole != nil || t.other != nil }
 
-// Holes calls visit for each printed value of the text that has one of the traits.
-func (t *Text) Holes(traits flow.Traits, visit func(*flow.Value, *Trail)) {
-	seen := map[*Text]bool{}
-	var walk func(*Text)
-	walk = func(t *Text) {
-		for ; t != nil && t.Traits&traits != 0 && !seen[t]; t = t.before {
-			seen[t] = true
-			if walk(t.other); t.hole != nil && t.hole.Has(traits) {
-				visit(t.hole, t.at.Trail)
+// Holes calls visit for each printed value of the text that has one of the traits, with the condition that it is printed.
+func (t *Text) Holes(conds *cond.Table, traits flow.Traits, when cond.Cond, visit func(*flow.Value, *Trail, cond.Cond)) {
+	steps := 0
+	var walk func(*Text, cond.Cond)
+	walk = func(t *Text, when cond.Cond) {
+		for ; t != nil && t.Traits&traits != 0 && conds.Possible(when) && steps < 64*maxForms; t = t.before {
+			if steps++; t.other != nil {
+				walk(t.other, conds.And(when, t.when.Not()))
+				when = conds.And(when, t.when)
+			} else if t.hole != nil && t.hole.Has(traits) {
+				visit(t.hole, t.at.Trail, when)
 			}
 		}
 	}
-	if t != nil && t.Traits&traits != 0 {
-		walk(t)
-	}
+	walk(t, when)
 }
 
 // Part is constant text, or a printed value that is neither constant nor made of parts.
@@ -185,7 +193,7 @@ func (x *expander) value(forms []Form, v *flow.Value, part Part) []Form {
 		return append(x.value(x.narrow(forms, v.Cond), v.Args[0], part), x.value(x.narrow(forms, v.Cond.Not()), v.Args[1], part)...)
 	case flow.Print, flow.Seq, flow.Tpl, flow.Trim:
 		if part.Templated = part.Templated || v.Form == flow.Tpl; v.Form == flow.Print {
-			part.At = Origin{Trail: part.At.Trail.enter(v)}
+			part.At = Origin{Trail: part.At.Trail.Enter(v)}
 		}
 		for _, arg := range v.Args {
 			forms = x.value(forms, arg, part)

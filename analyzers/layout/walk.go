@@ -213,7 +213,8 @@ func (w *walker) repeat(states []state, v *flow.Value, lineEnds bool) []state {
 }
 
 func (w *walker) action(states []state, v *flow.Value, lineEnds bool) []state {
-	w.trail = w.trail.enter(v)
+	w.trail = w.trail.Enter(v)
+	w.trail.Base = w.indent
 	states = w.walk(states, v.Args[0], lineEnds)
 	for i := range states {
 		s := &states[i]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -28,7 +29,9 @@ func Gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
 	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{
 		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kube.NewestMinor,
 	})
-	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices))
+	facts.Layout = layout.Analyze(facts.Flow)
+	facts.Kube = kube.Analyze(c, facts.Flow, facts.Layout)
+	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices))
 }
 
 func noticesOf(c *chart.Chart, messages []string) []finding.Notice {

@@ -1,0 +1,171 @@
+package kube
+
+import (
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/chart"
+)
+
+// maxVariants bounds the kinds and versions that one document is checked as.
+const maxVariants = 12
+
+// Facts is what the API server would make of the documents of a release.
+type Facts struct {
+	Resources []*Resource
+	// Values holds each scalar, splice and unknown text that has a printed value in it.
+	Values []Placement
+	// Misfits holds what the types refuse, and Frees the unquoted strings of the user's in string fields.
+	Misfits, Frees []Misfit
+
+	flow    *flow.Facts
+	schemas *Schemas
+	// sound remembers the values that were found to suit a type on every path.
+	sound map[soundKey]bool
+}
+
+// Resource is a document as one kind. A document whose kind or version differs by path is several.
+type Resource struct {
+	Manifest *layout.Manifest
+	// Node is the document, or the item of a List.
+	Node *layout.Node
+	When cond.Cond
+	// APIVersion and Kind are empty where they are not known.
+	APIVersion, Kind string
+	// VersionAt is the value of apiVersion.
+	VersionAt *layout.Node
+	Type      *Type
+	// Known is set when Type describes more than the metadata.
+	Known bool
+}
+
+// Placement is a node with the type that its place has.
+type Placement struct {
+	Resource *Resource
+	Node     *layout.Node
+	// Type is that of the node's parent: what a Scalar must be, or what a Key or an Item is part of.
+	Type *Type
+}
+
+// Analyze finds the resources in a layout and checks them against their types.
+func Analyze(c *chart.Chart, f *flow.Facts, l *layout.Facts) *Facts {
+	k := &Facts{flow: f, schemas: NewSchemas(c), sound: map[soundKey]bool{}}
+	for _, m := range l.Manifests {
+		for _, doc := range m.Documents {
+			k.identify(m, doc)
+		}
+	}
+	return k
+}
+
+// When returns the condition that the node is printed as part of the resource.
+func (k *Facts) When(at Placement) cond.Cond { return k.flow.Conds.And(at.Node.When, at.Resource.When) }
+
+// TypeAt returns the type of a node's value in a resource, or nil where no value is allowed.
+func (r *Resource) TypeAt(n *layout.Node) *Type {
+	switch {
+	case n == r.Node:
+		return r.Type
+	case n == nil:
+		return nil
+	case n.Kind == layout.Item:
+		return r.TypeAt(n.Parent).Elem()
+	case n.Kind == layout.Key:
+		return r.TypeAt(n.Parent).Field(n.Key)
+	}
+	return r.TypeAt(n.Parent)
+}
+
+// Word is a constant that a field has under a condition.
+type Word struct {
+	Text string
+	When cond.Cond
+	At   *layout.Node
+}
+
+// Words returns the known texts of a key's value: constants, and for a value
+// of the user's its default and what the templates compare it with.
+func (k *Facts) Words(key *layout.Node) []Word {
+	var words []Word
+	for n := range key.Children() {
+		if n.Kind != layout.Scalar || n.Style == layout.Block {
+			continue
+		}
+		for _, form := range n.Text.Forms(k.flow.Conds, n.When) {
+			part, sole := form.Sole()
+			if sole && part.Value.Form == flow.Ref {
+				for _, text := range k.flow.Candidates(part.Value.Node) {
+					words = append(words, Word{text, k.flow.Conds.And(form.When, k.flow.Holds(part.Value.Node, text)), n})
+				}
+			} else if text, ok := k.defaultText(form); ok {
+				words = append(words, Word{text, k.unchanged(form), n})
+			}
+		}
+	}
+	return words
+}
+
+func (k *Facts) wordsOf(n *layout.Node, key string) []Word {
+	var words []Word
+	for each := range n.Named(key) {
+		words = append(words, k.Words(each)...)
+	}
+	return words
+}
+
+func (k *Facts) identify(m *layout.Manifest, n *layout.Node) {
+	conds, rest, variants := k.flow.Conds, n.When, 0
+	kinds := k.wordsOf(n, "kind")
+	for _, version := range k.wordsOf(n, "apiVersion") {
+		for _, kind := range kinds {
+			when := conds.And(rest, conds.And(version.When, kind.When))
+			if !conds.Possible(when) || variants == maxVariants || version.Text == "" || kind.Text == "" {
+				continue
+			}
+			r := &Resource{Manifest: m, Node: n, When: when, APIVersion: version.Text, Kind: kind.Text, VersionAt: version.At}
+			r.Type, r.Known = k.schemas.Lookup(r.APIVersion, r.Kind)
+			k.add(r)
+			rest, variants = conds.And(rest, when.Not()), variants+1
+		}
+	}
+	if variants == 0 {
+		r := &Resource{Manifest: m, Node: n, When: n.When}
+		r.Type, _ = k.schemas.Lookup("", "")
+		k.add(r)
+	}
+}
+
+func (k *Facts) add(r *Resource) {
+	k.Resources = append(k.Resources, r)
+	if r.Kind != "List" {
+		k.walk(r, r.Node, r.Type)
+		return
+	}
+	for _, item := range r.Node.Find("items", "[]") {
+		k.identify(r.Manifest, item)
+	}
+}
+
+// walk checks the children of a node whose value has a type.
+func (k *Facts) walk(r *Resource, parent *layout.Node, t *Type) {
+	for n := range parent.Children() {
+		at := Placement{r, n, t}
+		if r.When != r.Node.When && !k.flow.Conds.Possible(k.When(at)) {
+			continue
+		}
+		switch n.Kind {
+		case layout.Key:
+			k.walk(r, n, k.keyType(at))
+		case layout.Item:
+			k.walk(r, n, k.itemType(at))
+		case layout.Splice:
+			k.Values = append(k.Values, at)
+			k.checkValue(Misfit{Placement: at, When: k.When(at)}, n.Value)
+		default:
+			if _, literal := n.Text.Literal(); !literal {
+				k.Values = append(k.Values, at)
+			}
+			k.checkScalar(at)
+		}
+	}
+}
