@@ -63,7 +63,9 @@ func Run(rules []*Rule, facts *Facts, options Options) []finding.Finding {
 		pass.sample = facts.Kube.Sampler()
 	}
 	for _, pass.rule = range rules {
-		pass.rule.Check(pass)
+		if pass.rule.Check != nil {
+			pass.rule.Check(pass)
+		}
 	}
 	return oneForEachCause(pass.findings)
 }
