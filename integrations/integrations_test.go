@@ -166,7 +166,7 @@ func TestHooksSeeChartFiles(t *testing.T) {
 				t.Errorf("%s: %s should match: %v", hook.ID, name, want)
 			}
 		}
-		args := append(strings.Fields(hook.Entry)[1:], "--only=dashed-key", "my chart/Chart.yaml")
+		args := slices.Concat(strings.Fields(hook.Entry)[1:], []string{"--only=dashed-key", "my chart/Chart.yaml"})
 		if out, status := run(t, newRepository(t), nil, must(os.Executable()), args...); status != wantStatus[hook.ID] {
 			t.Errorf("%s: status %d\n%s", hook.ID, status, out)
 		}

@@ -4,7 +4,7 @@
   "Lint the chart that holds the current file, in a compilation buffer."
   (interactive)
   (let ((path (file-relative-name (or buffer-file-name default-directory))))
-    (compile (concat "chartlint --format line -- " (shell-quote-argument path)))))
+    (compile (concat "chartlint --format line --color never -- " (shell-quote-argument path)))))
 
 (define-derived-mode chartlint-mode text-mode "Chart"
   "Major mode for the files of a Helm chart, for Eglot to start chartlint in."

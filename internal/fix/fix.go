@@ -36,7 +36,7 @@ func offerOf(f finding.Finding) offer { return offer{f.Rule, f.Span.File.Path} }
 func Run(lint func(overlay map[string][]byte) ([]finding.Finding, error), unsafe bool) (*Result, error) {
 	endless := map[offer]bool{}
 	unwanted := func(f finding.Finding) bool {
-		return f.Fix == nil || !(f.Fix.Safe || unsafe) || endless[offerOf(f)]
+		return f.Fix == nil || (!f.Fix.Safe && !unsafe) || endless[offerOf(f)]
 	}
 	files := newFileSet()
 	for rounds := 1; ; rounds++ {
