@@ -96,7 +96,12 @@ func (p *Pass) meantBy(n *values.Node) *values.Node {
 	if isOffered(n) {
 		return nil
 	}
-	if meant := misspelt(n, isOffered); meant != nil {
+	isSlipFor := func(m *values.Node) bool {
+		// hosts may be a key of its own beside a host that is in use, and https beside http.
+		isPlural := n.Key == m.Key+"s" && m.Kinds.Is(values.Scalar) || m.Key == n.Key+"s" && strings.HasSuffix(strings.ToLower(n.Key), "http")
+		return isOffered(m) && (!isPlural || !p.isRead(m))
+	}
+	if meant := misspelt(n, isSlipFor); meant != nil {
 		return meant
 	}
 	return misplaced(n, func(m *values.Node) bool {

@@ -80,6 +80,10 @@ func checkFieldOfNil(p *Pass, read *flow.Read, arm *flow.Value, when cond.Cond, 
 	f := fault{at: read.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender, Expect: "nil pointer"}}
 	f.at.When = when
 	if from, key, ok := arm.Missing(); ok && from.Name == "" {
+		if key == read.Key {
+			from = read.Base // as set and merge have left it
+		}
+		f.at = p.under(f.at, p.Flow.Lacks(from, key))
 		f.Message, f.certain = fmt.Sprintf("%s has no key %s, so reading .%s from it fails", from, key, read.Rest[0]), true
 		f.Help = "add the key where the map is made"
 		p.reportFault(f)

@@ -121,6 +121,7 @@ func reportUntemplated(p *Pass, root *flow.Frame, printing flow.Printing, code *
 	if code.known.Key != (source.Span{}) {
 		f.Related = []finding.Related{finding.Relate(code.known.Key, "the value is set here")}
 	}
+	f.at = p.under(f.at, p.Flow.IsKind(p.Flow.Ref(n), values.KindOf(code.known.Value)))
 	if !isOverride(code.known) {
 		f.at = p.under(f.at, p.Flow.Holds(n, n.Default))
 		if !printing.Encoded && !strings.ContainsAny(code.action, "\"'\n") && slices.ContainsFunc(flow.Templated(n.Default), func(s string) bool { return strings.Contains(s, code.action) }) {

@@ -17,6 +17,19 @@ func (d *Domain) Absent(n *values.Node) cond.Cond {
 	return d.Conds.And(isNil, d.Unfilled(n))
 }
 
+// Lacks returns the condition that no path or unknown value that was merged into a map brings a key.
+func (d *Domain) Lacks(v *Value, key string) cond.Cond {
+	lacks := cond.True
+	for _, spread := range d.Spreads(v) {
+		without := spread.When.Not()
+		if spread.Value.Form == Ref {
+			without = d.Conds.Or(without, d.Absent(spread.Value.Node.Child(key)))
+		}
+		lacks = d.Conds.And(lacks, without)
+	}
+	return lacks
+}
+
 // Unfilled returns the condition that the outermost value around a path that is
 // empty by default, if there is one, is left as it is. That may be the path itself.
 func (d *Domain) Unfilled(n *values.Node) cond.Cond {

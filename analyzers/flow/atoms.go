@@ -178,7 +178,7 @@ func (a *atoms) pathEquals(n *values.Node, c any) cond.Cond {
 		}
 		i, p.equals = len(p.equals), addOption(a, p.equals, c, a.pathAtom(n, false, flip))
 	}
-	return a.conds.And(a.pathTruth(n), p.equals[i].holds)
+	return a.conds.And(a.conds.And(a.pathTruth(n), a.pathIs(n, kind)), p.equals[i].holds)
 }
 
 // leaveCost is the price of any value but the default.

@@ -131,6 +131,8 @@ func TestGuardsNarrow(t *testing.T) {
 		{"set key is present", "m: {}", `{{ if and .Values.m.k (not (hasKey .Values.m "k")) }}HERE{{ end }}`, never},
 		{"section is not nulled", "m: {k: 1}", `{{ if not .Values.m }}HERE{{ end }}`, never},
 		{"kind", "m: text", `{{ if kindIs "map" .Values.m }}HERE{{ end }}`, never},
+		{"a string is no map", "m: a", `{{ if and (eq .Values.m "a") (kindIs "map" .Values.m) }}HERE{{ end }}` +
+			"\n-- values.schema.json --\n" + `{"properties": {"m": {"type": ["string", "object"]}}}`, never},
 		{"default", `m: ""`, `{{ if not (.Values.m | default "x") }}HERE{{ end }}`, never},
 	})
 }
