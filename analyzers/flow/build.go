@@ -23,6 +23,7 @@ type Domain struct {
 	refs     []*Value
 	defaults map[*Value]outcome
 	members  map[*Value][]Member
+	helpers  map[*Value]string
 	fresh    uint64
 
 	null, empty, yes, no *Value
@@ -169,7 +170,7 @@ func (d *Domain) newRef(n *values.Node) *Value {
 				v.Traits |= Large
 			}
 		case string:
-			if known.Origin != values.FromExample && strings.Contains(strings.TrimRight(value, "\n"), "\n") {
+			if known.Origin != values.FromExample && HasLines(value) {
 				v.Traits |= Newline
 			}
 		}

@@ -2,7 +2,9 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -21,3 +23,34 @@ func (d *Domain) Candidates(n *values.Node) []string {
 	}
 	return texts
 }
+
+// MayHold returns the condition that a path may be a text that no template compares it with.
+func (d *Domain) MayHold(n *values.Node, text string) cond.Cond {
+	may := d.pathTruth(n)
+	for _, o := range d.of(n).equals {
+		if o.answer != text {
+			may = d.Conds.And(may, o.holds.Not())
+		}
+	}
+	return may
+}
+
+// HelperOf returns the name of the define whose output an action prints, or "".
+func (f *Facts) HelperOf(action *Value) string {
+	if f.helpers == nil {
+		f.helpers = map[*Value]string{}
+		for _, call := range slices.Concat(f.Calls["include"], f.Calls["template"]) {
+			if call.Callee != nil && call.Result.Has(Literal|Newline) {
+				f.helpers[call.Result] = call.Callee.Define.Name
+			}
+		}
+	}
+	v := action.Args[0]
+	for f.helpers[v] == "" && (v.Form == Indent || v.Form == Trim || v.Form == Tpl) {
+		v = v.Args[0]
+	}
+	return f.helpers[v]
+}
+
+// HasLines reports whether a text has more than one line.
+func HasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\n"), "\n") }

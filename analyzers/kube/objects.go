@@ -30,6 +30,8 @@ type Resource struct {
 	// Node is the document, or the item of a List.
 	Node *layout.Node
 	When cond.Cond
+	// Scope is When, and for the first resource of a node also the paths on which its kind is not known.
+	Scope cond.Cond
 	// APIVersion and Kind are empty where they are not known.
 	APIVersion, Kind string
 	// VersionAt is the value of apiVersion.
@@ -115,21 +117,23 @@ func (k *Facts) wordsOf(n *layout.Node, key string) []Word {
 
 func (k *Facts) identify(m *layout.Manifest, n *layout.Node) {
 	conds, rest, variants := k.flow.Conds, n.When, 0
-	kinds := k.wordsOf(n, "kind")
+	kinds, first := k.wordsOf(n, "kind"), len(k.Resources)
 	for _, version := range k.wordsOf(n, "apiVersion") {
 		for _, kind := range kinds {
 			when := conds.And(rest, conds.And(version.When, kind.When))
 			if !conds.Possible(when) || variants == maxVariants || version.Text == "" || kind.Text == "" {
 				continue
 			}
-			r := &Resource{Manifest: m, Node: n, When: when, APIVersion: version.Text, Kind: kind.Text, VersionAt: version.At}
+			r := &Resource{Manifest: m, Node: n, When: when, Scope: when, APIVersion: version.Text, Kind: kind.Text, VersionAt: version.At}
 			r.Type, r.Known = k.schemas.Lookup(r.APIVersion, r.Kind)
 			k.add(r)
 			rest, variants = conds.And(rest, when.Not()), variants+1
 		}
 	}
-	if variants == 0 {
-		r := &Resource{Manifest: m, Node: n, When: n.When}
+	if variants > 0 {
+		k.Resources[first].Scope = conds.Or(k.Resources[first].Scope, rest)
+	} else {
+		r := &Resource{Manifest: m, Node: n, When: n.When, Scope: n.When}
 		r.Type, _ = k.schemas.Lookup("", "")
 		k.add(r)
 	}

@@ -26,13 +26,16 @@ func (w *walker) isRagged(s *state, column int) bool {
 	if !falls || action.Indent() == nil && column > w.indent+2 {
 		return false // a helper may carry the indentation of its later lines
 	}
-	w.fail(s, s.raggedColumn, Fault{Cause: Ragged, At: s.from, Action: action, Column: column, Want: s.raggedColumn, Key: s.top.parent.keyOrNil()})
+	key := s.top.ownerOf(s.raggedColumn)
+	w.fail(s, s.raggedColumn, Fault{Cause: Ragged, At: s.from, Action: action, Column: column, Want: s.raggedColumn, Key: key,
+		Opens: key != nil && key.first != nil && key.first.At.Trail.within(action)})
 	return true
 }
 
-func (f *frame) keyOrNil() *Node {
-	if f == nil {
-		return nil
+// ownerOf returns the entry whose value has lines in a column, or nil.
+func (f *frame) ownerOf(column int) *Node {
+	for f.column >= column {
+		f = f.parent
 	}
 	return f.entry.any()
 }

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"strings"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 )
@@ -57,6 +59,8 @@ type Fault struct {
 	Action *Trail
 	Cut    *Cut
 	Detail string
+	// Opens is set when the action's first line is also the first of Key's value.
+	Opens bool
 	// Soft marks a fault that still parses, or that needs text which no known value has.
 	Soft bool
 }
@@ -72,6 +76,22 @@ func (f *Fault) Culprit() *Trail {
 		return there
 	}
 	return here
+}
+
+// Interrupted returns the key whose list the offending item is written for, if Key comes between the two.
+func (f *Fault) Interrupted() *Node {
+	if f.Key == nil || f.Key.Kind != Key || f.At.Literal == nil || !strings.HasPrefix(f.At.Literal.Name[f.At.Offset:], "-") {
+		return nil
+	}
+	for sibling := range f.Key.Parent.Children() {
+		if sibling == f.Key {
+			break
+		}
+		if sibling.Kind == Key && (sibling.first == nil && sibling.next == f.Key || sibling.first != nil && sibling.first.At == f.At) {
+			return sibling
+		}
+	}
+	return nil
 }
 
 // ifBlock returns the action if it has a say in where lines start, and otherwise nil.

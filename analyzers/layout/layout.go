@@ -72,6 +72,8 @@ type Node struct {
 	Again bool
 	// Level marks a Splice of unknown shape in the column of its key, which suits only a list.
 	Level bool
+	// InMapping marks a Splice whose entries are surely keys.
+	InMapping bool
 	// InFlow marks a node between brackets or braces.
 	InFlow bool
 	When   cond.Cond
@@ -138,6 +140,48 @@ func (n *Node) Path() []string {
 		return append(path, n.Key)
 	}
 	return path
+}
+
+// Before returns the sibling that comes before n, or nil.
+func (n *Node) Before() *Node {
+	var before *Node
+	for sibling := n.Parent.first; sibling != n; sibling = sibling.next {
+		before = sibling
+	}
+	return before
+}
+
+// Printed returns the value that is all of a Splice or a Scalar, or nil.
+func (n *Node) Printed() *flow.Value {
+	if hole := n.Text.Hole(); hole != nil {
+		return hole.Unwrapped()
+	}
+	return n.Value
+}
+
+// Lacks returns the condition that n is a mapping which surely does not have a key.
+func (n *Node) Lacks(conds *cond.Table, key string) cond.Cond {
+	isMapping, mayHave := cond.False, cond.False
+	for child := range n.Children() {
+		if child.Kind != Key || child.Key == key || child.Text != nil || child.Key == "<<" {
+			if mayHave = conds.Or(mayHave, child.When); mayHave == n.When {
+				return cond.False
+			}
+		} else if isMapping != n.When {
+			isMapping = conds.Or(isMapping, child.When)
+		}
+	}
+	return conds.And(isMapping, mayHave.Not())
+}
+
+// HasColumn reports whether something other than an action starts a line of n's value in a column, or in any for -1.
+func (n *Node) HasColumn(column int, except *Trail) bool {
+	for child := range n.Children() {
+		if child.Kind != Scalar && (column < 0 || child.Column == column) && !child.At.Trail.within(except) {
+			return true
+		}
+	}
+	return false
 }
 
 // Root returns the top of the node's tree. That is no Document where its place could not be followed.

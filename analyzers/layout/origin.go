@@ -51,6 +51,9 @@ func (t *Trail) Indent() *flow.Value {
 	}
 }
 
+// PrintsLines reports whether the action may print more than one line.
+func (t *Trail) PrintsLines() bool { return t.Action.Has(flow.Newline) }
+
 // Beyond returns the outermost action of t that other is not part of, or nil.
 func (t *Trail) Beyond(other *Trail) *Trail {
 	var beyond *Trail
@@ -94,6 +97,8 @@ type Cut struct {
 	Markers []source.Span
 	// Action is set when the text that is pulled up is printed by an action.
 	Action *Trail
+	// Always is set when nothing can rely on the markers: the text is not at the start of a helper.
+	Always bool
 }
 
 // cutBefore returns the trimmed line break between a piece of output and the one printed before it, if there is one.
@@ -101,11 +106,11 @@ func cutBefore(o Origin, previous *Trail) *Cut {
 	if action := o.Trail.Beyond(previous); action != nil {
 		site := action.Action.Site
 		if markers := markersBefore(site, site.Span().Start); markers != nil {
-			return &Cut{markers, action}
+			return &Cut{markers, action, action.Outer == nil}
 		}
 	} else if o.Literal != nil && o.Offset == 0 {
 		if markers := markersBefore(o.Literal.Site, int(o.Literal.Site.Node.Position())); markers != nil {
-			return &Cut{Markers: markers}
+			return &Cut{Markers: markers, Always: o.Trail == nil}
 		}
 	}
 	return nil

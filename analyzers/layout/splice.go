@@ -194,7 +194,7 @@ func (w *walker) spliceEntries(s *state, v *flow.Value, want form, at Origin) {
 		}
 		f := Fault{Cause: Ragged, At: at, Action: action, Value: v, Column: w.indent, Want: s.start}
 		if s.top != nil {
-			f.Key = s.top.entry.any()
+			f.Key, f.Opens = s.top.entry.any(), s.top.status == pending && !s.dashed
 		}
 		w.note(s, w.manyLines(v), f)
 	}
@@ -209,6 +209,7 @@ func (w *walker) spliceEntries(s *state, v *flow.Value, want form, at Origin) {
 		return
 	}
 	if f := w.open(s, want, v); f != nil {
+		n.InMapping = f.form == mapping || f.form == either && v.Kinds.Is(values.Map)
 		w.enter(s, f, n, spliced)
 	}
 }

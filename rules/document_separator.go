@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "document-separator",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "Objects that run together with no --- between them",
+	Doc: `Two objects with no ` + "`---`" + ` between them are one mapping with repeated keys. Helm keeps the last and silently
+drops the rest. It mostly happens in a ` + "`range`" + `, and shows only with a second entry.
+
+The fix puts ` + "`---`" + ` before the object.`,
+	Wrong: `-- values.yaml --
+accounts: []
+-- templates/accounts.yaml --
+{{- range .Values.accounts }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ quote . }}
+{{- end }}
+`,
+	Right: `-- values.yaml --
+accounts: []
+-- templates/accounts.yaml --
+{{- range .Values.accounts }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ quote . }}
+{{- end }}
+`,
+	Check: checkDocumentSeparator,
+})
+
+func checkDocumentSeparator(p *Pass) {
+	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
+		at := shape.At
+		for version := range shape.Key.Named("apiVersion") {
+			at = version.At
+			break
+		}
+		p.place(&f, at)
+		f.relate(shape.Other.Span(), "the object before it starts here")
+		f.Message = "no --- comes before this object, so it merges with the one before it and only the last survives"
+		f.Help = "put --- on the line above"
+		f.claim = finding.Claim{Stage: finding.StageSchema, Place: shape.At.Span()}
+		if first := shape.At.Span(); shape.At.Literal != nil && first.From().Column == 1 {
+			// A helper may have other callers, who indent its output.
+			f.Fix = &finding.Fix{Description: "add ---", Safe: shape.At.Trail == nil, Edits: []finding.Edit{finding.Replace(first.Before(), "---\n")}}
+		}
+		p.reportFault(f)
+	})
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "duplicate-key",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "One key twice in a mapping",
+	Doc: "`helm template`" + ` passes a repeated key and the last one wins, but strict readers, among them Flux, Kustomize and
+the API server's field validation, refuse the object. The rule sees through helpers, loops and the defaults of
+spliced maps, and also reports one map that is spliced twice.
+
+It stays quiet where the conditions exclude each other, and on a clash with keys that only the user supplies.`,
+	Wrong: `-- templates/_helpers.tpl --
+{{- define "demo.labels" -}}
+app: demo
+{{- end }}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  labels:
+    {{- include "demo.labels" . | nindent 4 }}
+    app: web
+`,
+	Right: `-- templates/_helpers.tpl --
+{{- define "demo.labels" -}}
+app: demo
+{{- end }}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  labels:
+    {{- include "demo.labels" . | nindent 4 }}
+    role: web
+`,
+	Check: checkDuplicateKey,
+})
+
+func checkDuplicateKey(p *Pass) {
+	for _, m := range p.Layout.Manifests {
+		for _, twin := range m.Twins(p.Flow) {
+			first, second := twin.First, twin.Second
+			f := p.inOutput(m, twin.When, first.When)
+			f.guesses = max(f.guesses, p.Flow.Conds.Cost(second.When).Guesses())
+			at := second.At
+			if call := at.Trail.Beyond(first.At.Trail); call != nil {
+				// The helper is right for its other callers: the line to edit is the one that brings it in.
+				at = layout.Origin{Trail: call}
+			}
+			p.place(&f, at)
+			f.relate(second.At.Span(), "the second is printed here")
+			f.relate(first.At.Span(), "the first is printed here")
+			if call := first.At.Trail.Beyond(second.At.Trail); call != nil {
+				f.relate(call.Span(), "the first comes from here")
+			}
+			where := pathName(second.Parent.Path())
+			f.claim = finding.Claim{Stage: finding.StageSchema, Path: second.Parent.Path()}
+			switch {
+			case twin.Source != nil:
+				f.Message = fmt.Sprintf("the entries of %s are printed twice in %s", twin.Source, where)
+			case first.At == second.At:
+				f.Message = fmt.Sprintf("%s is printed in %s once for each iteration of the loop", twin.Key, where)
+			default:
+				f.Message = fmt.Sprintf("%s is already a key of %s", twin.Key, where)
+			}
+			p.reportFault(f)
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "env-quote",
+	Group:    Core,
+	Severity: finding.Error,
+	Summary:  "An environment variable that may come out as a number or a boolean",
+	Doc: `The value of an environment variable must be a string. The quotes in ` + "`values.yaml`" + ` are gone by the time a value is
+printed, so ` + "`\"30\"`" + ` lands as the number 30 and the API server refuses the pod. It is an error when a known value does
+that, and a warning for a string that the user may set to anything.
+
+It stays quiet on text with literal words around it, on hashes and base64, and on names built from the release, the
+chart and their overrides.
+
+The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own.`,
+	Wrong: `-- values.yaml --
+keepDays: "30"
+-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      env:
+        - name: KEEP_DAYS
+          value: {{ .Values.keepDays }}
+`,
+	Right: `-- values.yaml --
+keepDays: "30"
+-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      env:
+        - name: KEEP_DAYS
+          value: {{ .Values.keepDays | quote }}
+`,
+	Check: func(p *Pass) { checkQuoting(p, func(*kube.Misfit) bool { return true }) },
+})

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "field-type",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "A field with the wrong type or shape",
+	Doc: `The API server refuses a string where it expects a number, a mapping where it expects a list, and so on. The rule
+knows what each printed value is read as, and also checks the defaults of a value that is spliced whole.
+
+Null suits every field. A quantity and an int-or-string take both numbers and strings. An empty default behind a guard
+is only a placeholder.`,
+	Wrong: `-- values.yaml --
+port: 80
+-- templates/service.yaml --
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+    - port: {{ .Values.port | quote }}
+`,
+	Right: `-- values.yaml --
+port: 80
+-- templates/service.yaml --
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+    - port: {{ .Values.port }}
+`,
+	Check: checkFieldType,
+})
+
+func checkFieldType(p *Pass) {
+	for i := range p.Kube.Misfits {
+		m := &p.Kube.Misfits[i]
+		if m.Field != "" || textRuleFor(m) != "" || m.Node.Parent.Kind == layout.Document && len(m.Inside) == 0 {
+			continue
+		}
+		f := p.misfitFault(m)
+		f.Message = fmt.Sprintf("%s of %s must be %s, and this is %s", pathName(m.Path()), kindName(m.Resource), m.Type.Shape, m.Got)
+		switch {
+		case len(m.Inside) > 0:
+			f.Message = fmt.Sprintf("%s of %s must be %s, and in %s it is %s", pathName(m.Path()), kindName(m.Resource), m.Type.Shape, m.Node.Printed(), m.Got)
+		case m.Node.Style == layout.Quoted && m.Type.Shape != kube.List && m.Type.Shape != kube.Object && m.Type.Shape != kube.Map:
+			f.Help = "leave out the quotes"
+		case m.Type.Shape == kube.String && m.Got.May(values.Scalar):
+			f.Help = "put it in quotes"
+		}
+		p.reportFault(f)
+	}
+}

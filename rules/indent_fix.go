@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+// indentFix returns the fix and the help for an action whose lines land in the wrong column.
+func indentFix(shape *layout.Fault, action *layout.Trail) (*finding.Fix, string) {
+	width, safe := widthFor(shape, action)
+	if width < 0 {
+		return nil, ""
+	}
+	help := fmt.Sprintf("start the action with {{- and end it with | nindent %d", width)
+	edits := nindentEdits(action, width)
+	if edits == nil {
+		if _, isPipeline := pipelineOf(action); !isPipeline {
+			help = "call it with include, " + help
+		}
+		return nil, help
+	}
+	return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe, Edits: edits}, help
+}
+
+// widthFor returns the width that puts a block in its place, or -1, and whether it is more than a guess.
+func widthFor(shape *layout.Fault, action *layout.Trail) (width int, safe bool) {
+	written := 0
+	if indent := action.Indent(); indent != nil {
+		written = int(indent.Width)
+	}
+	key := shape.Key
+	switch shape.Cause {
+	case layout.Ragged:
+		if shape.Opens && action.Indent() != nil && key != nil && action.Base+written > key.Column {
+			// The written width is the one that was meant, unless other lines follow the first one's.
+			return written, !key.HasColumn(shape.Want, action)
+		}
+		return shape.Want - action.Base, shape.Column == action.Base+written
+	case layout.Glued, layout.SameLine:
+		if action.Indent() != nil && action.Base+written >= shape.Want-1 {
+			return written, true
+		}
+		return shape.Want - action.Base, key == nil || !key.HasColumn(-1, action)
+	case layout.Outside, layout.EmptyLevel:
+		return written + shape.Want - shape.Column, key != nil && !key.HasColumn(-1, action)
+	case layout.Misaligned, layout.UnderScalar:
+		if action.Indent() != nil && action.Beyond(shape.At.Trail) == nil {
+			return written + shape.Want - shape.Column, false
+		}
+	}
+	return -1, false
+}
+
+// nindentEdits makes an action end in nindent with a width, and trim the white space before it.
+func nindentEdits(action *layout.Trail, width int) []finding.Edit {
+	pipeline, ok := pipelineOf(action)
+	if !ok {
+		return nil
+	}
+	indent := action.Indent()
+	if indent == nil {
+		return append(trimBefore(action), finding.Replace(pipeline.After(), " | nindent "+strconv.Itoa(width)))
+	}
+	command, ok := indent.Site.Node.(*parse.CommandNode)
+	if !ok || len(command.Args) < 2 || command.Args[1].Type() != parse.NodeNumber || !pipeline.Contains(indent.Site.Span()) || action.Action.Args[0] != indent {
+		return nil
+	}
+	spanOf := func(n parse.Node) source.Span { return flow.Site{Template: indent.Site.Template, Node: n}.Span() }
+	edit := finding.Replace(pipeline.File.Span(spanOf(command.Args[0]).Start, spanOf(command.Args[1]).End), "nindent "+strconv.Itoa(width))
+	if indent.Name == "nindent" {
+		return []finding.Edit{edit}
+	}
+	return append(trimBefore(action), edit)
+}
+
+// trimBefore returns the edit that turns an action's {{ into {{-, if it is not that yet.
+func trimBefore(action *layout.Trail) []finding.Edit {
+	span := action.Span()
+	switch rest := span.Text()[len("{{"):]; {
+	case strings.HasPrefix(rest, "- "), strings.HasSuffix(strings.TrimRight(span.File.Text[:span.Start], " "), "-"):
+		return nil
+	case strings.HasPrefix(rest, " "):
+		return []finding.Edit{finding.Replace(span.File.Span(span.Start, span.Start+2), "{{-")}
+	}
+	return []finding.Edit{finding.Replace(span.File.Span(span.Start, span.Start+2), "{{- ")}
+}

@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+// misfitFault starts the fault for a misfit, at the action that prints it or else at its literal text.
+func (p *Pass) misfitFault(m *kube.Misfit) fault {
+	f := p.inResource(m.Placement, m.When)
+	f.claim.Path = m.Path()
+	at := m.Node.At
+	if m.Node.Kind != layout.Key && m.Node.Kind != layout.Item {
+		if m.Part.At.Trail != nil {
+			at = m.Part.At
+		}
+		if action := valueAction(m.Node, at); action != nil {
+			at = layout.Origin{Trail: action}
+		}
+	}
+	p.place(&f, at)
+	f.useKnown(m.Source, m.Known)
+	return f
+}
+
+// textRuleFor returns the rule that speaks for a scalar which is read as something other than the string that its place needs.
+func textRuleFor(m *kube.Misfit) string {
+	n := m.Node
+	if n.Kind != layout.Scalar || n.Style != layout.Plain && n.Style != layout.Encoded || len(m.Inside) > 0 || n.Parent.Kind == layout.Document {
+		return ""
+	}
+	if m.Got != 0 && m.Type.Shape != kube.String {
+		return ""
+	}
+	owner := m.Resource.TypeAt(n.Parent.Parent)
+	switch {
+	case owner != nil && owner.Name == "EnvVar" && n.Parent.Key == "value":
+		return "env-quote"
+	case m.Got == 0 || m.Got.May(values.Collection) && m.Part.Value != nil:
+		return "unquoted-string"
+	}
+	switch n.Parent.Parent.Key {
+	case "labels", "matchLabels", "annotations", "args", "command", "data", "stringData":
+		return "unquoted-string"
+	}
+	return ""
+}
+
+// checkQuoting reports, for env-quote or unquoted-string, the scalars of that rule which need quotes.
+func checkQuoting(p *Pass, worthWarning func(*kube.Misfit) bool) {
+	for i := range p.Kube.Misfits {
+		if m := &p.Kube.Misfits[i]; textRuleFor(m) == p.rule.Name {
+			f := p.quotingFault(m)
+			if f.Message = fmt.Sprintf("%s is read as %s, and %s must be a string", subjectOf(m), m.Got, fieldName(m)); m.Got == 0 {
+				f.Message, f.claim.Stage = subjectOf(m)+" is not YAML without quotes", finding.StageYAML
+			}
+			p.reportFault(f)
+		}
+	}
+	for i := range p.Kube.Frees {
+		if m := &p.Kube.Frees[i]; textRuleFor(m) == p.rule.Name && worthWarning(m) {
+			reportFree(p, m, finding.Warning)
+		}
+	}
+}
+
+// reportFree reports a string of the user's that would break its field if it looked like a number.
+func reportFree(p *Pass, m *kube.Misfit, severity finding.Severity) {
+	const sample = "1234"
+	f := p.quotingFault(m)
+	f.at.When = p.Flow.Conds.And(f.at.When, p.Flow.MayHold(m.Source, sample))
+	f.given = []flow.Assignment{{Node: m.Source, Value: sample}}
+	f.Severity = severity
+	f.Message = fmt.Sprintf("%s is not quoted, so text such as %s or true would not be the string that %s must be", flow.PathName(m.Source), sample, fieldName(m))
+	p.reportFault(f)
+}
+
+func subjectOf(m *kube.Misfit) string {
+	text := m.Text
+	if short := []rune(text); len(short) > 40 {
+		text = string(short[:40]) + "…"
+	}
+	switch {
+	case m.Source != nil && text != "":
+		return fmt.Sprintf("%s (%s)", flow.PathName(m.Source), text)
+	case text != "":
+		return text
+	case m.Part.Value != nil:
+		return m.Part.Value.String()
+	case m.Node.Printed() != nil:
+		return m.Node.Printed().String()
+	}
+	return "this"
+}
+
+// fieldName returns the end of a misfit's path, which is enough to know the field by.
+func fieldName(m *kube.Misfit) string {
+	path := m.Path()
+	from := max(len(path)-2, 0)
+	for from > 0 && path[from] == "[]" {
+		from--
+	}
+	return pathName(path[from:])
+}
+
+func (p *Pass) quotingFault(m *kube.Misfit) fault {
+	f := p.misfitFault(m)
+	f.Help = "put it in quotes"
+	n := m.Node
+	if literal, ok := n.Text.Literal(); ok && n.At.Literal != nil && n.At.Trail == n.Parent.At.Trail && f.Span.File != nil {
+		if text := strings.TrimSpace(literal); f.Span.Text() == text {
+			f.Fix = &finding.Fix{Description: "quote it", Safe: true, Edits: []finding.Edit{finding.Replace(f.Span, `"`+text+`"`)}}
+		}
+		return f
+	}
+	action := valueAction(n, m.Part.At)
+	if action == nil || n.Text.Hole() == nil || n.Style != layout.Plain {
+		return f
+	}
+	pipeline, ok := pipelineOf(action)
+	if !ok {
+		f.Help = "call it with include, and add | quote"
+		return f
+	}
+	f.Help = "add | quote"
+	f.Fix = &finding.Fix{Description: "add | quote", Safe: p.quotesCleanly(action.Action), Edits: []finding.Edit{finding.Replace(pipeline.After(), " | quote")}}
+	return f
+}
+
+// quotesCleanly reports whether quote keeps the meaning of every known text of a value: one that
+// brings quotes or a comment of its own, or that a helper may print as nil, reads differently in quotes.
+func (p *Pass) quotesCleanly(printed *flow.Value) bool {
+	clean := true
+	isPlain := func(text string) bool {
+		return text == strings.TrimSpace(text) && !strings.Contains(text, " #") && !strings.Contains(text, "\n") &&
+			!strings.HasPrefix(text, `"`) && !strings.HasPrefix(text, "'") && text != "null" && text != "~"
+	}
+	printed.Search(0, func(v *flow.Value) bool {
+		if text, ok := v.Str(); ok {
+			clean = clean && isPlain(text)
+		}
+		if v.Form == flow.Ref {
+			for _, known := range v.Node.Known {
+				text, _ := known.Value.(string)
+				clean = clean && isPlain(text)
+			}
+		}
+		nilInside := v.Form == flow.Print && v != printed && v.Args[0].Kinds.May(values.Nil)
+		clean = clean && v.Form != flow.Quote && v.Form != flow.YAML && !nilInside
+		return clean
+	})
+	return clean
+}

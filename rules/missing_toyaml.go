@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "missing-toyaml",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "A map or list printed in Go's syntax",
+	Doc: `Printed as it is, a map comes out as ` + "`map[a:b]`" + ` and a list as ` + "`[a b]`" + `. The list even parses, and is right for one
+entry, but two entries become one string. It is an error where the field then has the wrong type.
+
+An empty ` + "`{}` or `[]`" + ` that only holds the place of a scalar is not reported.
+
+The fix adds ` + "`toYaml`" + ` where the value is all of its field.`,
+	Wrong: `-- values.yaml --
+labels: {team: shop}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  labels: {{ .Values.labels }}
+`,
+	Right: `-- values.yaml --
+labels: {team: shop}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  labels: {{- toYaml .Values.labels | nindent 4 }}
+`,
+	Check: checkMissingToYAML,
+})
+
+func checkMissingToYAML(p *Pass) {
+	for _, at := range p.Kube.Values {
+		if at.Node.Text == nil || at.Node.Text.Traits&flow.Collection == 0 {
+			continue
+		}
+		p.printedLeaves(at.Node.Text, flow.Collection, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
+			if kind := printedKind(v); kind != 0 && trail != nil {
+				reportRawCollection(p, at, v, kind, trail, when)
+			}
+		})
+	}
+}
+
+// printedKind returns Map or List for a value that surely is one, and otherwise 0.
+func printedKind(v *flow.Value) values.Kind {
+	for _, kind := range []values.Kind{values.Map, values.List} {
+		if v.Kinds.Is(kind) {
+			return kind
+		}
+	}
+	return 0
+}
+
+func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.Kind, trail *layout.Trail, when cond.Cond) {
+	n, shape := at.Node, at.Type.Shape
+	whole := n.Style == layout.Plain && n.Text.Hole() != nil && n.Text.Hole().Bare() == v
+	wantsCollection := whole && (shape == kube.Map || shape == kube.Object || shape == kube.List)
+	// Empty, only a map shows that it is one. In a list field one scalar is still right.
+	shows := p.Flow.Conds.And(p.Flow.IsNil(v).Not(), cond.Of(kind == values.Map))
+	isPlaceholder := v.Form == flow.Ref && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool { return values.Truth(k.Value) })
+	switch {
+	case isPlaceholder && !wantsCollection && (!whole || shape != kube.Any || kind == values.Map && n.Kind != layout.Opaque):
+		shows = p.Flow.Conds.And(shows, p.Flow.Truth(v).Not())
+	case kind == values.List && whole && (shape == kube.Any || shape == kube.List && at.Type.Elem().Shape != kube.Object):
+		shows = p.Flow.Several(v)
+	case kind == values.List:
+		shows = p.Flow.Truth(v)
+	}
+	f := p.inResource(at, p.Flow.Conds.And(when, shows))
+	f.guesses += p.Flow.Conds.Cost(shows).Guesses()
+	if !p.owns(trail.Span()) {
+		trail = valueAction(n, layout.Origin{Trail: trail})
+	}
+	p.place(&f, layout.Origin{Trail: trail})
+	sample := map[values.Kind]string{values.Map: "map[a:b]", values.List: "[a b]"}[kind]
+	f.Message = fmt.Sprintf("%s is %s, and prints as %s", v, kind, sample)
+	if f.Help = "pipe it through toYaml and nindent, or toJson"; kind == values.List && !whole {
+		f.Help = `pipe it through join "," or toJson`
+	}
+	if fails := wantsCollection && (kind == values.Map || shape != kube.List || at.Type.Elem().Shape == kube.Object); !fails {
+		f.Severity, f.claim = finding.Warning, finding.Claim{Stage: finding.StageOutput, Expect: strings.TrimSuffix(sample[:len(sample)-4], "a")}
+	}
+	if v.Form == flow.Ref {
+		f.useKnown(v.Node, nil)
+	}
+	if whole && trail != nil && trail.Action.Args[0].Bare() == v {
+		f.Fix = toYAMLFix(n, trail, wantsCollection)
+	}
+	p.reportFault(f)
+}
+
+func toYAMLFix(n *layout.Node, action *layout.Trail, wantsCollection bool) *finding.Fix {
+	pipeline, ok := pipelineOf(action)
+	if !ok || n.InFlow || action != valueAction(n, n.At) || n.Parent.Kind == layout.Document {
+		return nil
+	}
+	column := n.Parent.Column + 2
+	if n.Kind == layout.Opaque {
+		column = n.Column
+	}
+	code := pipeline.Text() + " | toYaml"
+	if !strings.ContainsAny(pipeline.Text(), " \n") {
+		code = "toYaml " + pipeline.Text()
+	}
+	edit := finding.Replace(pipeline, fmt.Sprintf("%s | nindent %d", code, column-action.Base))
+	return &finding.Fix{Description: "print it with toYaml", Safe: wantsCollection, Edits: append(trimBefore(action), edit)}
+}

@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "quote-always",
+	Group:    Kubernetes,
+	Severity: finding.Warning,
+	Off:      true,
+	Summary:  "Any unquoted value of the user's in a string field",
+	Doc: `Whoever sets an unquoted value can put a line break in it, and so add any YAML to the object. Enable this where
+values come from people who should not control the whole manifest. It covers the string fields, and the values within longer
+text, that ` + "`env-quote` and `unquoted-string`" + ` leave alone.`,
+	Wrong: `-- values.yaml --
+account: web
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ .Values.account }}
+`,
+	Right: `-- values.yaml --
+account: web
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ .Values.account | quote }}
+`,
+	Check: checkQuoteAlways,
+})
+
+func checkQuoteAlways(p *Pass) {
+	for _, at := range p.Kube.Values {
+		if at.Node.Kind != layout.Scalar || at.Node.Style != layout.Plain || at.Type.Shape != kube.String {
+			continue
+		}
+		p.printedLeaves(at.Node.Text, flow.Variable, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
+			for v.Subject() != nil {
+				v = v.Subject().Bare()
+			}
+			if v.Form != flow.Ref || !v.Kinds.May(values.String) {
+				return
+			}
+			f := p.quotingFault(&kube.Misfit{Placement: at, When: when, Part: layout.Part{Value: v, At: layout.Origin{Trail: trail}}, Source: v.Node})
+			f.Message, f.claim = v.String()+" is not quoted, so whoever sets it can add YAML to the object", finding.Claim{}
+			p.reportFault(f)
+		})
+	}
+}

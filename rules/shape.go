@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+// ruleFor returns the rule that speaks for a fault in the shape of the output.
+func ruleFor(f *layout.Fault) string {
+	action := f.Culprit()
+	switch f.Cause {
+	case layout.Glued:
+		if pulled := f.Cut.Action; pulled != nil && pulled.Indent() != nil && pulled.Action.Args[0].Form == flow.Indent {
+			return "indent"
+		}
+		return "whitespace-trim"
+	case layout.RunTogether:
+		return "document-separator"
+	case layout.AfterSplice:
+		return "misplaced-block"
+	case layout.EmptyAmongEntries, layout.Malformed:
+		return "yaml-syntax"
+	case layout.ItemInMapping, layout.UnderScalar, layout.Folded:
+		if f.Interrupted() != nil {
+			return "misplaced-block"
+		}
+	}
+	if isClash := f.Cause == layout.ItemInMapping || f.Cause == layout.KeyInSequence || f.Cause == layout.StrayScalar; isClash && action == nil {
+		return "yaml-syntax"
+	}
+	return "indent"
+}
+
+// eachShapeFault calls report for the faults of the output that the running rule speaks for.
+// The fault that it gets has its condition, severity and claim, and stands at the offending text.
+func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault)) {
+	for _, m := range p.Layout.Manifests {
+		for i := range m.Faults {
+			shape := &m.Faults[i]
+			if ruleFor(shape) != p.rule.Name {
+				continue
+			}
+			f := p.inOutput(m, shape.When, shape.Reached)
+			f.claim = finding.Claim{Stage: finding.StageYAML, Place: shape.At.Span()}
+			if shape.Soft {
+				f.Severity, f.claim = finding.Warning, finding.Claim{}
+			}
+			report(m, shape, f)
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/spell"
+)
+
+var _ = register(&Rule{
+	Name:     "unknown-field",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "A field that the kind does not have, or a missing one that it needs",
+	Doc: `The API server drops a field that it does not know, or refuses the object under strict validation. The rule names
+the nearest field, or the level where this one belongs, also inside the defaults of a spliced value. It reports an object
+with no ` + "`apiVersion` or `kind`" + `, and a workload with no ` + "`selector`" + `.
+
+Custom kinds are checked against their definition in ` + "`crds/`" + `. Without one, only their ` + "`metadata`" + ` is.
+
+The fix renames a misspelt field. It is unsafe, since the field then takes effect.`,
+	Wrong: `-- templates/service.yaml --
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  clusterIp: None
+`,
+	Right: `-- templates/service.yaml --
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  clusterIP: None
+`,
+	Check: checkUnknownField,
+})
+
+func checkUnknownField(p *Pass) {
+	for i := range p.Kube.Misfits {
+		if m := &p.Kube.Misfits[i]; m.Field != "" && p.wrongWidth(m) == nil {
+			reportUnknownField(p, m)
+		}
+	}
+	for _, r := range p.Kube.Resources {
+		checkRequiredFields(p, r)
+		if meant, ok := spell.Nearest(r.Kind, kube.KindsOf(r.APIVersion)); ok && !r.Known && !slices.Contains(kube.KindsOf(r.APIVersion), r.Kind) {
+			for key := range r.Node.Named("kind") {
+				f := p.inOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When), key.When)
+				p.place(&f, key.At)
+				f.Message, f.Help = fmt.Sprintf("%s has no kind %s", r.APIVersion, r.Kind), "write "+meant
+				p.reportFault(f)
+			}
+		}
+	}
+}
+
+func nearestField(m *kube.Misfit) (string, bool) { return spell.Nearest(m.Field, m.Type.Fields()) }
+
+func reportUnknownField(p *Pass, m *kube.Misfit) {
+	f := p.misfitFault(m)
+	path := m.Path()
+	f.Message = fmt.Sprintf("%s of %s has no field %s", pathName(path[:len(path)-1]), kindName(m.Resource), m.Field)
+	if len(m.Inside) > 0 {
+		f.Message += ", which " + m.Node.Printed().String() + " holds"
+	}
+	if meant, ok := nearestField(m); ok {
+		if f.Help = "write " + meant; m.Node.At.Literal != nil && f.Span.File != nil && f.Span.Text() == m.Field {
+			f.Fix = &finding.Fix{Description: "rename it to " + meant, Edits: []finding.Edit{finding.Replace(f.Span, meant)}}
+		}
+	} else if home := homeOf(m); home != "" {
+		f.Help = "it belongs in " + home
+	}
+	p.reportFault(f)
+}
+
+func kindName(r *kube.Resource) string {
+	if r.Kind == "" {
+		return "this object"
+	}
+	return "this " + r.Kind
+}
+
+// homeOf returns the nearest level above or just below that has the field.
+func homeOf(m *kube.Misfit) string {
+	has := func(t *kube.Type) bool { return t != nil && slices.Contains(t.Fields(), m.Field) }
+	for n := m.Node.Parent; n != nil; n = n.Parent {
+		if has(m.Resource.TypeAt(n)) {
+			return pathName(n.Path())
+		}
+	}
+	path := m.Path()
+	for _, name := range m.Type.Fields() {
+		if below := m.Type.Field(name); has(below) {
+			return pathName(append(path[:len(path)-1], name))
+		} else if below.Shape == kube.List && has(below.Elem()) {
+			return pathName(append(path[:len(path)-1], name, "[]"))
+		}
+	}
+	return ""
+}
+
+func checkRequiredFields(p *Pass, r *kube.Resource) {
+	require := func(owner *layout.Node, key string, scope cond.Cond) {
+		lacks := p.Flow.Conds.And(owner.Lacks(p.Flow.Conds, key), p.Flow.Conds.And(scope, r.Manifest.Unknown.Not()))
+		f := p.inOutput(r.Manifest, lacks, owner.When)
+		p.place(&f, owner.At)
+		f.Message = fmt.Sprintf("%s has no %s", kindName(r), pathName(append(owner.Path(), key)))
+		f.claim = finding.Claim{Stage: finding.StageSchema, Path: append(owner.Path(), key)}
+		p.reportFault(f)
+	}
+	require(r.Node, "apiVersion", r.Scope)
+	require(r.Node, "kind", r.Scope)
+	if r.APIVersion == "apps/v1" && r.Known && r.Kind != "ControllerRevision" {
+		for spec := range r.Node.Named("spec") {
+			require(spec, "selector", r.When)
+		}
+	}
+}

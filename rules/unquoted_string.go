@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "unquoted-string",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "A label, annotation, argument or data entry that may not come out as a string",
+	Doc: `What ` + "`env-quote`" + ` is for environment variables, this is for labels, annotations, ` + "`args`, `command`" + ` and the data of
+ConfigMaps and Secrets. In any field it also reports known text that YAML does not read as a plain string, such as
+` + "`*.example.com`" + ` or JSON.
+
+It gives no warning for a value that holds the name of something. ` + "`quote-always`" + ` covers the other string fields.
+
+The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own.`,
+	Wrong: `-- values.yaml --
+scrape: true
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  annotations:
+    example.com/scrape: {{ .Values.scrape }}
+`,
+	Right: `-- values.yaml --
+scrape: true
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  annotations:
+    example.com/scrape: {{ .Values.scrape | quote }}
+`,
+	Check: func(p *Pass) { checkQuoting(p, isNoName) },
+})
+
+// isNoName leaves out values such as controller.name: nobody calls a component 1234.
+func isNoName(m *kube.Misfit) bool {
+	key := strings.ToLower(m.Source.Key)
+	return !strings.HasSuffix(key, "name") && !strings.HasSuffix(key, "namespace") || strings.HasSuffix(key, "username")
+}

@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "whitespace-trim",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "A trim marker that joins two lines",
+	Doc: "`{{-` and `-}}`" + ` remove all white space beside them, line breaks included. When both sides of a line break are
+trimmed on some branch, the next line joins the one before it: a key becomes part of a value, of a comment or of ` + "`---`" + `,
+or loses its indentation. It is a warning where the result still parses.
+
+Pieces of one scalar that are joined on purpose are not reported.
+
+The fix drops the marker or, where a block is printed, adds ` + "`nindent`" + `.`,
+	Wrong: `-- values.yaml --
+immutable: false
+-- templates/settings.yaml --
+apiVersion: v1
+kind: ConfigMap
+{{- if .Values.immutable -}}
+immutable: true
+{{- end }}
+metadata:
+  name: web
+`,
+	Right: `-- values.yaml --
+immutable: false
+-- templates/settings.yaml --
+apiVersion: v1
+kind: ConfigMap
+{{- if .Values.immutable }}
+immutable: true
+{{- end }}
+metadata:
+  name: web
+`,
+	Check: checkWhitespaceTrim,
+})
+
+func checkWhitespaceTrim(p *Pass) {
+	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
+		marker := shape.Cut.Markers[0]
+		written := "-}}"
+		f.Span = marker.File.Span(marker.Start, marker.End+2)
+		if strings.HasSuffix(marker.File.Text[:marker.Start], "{{") {
+			written, f.Span = "{{-", marker.File.Span(marker.Start-2, marker.End)
+		}
+		what := "the next line"
+		if shape.Cut.Action != nil {
+			what = "what the action prints"
+		}
+		f.Message = fmt.Sprintf("%s joins %s to %s", written, what, shape.Detail)
+		if shape.Detail == "" {
+			f.Message = written + " takes the indentation of the next line"
+		}
+		f.relate(shape.At.Span(), "this text is pulled up")
+		f.relate(shape.Other.Span(), "it joins this line")
+		f.Fix, f.Help = untrim(shape, written)
+		p.reportFault(f)
+	})
+}
+
+func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {
+	if action := shape.Cut.Action; action != nil && action.Span().From().Column > 1 && action.PrintsLines() {
+		// Without the marker only the first line would be indented.
+		width := action.Span().From().Column - 1
+		help := fmt.Sprintf("end the action with | nindent %d", width)
+		if edits := nindentEdits(action, width); edits != nil {
+			return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Edits: edits}, help
+		}
+		return nil, help
+	}
+	// Where a helper starts with the text, its other callers may rely on the marker.
+	fix := &finding.Fix{Description: "keep the line break", Safe: shape.Cut.Always}
+	for _, marker := range shape.Cut.Markers {
+		fix.Edits = append(fix.Edits, finding.Replace(marker, ""))
+	}
+	return fix, "write " + strings.ReplaceAll(written, "-", "")
+}

@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "yaml-syntax",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "A values file, or output on some branch, that is not YAML",
+	Doc: `Reports a values file that Helm cannot read, and output that does not parse for a reason that no other rule
+names: a quote or bracket left open, a list item among keys, a tab, or the ` + "`[]`" + ` of an empty list beside other items.
+
+` + "`NOTES.txt`" + ` and the text of block scalars are not YAML, and are not checked.`,
+	Wrong: `-- values.yaml --
+secrets: []
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+secrets:
+  {{- toYaml .Values.secrets | nindent 2 }}
+  - name: token
+`,
+	Right: `-- values.yaml --
+secrets: []
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+secrets:
+  {{- with .Values.secrets }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+  - name: token
+`,
+	Check: checkYAMLSyntax,
+})
+
+func checkYAMLSyntax(p *Pass) {
+	for _, problem := range p.Values.Problems {
+		if !problem.OnlyHelm3 || p.Helm != 4 {
+			p.Report(finding.Finding{Span: problem.Span, Message: problem.Message})
+		}
+	}
+	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
+		p.place(&f, shape.At)
+		switch shape.Cause {
+		case layout.Malformed:
+			f.Message = shape.Detail
+		case layout.EmptyAmongEntries:
+			if action := shape.Culprit(); action != nil {
+				f.Related = nil
+				p.place(&f, layout.Origin{Trail: action})
+			}
+			f.Message = "when it is empty this prints [], {} or null, which cannot stand beside other entries"
+			f.Help = "print it under with or if"
+		default:
+			f.Message = "this line " + misfitOf(shape)
+		}
+		f.relate(shape.At.Span(), "this line does not fit")
+		f.relate(shape.Other.Span(), "it clashes with this line")
+		p.reportFault(f)
+	})
+	for i := range p.Kube.Misfits {
+		if m := &p.Kube.Misfits[i]; m.Node.Parent.Kind == layout.Document && m.Field == "" && len(m.Inside) == 0 {
+			reportNonObject(p, m)
+		}
+	}
+}
+
+func reportNonObject(p *Pass, m *kube.Misfit) {
+	f := p.inResource(m.Placement, m.When)
+	p.place(&f, m.Node.At)
+	f.Message, f.claim.Stage = "this makes the document "+m.Got.String()+", and Helm takes only mappings", finding.StageYAML
+	p.reportFault(f)
+}
