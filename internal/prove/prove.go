@@ -52,6 +52,9 @@ func (p *Prover) Prove(ctx context.Context, chartPath string, findings []finding
 			return err
 		}
 		f.Proof.Verdict, f.Proof.Stage, f.Proof.Observed = a.Verdict, cmp.Or(a.Stage, f.Claim.Stage), a.Observed
+		if f.Claim.Guessed && a.Verdict == finding.Refuted {
+			f.Proof.Verdict, f.Proof.Observed = finding.Unproven, "its condition could not be solved for values"
+		}
 		if len(f.Claim.Witnesses) > 0 {
 			f.Proof.Values, f.Proof.Args = f.Claim.Witnesses[a.Witness].Values, a.Args
 		}
