@@ -16,6 +16,40 @@ func renderFails(expect string) finding.Claim {
 	return finding.Claim{Stage: finding.StageRender, Expect: expect}
 }
 
+// prints predicts that a call's result shows the text in the output. It predicts nothing
+// where a function or a helper's caller may change the result first.
+func prints(call *flow.Call, expect string) finding.Claim {
+	if len(call.Frame.Callers) > 0 || !isPrinted(call) {
+		return finding.Claim{}
+	}
+	return finding.Claim{Stage: finding.StageOutput, Expect: expect}
+}
+
+// isPrinted reports whether the call's result is what its action prints, quoted or not.
+func isPrinted(call *flow.Call) bool {
+	for _, n := range call.Site().Ancestors() {
+		switch n := n.(type) {
+		case *parse.PipeNode:
+			if len(n.Decl) > 0 || slices.ContainsFunc(n.Cmds, func(c *parse.CommandNode) bool {
+				return c != call.Node && c.Pos > call.Node.Position() && !onlyPrints(c)
+			}) {
+				return false
+			}
+		case *parse.CommandNode:
+			if !onlyPrints(n) {
+				return false
+			}
+		default:
+			return n.Type() == parse.NodeAction
+		}
+	}
+	return false
+}
+
+func onlyPrints(command *parse.CommandNode) bool {
+	return slices.Contains([]string{"", "quote", "squote", "toString", "toYaml", "toJson"}, flow.FuncOf(command))
+}
+
 // rewrite returns a fix of one edit, or nil for text that stands in no file.
 func rewrite(span source.Span, text string, safe bool) *finding.Fix {
 	if span.File == nil {

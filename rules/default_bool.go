@@ -76,8 +76,8 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 		}
 		f.Message = fmt.Sprintf("%s takes false for empty, so setting %s to false gives %s", call.Func, name, flow.Operand(call.ArgNode(fallback)))
 		f.Help, f.Fix = fallBackOnNil(call, value, fallback)
-		if sure && isPrinted(call) {
-			f.claim = finding.Claim{Stage: finding.StageOutput, Expect: "true"}
+		if sure {
+			f.claim = prints(call, "true")
 		}
 		p.reportFault(f)
 	})
@@ -92,31 +92,6 @@ func isInheriting(value, fallback *flow.Value) bool {
 // isFormerName reports whether the fallback is a key that the chart no longer declares, which still turns on a switch that is off.
 func isFormerName(value, fallback *flow.Value) bool {
 	return value.Form == flow.Ref && fallback.Form == flow.Ref && value.Node.Default == false && !fallback.Node.Declared
-}
-
-// isPrinted reports whether the call's result is what its action prints, quoted or not.
-func isPrinted(call *flow.Call) bool {
-	for _, n := range call.Site().Ancestors() {
-		switch n := n.(type) {
-		case *parse.PipeNode:
-			if len(n.Decl) > 0 || slices.ContainsFunc(n.Cmds, func(c *parse.CommandNode) bool {
-				return c != call.Node && c.Pos > call.Node.Position() && !onlyPrints(c)
-			}) {
-				return false
-			}
-		case *parse.CommandNode:
-			if !onlyPrints(n) {
-				return false
-			}
-		default:
-			return n.Type() == parse.NodeAction
-		}
-	}
-	return false
-}
-
-func onlyPrints(command *parse.CommandNode) bool {
-	return slices.Contains([]string{"", "quote", "squote", "toString", "toYaml", "toJson"}, flow.FuncOf(command))
 }
 
 func fallBackOnNil(call *flow.Call, value, fallback int) (help string, fix *finding.Fix) {

@@ -71,7 +71,7 @@ func checkRootRead(p *Pass, r *flow.Read) {
 	if !fails && (r.Frame.Define != nil && r.Site().Tested() || onItem && r.Base.Form != flow.Dict && !isNil) {
 		return // a helper finding out what it was given, or data that may have a key named Values
 	}
-	w := wrongContext{value: r.Base, missing: r.Key, always: r.When == cond.True}
+	w := wrongContext{value: r.Base, missing: r.Key, asRoot: true, always: r.When == cond.True}
 	w.at, w.Severity, w.effect = p.under(r.Place, p.lacks(r)), finding.Warning, "gets nothing"
 	if fails {
 		w.Severity, w.effect, w.claim = finding.Error, "fails", renderFails("")
@@ -106,9 +106,9 @@ func checkArgumentRead(p *Pass, r *flow.Read) {
 	if r.Frame.Define == nil || flow.Keys(r.Node) == nil || r.Base.Name != "" && !p.expectsOtherThanRoot(r) {
 		return
 	}
-	w := wrongContext{value: r.Base, missing: r.Key, effect: "fails", always: r.When == cond.True}
+	w := wrongContext{value: r.Base, missing: r.Key, asRoot: flow.IsRootKey(r.Rest[0]), effect: "fails", always: r.When == cond.True}
 	w.at, w.claim = p.under(r.Place, p.lacks(r)), renderFails("nil pointer")
-	w.Severity, w.certain = finding.Error, !flow.IsRootKey(r.Rest[0])
+	w.Severity, w.certain = finding.Error, !w.asRoot
 	p.reportContext(w, nil)
 }
 
@@ -174,7 +174,7 @@ func checkTplContext(p *Pass, call *flow.Call) {
 		if !missing && !context.Kinds.Is(values.Scalar|values.List) && (!context.Same(call.Args[0]) || context.Kinds == values.Nil) {
 			return
 		}
-		w := wrongContext{value: context, effect: "cannot reach .Values or .Release from the text that it gives to tpl"}
+		w := wrongContext{value: context, asRoot: true, effect: "cannot reach .Values or .Release from the text that it gives to tpl"}
 		w.at, w.Severity = flow.Place{Frame: call.Frame, Node: call.Node, When: when}, finding.Warning
 		p.reportContext(w, func() finding.Finding {
 			f := finding.Finding{Span: call.ArgSpan(1), Message: fmt.Sprintf("tpl gets %s as its context, so the text cannot read .Values or .Release", context)}

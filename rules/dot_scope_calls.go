@@ -20,6 +20,8 @@ type wrongContext struct {
 	value *flow.Value
 	// missing is the key that the value lacks. It is empty when any key may be asked for.
 	missing string
+	// asRoot is set when it is the root context that is wanted.
+	asRoot bool
 	// effect says what becomes of the helper.
 	effect string
 	// always is set when the use happens whenever its frame runs.
@@ -77,13 +79,7 @@ func (p *Pass) traceContext(w wrongContext, route flow.Route) (h handover, found
 			w.value, w.missing = from, absent
 			key, held = entryHolding(arg, from)
 		}
-		if !held {
-			break
-		}
-		// An argument that holds the root is right, unless the helper's other callers show what it expects.
-		root, everywhere := p.rootIn(call.Callee, w.object())
-		wantsRoot := w.missing == "" || flow.IsRootKey(w.missing)
-		if root != "" && everywhere && wantsRoot && call.Func != "tpl" && p.owns(spanIn(call.Callee, bodyOf(call.Callee))) {
+		if !held || p.helperIsWrong(w, call) {
 			break
 		}
 		if found {
@@ -92,6 +88,21 @@ func (p *Pass) traceContext(w wrongContext, route flow.Route) (h handover, found
 		h, found = handover{w, call, key}, true
 	}
 	return h, found
+}
+
+// helperIsWrong reports whether every caller gives a helper the root, and the helper looks for it in the wrong place.
+func (p *Pass) helperIsWrong(w wrongContext, call *flow.Call) bool {
+	helper := call.Callee
+	root, everywhere := p.rootIn(helper, w.object())
+	if !w.asRoot || !everywhere || helper.Define == nil || !p.owns(spanIn(helper, bodyOf(helper))) {
+		return false
+	}
+	if w.missing == "" || flow.IsRootKey(w.missing) {
+		return true
+	}
+	// Of two keys that are nearly the same, the slip is the one that is written only once.
+	key, near := nearestKey(flow.Operand(call.ArgNode(len(call.Args)-1)), w.missing)
+	return root != "$" && (!near || slices.Contains(keysNamedIn(bodyOf(helper)), key.Text) || !p.everyArg(helper, helper.Arg.Same))
 }
 
 // entryHolding reports whether an argument is the value, or holds it, and then under which key.

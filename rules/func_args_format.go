@@ -36,7 +36,7 @@ func checkPrintf(p *Pass, call *flow.Call) {
 			complaint = "%!(EXTRA …"
 		}
 		f.Message = fmt.Sprintf("the format does not suit the %s after it, so printf prints %s)", countArguments(len(args)), complaint)
-		f.claim = finding.Claim{Stage: finding.StageOutput, Expect: strings.TrimSuffix(complaint, " …")}
+		f.claim = prints(call, strings.TrimSuffix(complaint, " …"))
 		p.reportFault(f)
 		return
 	}
@@ -80,7 +80,7 @@ func checkPrint(p *Pass, call *flow.Call) {
 	text, _ := call.Args[0].Str()
 	for _, verb := range []string{"%s", "%d", "%v", "%q"} {
 		if strings.Contains(text, verb) {
-			p.reportFault(fault{at: call.Place, claim: finding.Claim{Stage: finding.StageOutput, Expect: verb}, Finding: finding.Finding{
+			p.reportFault(fault{at: call.Place, claim: prints(call, verb), Finding: finding.Finding{
 				Severity: finding.Warning, Message: call.Func + " takes no format, so it prints " + verb + " as it stands", Help: "write printf",
 			}})
 			return

@@ -9,8 +9,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
-// maxRefusals bounds the fail and required calls that one frame keeps track of.
-const maxRefusals = 256
+const (
+	// maxRefusals bounds the fail and required calls that one frame keeps track of.
+	maxRefusals = 256
+	// maxResultSize is the most that a function's unknown result counts for. It prints as
+	// one piece, and whatever looks at its arguments remembers where it has been.
+	maxResultSize = 64
+)
 
 func (e *interp) newCall(name string, n parse.Node, pipe *parse.PipeNode) *Call {
 	if len(e.calls) == 0 {
@@ -203,6 +208,7 @@ func (e *interp) unknownCall(name string, kinds values.Kind, args []*Value) *Val
 		}
 	}
 	result := e.result(name, kinds, args...)
+	result.size = min(result.size, maxResultSize)
 	if name == "" {
 		e.distinguish(result)
 	}

@@ -114,7 +114,7 @@ func (e *interp) operand(n parse.Node) *Value {
 
 // fields evaluates a field chain, and notes what it asks of the built-in objects.
 func (e *interp) fields(n parse.Node, base *Value, keys []string) *Value {
-	if at := slices.Index(keys, "Capabilities"); at >= 0 && !slices.Contains(keys[at:], "HelmVersion") {
+	if at := slices.IndexFunc(keys, IsRootKey); at >= 0 && keys[at] == "Capabilities" && !slices.Contains(keys[at:], "HelmVersion") {
 		e.ClusterReads = append(e.ClusterReads, e.place(n))
 	}
 	if len(keys) > 0 && IsRootKey(keys[0]) && base.Form == Unknown && base.Kinds.May(values.Map) && isData(base) {

@@ -39,10 +39,10 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 			continue
 		}
 		t := Typing{Case: Case{d.Conds.And(when, d.isKind(ref, kind)), ref}, Kind: kind}
-		if values.Truth(known.Value) {
+		if values.Truth(known.Value) || kind.May(values.Collection) {
 			wanted &^= kind
 		} else {
-			// An empty default often stands for "not set", whatever the type that is meant.
+			// An empty scalar often stands for "not set", whatever the type that is meant.
 			t.When = d.Conds.And(t.When, d.pathTruth(n).Not())
 		}
 		if kind != values.KindOf(n.Default) {
