@@ -2,7 +2,9 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
@@ -66,13 +68,21 @@ func checkValuesNumber(p *Pass, call *flow.Call, v, literal *flow.Value) {
 		if literal.Kinds == values.Int && arm.Node.Default == nil {
 			t.When, t.Given = p.Flow.Conds.And(t.When, p.Flow.IsKind(arm, values.Float)), []flow.Assignment{{Node: arm.Node, Value: 1.0}}
 			p.reportTyping(call, t, floatFromFile(call, arm))
-		} else if literal.Kinds == values.Float && p.Flow.Conds.And(when, p.Flow.IsKind(arm, values.Int)) != cond.False {
+		} else if literal.Kinds == values.Float && !testsForFloat(call.Site()) {
 			p.reportTyping(call, t, finding.Finding{
 				Severity: finding.Warning,
 				Message:  fmt.Sprintf("%s is an int64 when it comes from --set, and %s cannot compare that with a float", arm, call.Func),
 				Help:     "convert it with float64, or convert it with int and compare it with an integer",
 			})
 		}
+	})
+}
+
+// testsForFloat reports whether a condition around the site asks for the type float64 by name.
+func testsForFloat(site flow.Site) bool {
+	return slices.ContainsFunc(site.Ancestors(), func(n parse.Node) bool {
+		test, ok := n.(*parse.IfNode)
+		return ok && strings.Contains(test.Pipe.String(), `"float64"`)
 	})
 }
 

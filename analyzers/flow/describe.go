@@ -56,12 +56,19 @@ func (v *Value) describe(depth int) string {
 		return "the field " + key + " of " + v.Args[0].describe(depth-1)
 	case v.Form == Unknown && (v.Name == "item" || v.Name == "key"):
 		return map[string]string{"item": "an item of ", "key": "a key of "}[v.Name] + v.Args[0].describe(depth-1)
+	case v.Form == Unknown && v.Name == contentName:
+		return "the content of a file"
+	case v.Subject() != nil:
+		return "a string made from " + strings.TrimPrefix(v.Subject().describe(depth), "a string made from ")
 	case v.Form == Unknown && v.Name != "":
 		words := []string{v.Name}
 		for _, arg := range v.Args {
 			words = append(words, arg.describe(depth-1))
 		}
 		return "(" + strings.Join(words, " ") + ")"
+	}
+	if v.Kinds|values.Nil == values.Any {
+		return "an unknown value"
 	}
 	return v.Kinds.String()
 }

@@ -17,6 +17,8 @@ const (
 	getFileName = ".Files.Get"
 	linesName   = ".Files.Lines"
 	globName    = ".Files.Glob"
+	// contentName is the Name of the bytes that a range over .Files gives.
+	contentName = "file"
 )
 
 // FileRequest is a known path or pattern that a method of .Files is given.
@@ -33,7 +35,7 @@ type FileRequest struct {
 func (e *interp) newFiles(c *chart.Chart, paths []string) *Value {
 	v := e.builtin(filesName, values.Object|values.Map)
 	for _, path := range paths {
-		content := e.result("file", values.Object, e.constant(path))
+		content := e.result(contentName, values.Object, e.constant(path))
 		content.Traits |= FileText
 		v.Entries = append(v.Entries, Entry{Key: path, Value: content, When: cond.True})
 		v.hash = combine(v.hash, content.hash)
