@@ -41,7 +41,7 @@ func checkBuiltinField(p *Pass) {
 		if _, _, missing := r.Result.Missing(); keys == nil || object.Form == flow.Dict && !missing {
 			continue
 		}
-		if flow.IsRootKey(r.Key) && !slices.ContainsFunc(keys[:r.Step], flow.IsRootKey) || p.expectsOtherThanRoot(r) {
+		if flow.IsRootKey(r.Key) && !slices.ContainsFunc(keys[:r.Step], flow.IsRootKey) || p.readsWrongArgument(r) {
 			continue // a wrong context, which is for dot-scope
 		}
 		meant, near := spell.Nearest(r.Key, object.Fields())

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -48,7 +49,7 @@ func checkDotScope(p *Pass) {
 	for _, r := range p.Flow.Reads {
 		if flow.IsRootKey(r.Key) {
 			checkRootRead(p, r)
-		} else if len(r.Rest) > 0 && r.Base.Form == flow.Dict {
+		} else if p.readsWrongArgument(r) {
 			checkArgumentRead(p, r)
 		}
 	}
@@ -101,21 +102,29 @@ func (p *Pass) lacks(r *flow.Read) cond.Cond {
 	return lacks
 }
 
-// checkArgumentRead judges a read that goes on below a key which the helper's argument may lack.
-func checkArgumentRead(p *Pass, r *flow.Read) {
-	if r.Frame.Define == nil || flow.Keys(r.Node) == nil || r.Base.Name != "" && !p.expectsOtherThanRoot(r) {
-		return
+// readsWrongArgument reports whether a helper may fail to read a key of its argument because its caller gave it something else.
+func (p *Pass) readsWrongArgument(r *flow.Read) bool {
+	base := r.Base
+	if r.Frame.Define == nil || base.Form == flow.Ref || flow.Keys(r.Node) == nil {
+		return false
 	}
-	w := wrongContext{value: r.Base, missing: r.Key, asRoot: flow.IsRootKey(r.Rest[0]), effect: "fails", always: r.When == cond.True}
-	w.at, w.claim = p.under(r.Place, p.lacks(r)), renderFails("nil pointer")
-	w.Severity, w.certain = finding.Error, !w.asRoot
-	p.reportContext(w, nil)
+	if _, given := entryHolding(r.Frame.Arg, base); !given {
+		return false
+	}
+	switch {
+	case base.Form != flow.Dict:
+		return base.Kinds == values.String && strings.HasPrefix(base.Name, ".")
+	case base.IsRoot():
+		return len(r.Rest) > 0 && r.Frame.Arg.IsRoot() && (flow.IsRootKey(r.Rest[0]) || !p.everyArg(r.Frame, (*flow.Value).IsRoot))
+	}
+	return len(r.Rest) > 0 && base.Name == ""
 }
 
-// expectsOtherThanRoot reports whether a helper that reads an unknown key of the root was written for another argument.
-func (p *Pass) expectsOtherThanRoot(r *flow.Read) bool {
-	return r.Frame.Define != nil && r.Base.IsRoot() && r.Frame.Arg.IsRoot() && len(r.Rest) > 0 &&
-		(flow.IsRootKey(r.Rest[0]) || !p.everyArg(r.Frame, (*flow.Value).IsRoot))
+func checkArgumentRead(p *Pass, r *flow.Read) {
+	w := wrongContext{value: r.Base, missing: r.Key, effect: "fails", always: r.When == cond.True}
+	w.asRoot = len(r.Rest) > 0 && flow.IsRootKey(r.Rest[0])
+	w.at, w.claim, w.Severity, w.certain = p.under(r.Place, p.lacks(r)), renderFails(""), finding.Error, !w.asRoot
+	p.reportContext(w, nil)
 }
 
 // outOfScope describes a read that is itself the thing to edit.

@@ -88,6 +88,8 @@ func specialCheck(name string) func(*Pass, *flow.Call) {
 		return checkDictPairs
 	case "dig":
 		return checkDigTarget
+	case "index":
+		return checkIndexKey
 	case "range":
 		return checkRangeTarget
 	case "include", "template", "tpl":

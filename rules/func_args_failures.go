@@ -44,6 +44,22 @@ func checkMethodCall(p *Pass, call *flow.Call) {
 	})
 }
 
+// checkIndexKey checks the first key of index: a map takes a string, and a list or a string an integer.
+func checkIndexKey(p *Pass, call *flow.Call) {
+	if len(call.Args) < 2 {
+		return
+	}
+	refusers := values.List | values.String
+	if key := call.Args[1]; key.Kinds == values.Int {
+		refusers = values.Map
+	} else if key.Kinds != values.String {
+		return
+	}
+	p.Flow.Typings(call.Args[0], call.When, refusers, func(t flow.Typing) {
+		p.reportTyping(call, t, finding.Finding{Message: fmt.Sprintf("index cannot use %s as a key of %s", call.Args[1].Kinds, describeTyping(t))})
+	})
+}
+
 func checkDigTarget(p *Pass, call *flow.Call) {
 	target, written := call.Context(), flow.Operand(call.ArgNode(len(call.Args)-1))
 	keys := flow.Keys(written)

@@ -42,12 +42,13 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 		return e.finish(call, e.apply(call))
 	}
 	head := e.operand(command.Args[0])
-	if len(command.Args) == 1 && piped == nil {
+	isMethod := head.Form == Builtin && head.Kinds == values.Object && head.Name != filesName
+	if len(command.Args) == 1 && piped == nil && !isMethod {
 		return head
 	}
 	call := e.newCall(NotAFunction, command, pipe)
 	call.Args = e.operands(command.Args[1:], piped)
-	if head.Form == Builtin && head.Kinds == values.Object && head.Name != filesName {
+	if isMethod {
 		call.Func = head.Name
 		return e.finish(call, e.method(call, head))
 	}

@@ -18,6 +18,10 @@ type Typing struct {
 // Typings calls visit for each kind, other than nil, that a value is known to take under a condition.
 // A path takes the kinds of its known values. Kinds that are not wanted are skipped.
 func (d *Domain) Typings(v *Value, when cond.Cond, wanted values.Kind, visit func(Typing)) {
+	if v.Form == Dict && wanted.May(values.Map) {
+		visit(Typing{Case: Case{when, v}, Kind: values.Map}) // a built-in object is no more a scalar than a map is
+		return
+	}
 	wanted &^= values.Nil | values.Object
 	if !v.Kinds.May(wanted) {
 		return
