@@ -24,7 +24,7 @@ func (p *Pass) strays() []*stray {
 	byNode := map[*values.Node]*stray{}
 	for _, read := range p.Flow.Reads {
 		n := read.Result.Node
-		if n == nil || n.Key != read.Key || len(n.Known) > 0 || n.Documented || n.Foreign || hasOwnRule(read) ||
+		if n == nil || n.Key != read.Key || len(n.Known) > 0 || n.Documented || n.Foreign || hasOwnRule(read) || !spellsKey(read) ||
 			p.Flow.Made(n) || !p.owns(source.Span{File: read.Frame.Template.File}) {
 			continue
 		}
@@ -35,6 +35,15 @@ func (p *Pass) strays() []*stray {
 		byNode[n].reads = append(byNode[n].reads, read)
 	}
 	return all
+}
+
+// spellsKey tells a key that is written out from one that index is given in a variable, as when a loop tries several.
+func spellsKey(read *flow.Read) bool {
+	_, isIndex := read.Node.(*parse.CommandNode)
+	return !isIndex || anyNode(read.Node, func(n parse.Node) bool {
+		text, ok := n.(*parse.StringNode)
+		return ok && text.Text == read.Key
+	})
 }
 
 // isSecondName reports whether the chart takes the key on purpose, as an old or other name for the one that is near it.

@@ -8,8 +8,12 @@ import (
 	"github.com/chartlint/chartlint/analyzers/funcs"
 )
 
-// maxText bounds the text that is worked out under the defaults.
-const maxText = 1 << 16
+const (
+	// maxText bounds the text that is worked out under the defaults.
+	maxText = 1 << 16
+	// maxNesting bounds the maps within maps, since set can put a map into itself.
+	maxNesting = 16
+)
 
 type outcome struct {
 	value any
@@ -18,7 +22,16 @@ type outcome struct {
 
 // Default returns what the value is under the chart's defaults, where that can be
 // worked out from constants. In a loop it speaks of the first entry.
-func (d *Domain) Default(v *Value) (any, bool) {
+func (d *Domain) Default(v *Value) (any, bool) { return evaluator{Domain: d}.value(v) }
+
+// evaluator works values out under the defaults.
+type evaluator struct {
+	*Domain
+	// nesting counts the maps around the value.
+	nesting int
+}
+
+func (d evaluator) value(v *Value) (any, bool) {
 	switch v.Form {
 	case Const:
 		return v.Const, true
@@ -42,7 +55,7 @@ func (d *Domain) byDefault(c cond.Cond) (holds, known bool) {
 	return holds, holds || d.Conds.Cost(c.Not()) == cond.Free
 }
 
-func (d *Domain) workOut(v *Value) (any, bool) {
+func (d evaluator) workOut(v *Value) (any, bool) {
 	switch v.Form {
 	case Test:
 		return d.byDefault(v.Cond)
@@ -51,7 +64,7 @@ func (d *Domain) workOut(v *Value) (any, bool) {
 		if !known {
 			return nil, false
 		}
-		return d.Default(v.Args[cond.Of(!holds)])
+		return d.value(v.Args[cond.Of(!holds)])
 	case Dict:
 		return d.defaultMap(v)
 	case List:
@@ -62,12 +75,12 @@ func (d *Domain) workOut(v *Value) (any, bool) {
 		if again, known := d.byDefault(v.Cond); again || !known {
 			return nil, false
 		}
-		return d.Default(v.Args[0])
+		return d.value(v.Args[0])
 	case Tpl:
 		if v.Has(Braces) {
 			return nil, false
 		}
-		return d.Default(v.Args[0])
+		return d.value(v.Args[0])
 	case Indent:
 		return d.foldDefaults(v.Name, d.constant(int(v.Width)), v.Args[0])
 	case Quote:
@@ -83,27 +96,27 @@ func (d *Domain) workOut(v *Value) (any, bool) {
 	return d.defaultResult(v)
 }
 
-func (d *Domain) defaultResult(v *Value) (any, bool) {
+func (d evaluator) defaultResult(v *Value) (any, bool) {
 	switch v.Name {
 	case "lookup":
 		return map[string]any{}, true
 	case fieldName:
-		base, known := d.Default(v.Args[0])
-		key, _ := d.Default(v.Args[1])
+		base, known := d.value(v.Args[0])
+		key, _ := d.value(v.Args[1])
 		table, isMap := base.(map[string]any)
 		name, isString := key.(string)
 		return table[name], known && isString && (isMap || base == nil)
 	case "tpl", getFileName:
 		// The second argument is what the default text gave.
 		if len(v.Args) == 2 {
-			return d.Default(v.Args[1])
+			return d.value(v.Args[1])
 		}
 		return nil, false
 	}
 	return d.foldDefaults(v.Name, v.Args...)
 }
 
-func (d *Domain) foldDefaults(name string, args ...*Value) (any, bool) {
+func (d evaluator) foldDefaults(name string, args ...*Value) (any, bool) {
 	f := funcs.Lookup(name)
 	if f == nil || !f.Foldable {
 		return nil, false
@@ -111,17 +124,17 @@ func (d *Domain) foldDefaults(name string, args ...*Value) (any, bool) {
 	plain := make([]any, len(args))
 	for i, arg := range args {
 		var known bool
-		if plain[i], known = d.Default(arg); !known {
+		if plain[i], known = d.value(arg); !known {
 			return nil, false
 		}
 	}
 	return f.Fold(plain)
 }
 
-func (d *Domain) defaultText(parts []*Value) (any, bool) {
+func (d evaluator) defaultText(parts []*Value) (any, bool) {
 	var text strings.Builder
 	for _, part := range parts {
-		value, known := d.Default(part)
+		value, known := d.value(part)
 		// How nil prints depends on who prints it.
 		if !known || value == nil || text.Len() > maxText {
 			return nil, false
@@ -131,8 +144,8 @@ func (d *Domain) defaultText(parts []*Value) (any, bool) {
 	return text.String(), true
 }
 
-func (d *Domain) defaultMap(v *Value) (any, bool) {
-	if v.Name != "" {
+func (d evaluator) defaultMap(v *Value) (any, bool) {
+	if d.nesting++; v.Name != "" || d.nesting > maxNesting {
 		return nil, false
 	}
 	for _, spread := range d.Spreads(v) {
@@ -144,7 +157,7 @@ func (d *Domain) defaultMap(v *Value) (any, bool) {
 	for _, m := range d.Members(v) {
 		holds, known := d.byDefault(m.When)
 		if holds {
-			table[m.Key], known = d.Default(m.Value)
+			table[m.Key], known = d.value(m.Value)
 		}
 		if !known {
 			return nil, false
@@ -153,14 +166,14 @@ func (d *Domain) defaultMap(v *Value) (any, bool) {
 	return table, true
 }
 
-func (d *Domain) defaultList(v *Value) (any, bool) {
+func (d evaluator) defaultList(v *Value) (any, bool) {
 	list := []any{}
 	for _, entry := range v.Entries {
 		holds, known := d.byDefault(entry.When)
 		if known && !holds {
 			continue
 		}
-		value, valueKnown := d.Default(entry.Value)
+		value, valueKnown := d.value(entry.Value)
 		if !known || !valueKnown || entry.Repeated {
 			return nil, false
 		}

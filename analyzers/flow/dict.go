@@ -111,8 +111,8 @@ func (d *Domain) layer(mode mergeMode, hasUpper cond.Cond, upper *Value, hasLowe
 	if mode != replaces && upper.Kinds.May(values.Map) && lower.Kinds.May(values.Map) &&
 		(upper.Kinds.Is(values.Map) || lower.Kinds.Is(values.Map)) {
 		return d.collection(Dict, []Entry{
-			{Value: upper, When: hasUpper, Spread: true, merge: mode},
-			{Value: lower, When: hasLower, Spread: true},
+			{Value: d.content(upper), When: hasUpper, Spread: true, merge: mode},
+			{Value: d.content(lower), When: hasLower, Spread: true},
 		})
 	}
 	if mode == yields {

@@ -54,7 +54,7 @@ func (e *interp) member(base *Value, key string, chained bool) (result *Value, d
 		return e.filesMember(now, key)
 	case now.Form == Ref && isValuesMethod(key) && now.Node.Find(key) == nil:
 		if key == "AsMap" {
-			return e.collection(Dict, entriesOf(now)), false
+			return e.collection(Dict, entriesOf(e.content(now))), false
 		}
 		e.consume(now)
 		return e.opaque(values.Any), false

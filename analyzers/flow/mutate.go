@@ -26,6 +26,11 @@ func (v *Value) current() *Value {
 
 // newMap returns a map that can be changed.
 func (e *interp) newMap(entries []Entry) *Value {
+	if len(entries) == 1 && entries[0].Spread {
+		only := entries[0]
+		only.Value = e.content(only.Value)
+		entries = []Entry{only}
+	}
 	v := e.collection(Dict, entries)
 	v.cell = &cell{made: e.guard, depth: len(e.stack)}
 	return v
@@ -67,15 +72,16 @@ func (e *interp) freeze(v *Value, depth int) *Value {
 	return e.collection(v.Form, entries)
 }
 
-// content returns what a map holds now, as a value with no identity.
-func (e *interp) content(v *Value) *Value {
+// content returns what a map holds now, as a value with no identity. Only such
+// a value is spread into a Dict: otherwise a later merge could make a map spread itself.
+func (d *Domain) content(v *Value) *Value {
 	if v.Form == Choice && v.size <= maxWalk {
-		return e.choose(v.Cond, e.content(v.Args[0]), e.content(v.Args[1]))
+		return d.choose(v.Cond, d.content(v.Args[0]), d.content(v.Args[1]))
 	}
 	if now := v.current(); now != v || v.Form != Dict && v.Form != Ref {
 		return now
 	}
-	bare := e.node(v.Form, v.Kinds)
+	bare := d.node(v.Form, v.Kinds)
 	*bare = *v
 	bare.cell = nil
 	return bare

@@ -11,6 +11,7 @@ import (
 func (d *Domain) Truth(v *Value) cond.Cond {
 	v = v.current()
 	if v.truth == 0 {
+		v.truth = cond.True + 1 // for a map that holds itself
 		v.truth = d.truth(v) + 1
 	}
 	return v.truth - 1
