@@ -86,7 +86,7 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 // isInheriting reports whether or picks a setting from two levels, and is not the logical or of two switches.
 func isInheriting(value, fallback *flow.Value) bool {
 	return value.Form == flow.Ref && fallback.Form == flow.Ref &&
-		(fallback.Node.Default == true || value.Node.Default == nil && (value.Node.Declared || value.Node.Key == fallback.Node.Key))
+		(fallback.Node.Default == true && value.Node.Default != false || value.Node.Default == nil && (value.Node.Declared || value.Node.Key == fallback.Node.Key))
 }
 
 // isFormerName reports whether the fallback is a key that the chart no longer declares, which still turns on a switch that is off.

@@ -69,7 +69,7 @@ func checkRootRead(p *Pass, r *flow.Read) {
 	fails := len(r.Rest) > 0 && !isNil || r.Step > 0 && isNil || !r.Base.Kinds.May(values.Nil|values.Map)
 	named, isVariable := r.Node.(*parse.VariableNode)
 	onItem := r.Step > 0 || isVariable && named.Ident[0] != "$"
-	if !fails && (r.Frame.Define != nil && r.Site().Tested() || onItem && r.Base.Form != flow.Dict && !isNil) {
+	if !fails && (isProbe(r) || onItem && r.Base.Form != flow.Dict && !isNil) {
 		return // a helper finding out what it was given, or data that may have a key named Values
 	}
 	w := wrongContext{value: r.Base, missing: r.Key, asRoot: true, always: r.When == cond.True}
@@ -81,6 +81,15 @@ func checkRootRead(p *Pass, r *flow.Read) {
 		}
 	}
 	p.reportContext(w, func() finding.Finding { return outOfScope(p, r, fails) })
+}
+
+// isProbe reports whether a helper reads a key as one of several places where its caller may have put something.
+func isProbe(r *flow.Read) bool {
+	if r.Frame.Define == nil && len(r.Frame.Callers) == 0 {
+		return false
+	}
+	command, _ := r.Site().Ancestors()[0].(*parse.CommandNode)
+	return r.Site().Tested() || command != nil && (flow.FuncOf(command) == "default" || flow.FuncOf(command) == "ternary")
 }
 
 // lacks is the condition that a read finds no such key.

@@ -167,7 +167,8 @@ func (p *Pass) reportTyping(call *flow.Call, t flow.Typing, f finding.Finding) {
 	}
 	typed := fault{Finding: f, at: call.Place, culprit: t.Value, given: t.Given}
 	// A kind that only some paths give may be ruled out by a test that the analysis cannot follow.
-	typed.at.When, typed.certain = t.When, t.When != call.When || t.Value.Form != flow.Ref && t.Value.Form != flow.Const
+	typed.at.When = t.When
+	typed.certain = t.When != call.When || t.Value.Form != flow.Ref && t.Value.Form != flow.Const || p.Flow.GuessesAbout(t.When, t.Value)
 	if f.Severity != finding.Warning {
 		typed.claim = renderFails("")
 	}

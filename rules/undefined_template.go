@@ -36,27 +36,46 @@ own, and on a name outside a library's own prefix, which the library's user may 
 	Check: checkUndefinedTemplate,
 })
 
+// minSharedNames is how many undefined names show that an absent dependency uses their prefix too.
+const minSharedNames = 3
+
 func checkUndefinedTemplate(p *Pass) {
+	var calls []*flow.Call
+	byPrefix := map[string][]string{}
 	for _, name := range []string{"include", "template"} {
 		for _, call := range p.Flow.Calls[name] {
-			if call.Undefined == "" || p.Chart.IsLibrary() && !hasKnownPrefix(p, call.Undefined) {
+			if call.Undefined == "" {
 				continue
 			}
-			p.reportFault(fault{
-				Finding: finding.Finding{
-					Span:    templateNameSpan(call),
-					Message: fmt.Sprintf("nothing defines the template %q, so the render fails", call.Undefined),
-					Help:    suggestTemplate(p, call.Undefined),
-				},
-				at: call.Place, culprit: call.Args[0], claim: renderFails(strconv.Quote(call.Undefined)),
-			})
+			prefix, _, _ := strings.Cut(call.Undefined, ".")
+			if calls = append(calls, call); !slices.Contains(byPrefix[prefix], call.Undefined) {
+				byPrefix[prefix] = append(byPrefix[prefix], call.Undefined)
+			}
 		}
+	}
+	for _, call := range calls {
+		if prefix, _, _ := strings.Cut(call.Undefined, "."); mayBeDefinedElsewhere(p, prefix, len(byPrefix[prefix])) {
+			continue
+		}
+		p.reportFault(fault{
+			Finding: finding.Finding{
+				Span:    templateNameSpan(call),
+				Message: fmt.Sprintf("nothing defines the template %q, so the render fails", call.Undefined),
+				Help:    suggestTemplate(p, call.Undefined),
+			},
+			at: call.Place, culprit: call.Args[0], claim: renderFails(strconv.Quote(call.Undefined)),
+		})
 	}
 }
 
-func hasKnownPrefix(p *Pass, name string) bool {
-	prefix, _, _ := strings.Cut(name, ".")
-	return slices.ContainsFunc(p.Chart.Namespace().Names(), func(known string) bool { return strings.HasPrefix(known, prefix+".") })
+// mayBeDefinedElsewhere reports whether a library's user, or an absent dependency that a
+// family of charts shares its prefix with, may define the missing names.
+func mayBeDefinedElsewhere(p *Pass, prefix string, missing int) bool {
+	if missing >= minSharedNames && len(p.Chart.Absent) > 0 && prefix != p.Chart.Meta.Name {
+		return true
+	}
+	return p.Chart.IsLibrary() &&
+		!slices.ContainsFunc(p.Chart.Namespace().Names(), func(known string) bool { return strings.HasPrefix(known, prefix+".") })
 }
 
 func templateNameSpan(call *flow.Call) source.Span {

@@ -93,6 +93,9 @@ func kindsNamed(name string) values.Kind {
 }
 
 func (e *interp) kindOf(v *Value, asType bool) *Value {
+	if v.Form == Choice && v.size <= maxCases {
+		return e.choose(v.Cond, e.kindOf(v.Args[0], asType), e.kindOf(v.Args[1], asType))
+	}
 	if v.Form != Ref && v.Form != Const || v.Kinds == values.Int || v.Form == Ref && v.Node.Parent == nil {
 		return e.result("kindOf", values.String, e.snapshot(v))
 	}

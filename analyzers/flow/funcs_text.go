@@ -192,6 +192,9 @@ func (e *interp) printf(args []*Value) *Value {
 	if !ok {
 		return nil
 	}
+	if format == "%T" && len(args) == 2 {
+		return e.kindOf(args[1], true)
+	}
 	var few [8]*Value
 	parts, rest := few[:0], args[1:]
 	for {

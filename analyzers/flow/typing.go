@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -37,16 +38,20 @@ func (d *Domain) Typings(v *Value, when cond.Cond, wanted values.Kind, visit fun
 
 func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, visit func(Typing)) {
 	n := ref.Node
+	// An empty default often stands for "not set", whatever the type that is meant. An
+	// empty map or list is taken at its word, unless another value shows some other type.
+	mixed := slices.ContainsFunc(n.Known, func(known values.Known) bool {
+		return known.Value != nil && values.KindOf(known.Value) != values.KindOf(n.Default)
+	})
 	for _, known := range n.Known {
 		kind := values.KindOf(known.Value)
 		if !kind.May(wanted) || known.Origin == values.FromExample {
 			continue
 		}
 		t := Typing{Case: Case{d.Conds.And(when, d.isKind(ref, kind)), ref}, Kind: kind}
-		if values.Truth(known.Value) || kind.May(values.Collection) {
+		if values.Truth(known.Value) || kind.May(values.Collection) && !mixed {
 			wanted &^= kind
 		} else {
-			// An empty scalar often stands for "not set", whatever the type that is meant.
 			t.When = d.Conds.And(t.When, d.pathTruth(n).Not())
 		}
 		if kind != values.KindOf(n.Default) {
@@ -56,6 +61,19 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 			visit(t)
 		}
 	}
+}
+
+// GuessesAbout reports whether c rests on a test of the value that the analysis cannot follow.
+func (d *Domain) GuessesAbout(c cond.Cond, v *Value) bool {
+	return d.Conds.Mentions(c, func(atom cond.Atom) (about bool) {
+		if tested := d.subject(atom).value; tested != nil {
+			tested.Search(Variable, func(part *Value) bool {
+				about = about || part.Same(v)
+				return !about
+			})
+		}
+		return about
+	})
 }
 
 // IsFalse returns the condition that a value is the boolean false, and not merely empty or absent.
