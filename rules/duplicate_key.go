@@ -51,7 +51,7 @@ func checkDuplicateKey(p *Pass) {
 		for _, twin := range m.Twins(p.Flow) {
 			first, second := twin.First, twin.Second
 			f := p.inOutput(m, twin.When, first.When)
-			f.guesses = max(f.guesses, p.Flow.Conds.Cost(second.When).Guesses())
+			f.reached = append(f.reached, second.When)
 			at := second.At
 			if call := at.Trail.Beyond(first.At.Trail); call != nil {
 				// The helper is right for its other callers: the line to edit is the one that brings it in.

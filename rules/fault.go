@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -20,9 +22,10 @@ type fault struct {
 	// culprit is the value at fault. A fault in a vendored chart is reported only
 	// if a call of this chart passes the culprit in, and then at that call.
 	culprit *flow.Value
-	// certain drops the fault if it rests on more tests than guesses that the analysis cannot tie to values.
+	// certain drops the fault if it needs an odd value, or a test that the analysis cannot tie to values.
+	// It may need as many of those as one of the conditions in reached does, which get to its places at all.
 	certain bool
-	guesses int
+	reached []cond.Cond
 	// given are values that the fault needs beyond its condition, such as a particular text.
 	given []flow.Assignment
 	// claim has the Stage, and the Path and Expect if any. It is zero if there is
@@ -44,7 +47,7 @@ func (p *Pass) reportFault(f fault) bool {
 
 // reportOnRoute reports a fault on a route that the rule has chosen.
 func (p *Pass) reportOnRoute(f fault, route flow.Route) bool {
-	if f.certain && p.Flow.Guesses(route) > f.guesses {
+	if f.certain && !p.isCertain(route, f.reached) {
 		return false
 	}
 	if f.claim.Place.File == nil && f.at.Node != nil {
@@ -74,15 +77,22 @@ func (p *Pass) reportOnRoute(f fault, route flow.Route) bool {
 	return true
 }
 
+func (p *Pass) isCertain(route flow.Route, reached []cond.Cond) bool {
+	doubts := p.Flow.Doubts(route.When)
+	return doubts == 0 || slices.ContainsFunc(reached, func(c cond.Cond) bool { return p.Flow.Doubts(c) >= doubts })
+}
+
 func (p *Pass) claimFor(f fault, route flow.Route) *finding.Claim {
 	claim := f.claim
 	claim.Template = route.Root.Template.Name
 	if claim.Place.File == nil {
 		claim.Place = f.Span
 	}
-	claim.Witnesses = []finding.Witness{p.Flow.Witness(route, p.sample, f.given...)}
-	for _, api := range p.APIVersions {
-		claim.Witnesses[0].Args = append(claim.Witnesses[0].Args, "--api-versions", api)
+	claim.Witnesses = p.Flow.Witnesses(route, p.sample, f.given...)
+	for i := range claim.Witnesses {
+		for _, api := range p.APIVersions {
+			claim.Witnesses[i].Args = append(claim.Witnesses[i].Args, "--api-versions", api)
+		}
 	}
 	claim.Guessed = p.Flow.Guesses(route) > 0
 	return &claim

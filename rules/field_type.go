@@ -50,6 +50,9 @@ func checkFieldType(p *Pass) {
 		if m.Field != "" || textRuleFor(m) != "" || m.Node.Parent.Kind == layout.Document && len(m.Inside) == 0 {
 			continue
 		}
+		if m.Source != nil && m.Source.Default == false && len(m.Inside) == 0 && p.Flow.Conds.Implies(m.When, p.Flow.Truth(p.Flow.Ref(m.Source))) {
+			continue // limit: false, behind a test of itself, holds the place of a number or a string
+		}
 		f := p.misfitFault(m)
 		f.Message = fmt.Sprintf("%s of %s must be %s, and this is %s", pathName(m.Path()), kindName(m.Resource), m.Type.Shape, m.Got)
 		switch {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
@@ -69,8 +68,14 @@ func checkIndent(p *Pass) {
 		f.relate(shape.Other.Span(), "it disagrees with this line")
 		f.Message = blockMessage(shape, action)
 		f.Fix, f.Help = indentFix(shape, action)
-		if shape.Cause == layout.Outside && !p.refusesStrangers(m, shape.Key) {
+		if f.claim.Stage != "" && shape.Cause != layout.Glued {
+			f.claim.Place = action.Span()
+		}
+		if shape.Parses && !refusesStrangers(p.typeOf(m, shape.Lands)) {
 			f.Severity, f.claim = finding.Warning, finding.Claim{}
+		}
+		if t := p.typeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kube.Object && !t.Open && len(t.Fields()) == 1 {
+			return // a map with one possible key has one line
 		}
 		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.Form == flow.Ref && !v.Kinds.Is(values.Collection) && !shape.Soft {
 			p.needLines(&f, v.Node)
@@ -143,22 +148,29 @@ func checkLevelMaps(p *Pass) {
 		f.relate(n.Parent.At.Span(), "it belongs to this key")
 		f.Message, f.claim.Stage = blockMessage(shape, action), finding.StageYAML
 		f.Fix, f.Help = indentFix(shape, action)
-		if !p.refusesStrangers(at.Resource.Manifest, n.Parent) {
+		if !refusesStrangers(at.Resource.TypeAt(n.Parent.Parent)) {
 			f.Severity, f.claim = finding.Warning, finding.Claim{}
 		}
 		p.reportFault(f)
 	}
 }
 
-// refusesStrangers reports whether the mapping that holds a key takes only fields of its own.
-func (p *Pass) refusesStrangers(m *layout.Manifest, key *layout.Node) bool {
-	return key != nil && slices.ContainsFunc(p.Kube.Resources, func(r *kube.Resource) bool {
-		if r.Manifest != m || r.Node != key.Root() {
-			return false
+// refusesStrangers reports whether a type takes only fields of its own, or items that have such a type.
+func refusesStrangers(t *kube.Type) bool {
+	if t != nil && t.Shape == kube.List {
+		t = t.Elem()
+	}
+	return t != nil && t.Shape == kube.Object && !t.Open
+}
+
+// typeOf returns the type of an entry's value, or nil where none is known.
+func (p *Pass) typeOf(m *layout.Manifest, n *layout.Node) *kube.Type {
+	for _, r := range p.Kube.Resources {
+		if n != nil && r.Manifest == m && r.Node == n.Root() {
+			return r.TypeAt(n)
 		}
-		t := r.TypeAt(key.Parent)
-		return t != nil && t.Shape == kube.Object && !t.Open
-	})
+	}
+	return nil
 }
 
 // needLines ties a fault to the first known value of a path that has several lines.

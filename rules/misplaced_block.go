@@ -7,6 +7,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 var _ = register(&Rule{
@@ -53,19 +54,21 @@ spec:
 })
 
 func checkMisplacedBlock(p *Pass) {
+	followed := map[source.Span]bool{}
 	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
 		if list := shape.Interrupted(); list != nil {
 			p.place(&f, shape.Key.At)
 			f.Message = fmt.Sprintf("%s comes between %s and its items", shape.Key.Key, list.Key)
 			f.relate(shape.At.Span(), "this item is cut off")
 			f.Help = "move it above " + list.Key
-		} else {
+			p.reportFault(f)
+		} else if action := shape.Other.Trail.Beyond(shape.At.Trail); !followed[action.Span()] {
 			p.place(&f, shape.At)
 			f.Message = "this key follows a spliced list, so it attaches to the last item of that list"
-			f.relate(shape.Other.Span(), "the list is spliced here")
+			f.relate(action.Span(), "the list is spliced here")
 			f.Help = "move the splice below the item's last key"
+			followed[action.Span()] = p.reportFault(f)
 		}
-		p.reportFault(f)
 	})
 	for _, r := range p.Kube.Resources {
 		for _, path := range [][]string{{"metadata"}, {"spec", "template", "metadata"}} {

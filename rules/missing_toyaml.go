@@ -84,7 +84,7 @@ func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.
 		shows = p.Flow.Truth(v)
 	}
 	f := p.inResource(at, p.Flow.Conds.And(when, shows))
-	f.guesses += p.Flow.Conds.Cost(shows).Guesses()
+	f.certain = false
 	if !p.owns(trail.Span()) {
 		trail = valueAction(n, layout.Origin{Trail: trail})
 	}

@@ -17,7 +17,7 @@ import (
 // inOutput starts a fault in what a manifest prints under a condition. reached is the condition
 // of getting to the place at all: the fault may rest on no more guesses than that does.
 func (p *Pass) inOutput(m *layout.Manifest, when, reached cond.Cond) fault {
-	return fault{at: flow.Place{Frame: m.Frame, When: when}, certain: true, guesses: p.Flow.Conds.Cost(reached).Guesses()}
+	return fault{at: flow.Place{Frame: m.Frame, When: when}, certain: true, reached: []cond.Cond{reached}}
 }
 
 // inResource starts a fault of a node of a resource, which the API server refuses at the node's path.
@@ -106,7 +106,11 @@ func (p *Pass) printedLeaves(t *layout.Text, traits flow.Traits, when cond.Cond,
 			descend(v.Args[1], trail, p.Flow.Conds.And(when, v.Cond.Not()))
 		case flow.Print:
 			descend(v.Args[0], trail.Enter(v), when)
-		case flow.Seq, flow.Repeat, flow.Quote, flow.Indent, flow.Trim, flow.Tpl:
+		case flow.Indent, flow.Trim, flow.Tpl:
+			if v.Args[0].Kinds.May(values.String) { // these fail on anything else
+				descend(v.Args[0], trail, when)
+			}
+		case flow.Seq, flow.Repeat, flow.Quote:
 			for _, part := range v.Args {
 				descend(part, trail, when)
 			}

@@ -26,7 +26,7 @@ func ruleFor(f *layout.Fault) string {
 			return "misplaced-block"
 		}
 	}
-	if isClash := f.Cause == layout.ItemInMapping || f.Cause == layout.KeyInSequence || f.Cause == layout.StrayScalar; isClash && action == nil {
+	if isClash := f.Cause == layout.ItemInMapping || f.Cause == layout.StrayScalar; isClash && action == nil {
 		return "yaml-syntax"
 	}
 	return "indent"

@@ -47,8 +47,16 @@ func (c Cost) Guesses() int { return int(c / Guess) }
 // Atom numbers the atoms of a Table from 1.
 type Atom uint32
 
+// level orders the atoms in a diagram: the greatest is on top. An atom with a free side has the
+// bit known set, so a path meets one whose sides both cost only where its outcome matters.
+type level uint32
+
+const known level = 1 << 31
+
+func (l level) atom() Atom { return Atom(l &^ known) }
+
 type node struct {
-	atom      Atom
+	level     level
 	low, high Cond
 	// cost is the cheapest way to make the node true, and to make it false.
 	cost [2]Cost
@@ -82,7 +90,10 @@ func NewTable() *Table {
 func (t *Table) NewAtom(ifFalse, ifTrue Cost) (Atom, Cond) {
 	atom := Atom(len(t.prices))
 	t.prices = append(t.prices, [2]Cost{ifFalse, ifTrue})
-	return atom, t.intern(atom, False, True)
+	if min(ifFalse, ifTrue) == Free {
+		return atom, t.intern(level(atom)|known, False, True)
+	}
+	return atom, t.intern(level(atom), False, True)
 }
 
 // Cost returns the price of the cheapest setting under which c holds.
@@ -132,7 +143,7 @@ func (t *Table) and(a, b Cond) Cond {
 		return False
 	}
 	// The newest atom is on top, so adding a new test to a path costs one step.
-	top := max(t.nodes[a>>1].atom, t.nodes[b>>1].atom)
+	top := max(t.nodes[a>>1].level, t.nodes[b>>1].level)
 	aLow, aHigh := t.split(a, top)
 	bLow, bHigh := t.split(b, top)
 	low, high := t.and(aLow, bLow), t.and(aHigh, bHigh)
@@ -144,29 +155,29 @@ func (t *Table) and(a, b Cond) Cond {
 	return result
 }
 
-// split returns c with the atom false and with it true. No atom of c is newer.
-func (t *Table) split(c Cond, atom Atom) (low, high Cond) {
+// split returns c with the atom at a level false and with it true. No atom of c is above it.
+func (t *Table) split(c Cond, at level) (low, high Cond) {
 	n := &t.nodes[c>>1]
-	if n.atom != atom {
+	if n.level != at {
 		return c, c
 	}
 	return n.low ^ c&1, n.high ^ c&1
 }
 
-func (t *Table) intern(atom Atom, low, high Cond) Cond {
+func (t *Table) intern(at level, low, high Cond) Cond {
 	if low == high {
 		return low
 	}
 	negated := low & 1
 	low, high = low^negated, high^negated
-	slot := t.find(atom, low, high)
+	slot := t.find(at, low, high)
 	if *slot != 0 {
 		return Cond(*slot<<1) | negated
 	}
 	id := uint32(len(t.nodes))
 	*slot = id
-	price := t.prices[atom]
-	t.nodes = append(t.nodes, node{atom, low, high, [2]Cost{
+	price := t.prices[at.atom()]
+	t.nodes = append(t.nodes, node{at, low, high, [2]Cost{
 		min(price[0]+t.Cost(low), price[1]+t.Cost(high), Never),
 		min(price[0]+t.Cost(low.Not()), price[1]+t.Cost(high.Not()), Never),
 	}})
@@ -176,10 +187,10 @@ func (t *Table) intern(atom Atom, low, high Cond) Cond {
 	return Cond(id<<1) | negated
 }
 
-func (t *Table) find(atom Atom, low, high Cond) *uint32 {
-	for i := mix(atom, low, high); ; i++ {
+func (t *Table) find(at level, low, high Cond) *uint32 {
+	for i := mix(at, low, high); ; i++ {
 		slot := &t.slots[i&uint32(len(t.slots)-1)]
-		if n := &t.nodes[*slot]; *slot == 0 || n.atom == atom && n.low == low && n.high == high {
+		if n := &t.nodes[*slot]; *slot == 0 || n.level == at && n.low == low && n.high == high {
 			return slot
 		}
 	}
@@ -189,10 +200,10 @@ func (t *Table) grow() {
 	t.slots = make([]uint32, 4*len(t.slots))
 	t.memos = make([]memo, len(t.slots)/4)
 	for id, n := range t.nodes[1:] {
-		*t.find(n.atom, n.low, n.high) = uint32(id + 1)
+		*t.find(n.level, n.low, n.high) = uint32(id + 1)
 	}
 }
 
-func mix(atom Atom, a, b Cond) uint32 {
-	return uint32((uint64(atom)*0xd6e8feb86659fd93 + uint64(a)*0x9e3779b97f4a7c15 + uint64(b)*0xc2b2ae3d27d4eb4f) >> 32)
+func mix(at level, a, b Cond) uint32 {
+	return uint32((uint64(at)*0xd6e8feb86659fd93 + uint64(a)*0x9e3779b97f4a7c15 + uint64(b)*0xc2b2ae3d27d4eb4f) >> 32)
 }

@@ -12,8 +12,9 @@ type Setting map[Atom]bool
 func (t *Table) Solve(c Cond) Setting {
 	setting := Setting{}
 	for c > True {
-		atom := t.nodes[c>>1].atom
-		low, high := t.split(c, atom)
+		at := t.nodes[c>>1].level
+		atom := at.atom()
+		low, high := t.split(c, at)
 		price := t.prices[atom]
 		on := low == False || high != False && price[1]+t.Cost(high) < price[0]+t.Cost(low)
 		setting[atom] = on
@@ -34,7 +35,8 @@ func (t *Table) Changed(s Setting) []Atom {
 // Holds reports whether c is surely true under the setting.
 func (t *Table) Holds(c Cond, s Setting) bool {
 	for c > True {
-		atom := t.nodes[c>>1].atom
+		at := t.nodes[c>>1].level
+		atom := at.atom()
 		on, set := s[atom]
 		if price := t.prices[atom]; !set {
 			if price[0] != Free && price[1] != Free {
@@ -42,7 +44,7 @@ func (t *Table) Holds(c Cond, s Setting) bool {
 			}
 			on = price[1] == Free
 		}
-		low, high := t.split(c, atom)
+		low, high := t.split(c, at)
 		if c = low; on {
 			c = high
 		}
@@ -60,7 +62,7 @@ func (t *Table) Mentions(c Cond, match func(Atom) bool) bool {
 		}
 		seen[c] = true
 		n := t.nodes[c]
-		return match(n.atom) || visit(n.low) || visit(n.high)
+		return match(n.level.atom()) || visit(n.low) || visit(n.high)
 	}
 	return visit(c)
 }

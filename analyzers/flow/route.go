@@ -61,6 +61,7 @@ func (f *Facts) Route(frame *Frame, when cond.Cond) (best Route, ok bool) {
 
 // passable narrows a route to the values that no fail or required refuses, if there are any.
 func (f *Facts) passable(route Route) (Route, bool) {
+	route.When, _ = f.plausible(route.When)
 	route.passing = route.When
 	for range maxDetours {
 		if !f.Conds.Possible(route.passing) {
@@ -74,7 +75,7 @@ func (f *Facts) passable(route Route) (Route, bool) {
 		if i < 0 {
 			break
 		}
-		route.passing = f.Conds.And(route.passing, f.refusals[i].Not())
+		route.passing, _ = f.plausible(f.Conds.And(route.passing, f.refusals[i].Not()))
 	}
 	return route, f.Conds.Possible(route.passing)
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,8 @@ type solution struct {
 	others []cond.Atom
 	forced map[*values.Node]any
 	sample Sampler
+	// generous also fills the keys that are read under a test, and the sections of absent dependencies.
+	generous bool
 }
 
 // Sampler may suggest what to fill an empty map or list with.
@@ -120,6 +123,9 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 	case about.value.Has(Lookup):
 		return "lookup finds something in the cluster"
 	}
+	if about.value.Form == Unknown && about.value.Name == "" {
+		return "a test that cannot be tied to values goes that way"
+	}
 	return fmt.Sprintf("%s is %t", about.value, on)
 }
 
@@ -197,13 +203,41 @@ func (s *solution) scalar(n *values.Node) (value any, exact bool) {
 	return nil, false
 }
 
-// Witness returns values and flags under which Helm should take the route.
-func (f *Facts) Witness(route Route, sample Sampler, assignments ...Assignment) finding.Witness {
-	s := f.solve(route.passing, assignments)
-	s.sample = sample
+// Witnesses returns values and flags under which Helm should take the route: the least first,
+// then ones that also supply what the chart may stumble on before it gets there.
+func (f *Facts) Witnesses(route Route, sample Sampler, assignments ...Assignment) []finding.Witness {
+	var witnesses []finding.Witness
+	alone := route.passing
+	for _, on := range f.absentSwitches() {
+		if f.affords(alone, on.Not()) {
+			alone = f.Conds.And(alone, on.Not())
+		}
+	}
+	for i, c := range []cond.Cond{route.passing, route.passing, alone} {
+		s := f.solve(c, assignments)
+		s.sample, s.generous = sample, i > 0
+		if w := s.witness(c); !slices.ContainsFunc(witnesses, func(other finding.Witness) bool { return reflect.DeepEqual(w, other) }) {
+			witnesses = append(witnesses, w)
+		}
+	}
+	return witnesses
+}
+
+// absentSwitches returns the conditions that the dependencies which are not in charts/ are switched on.
+func (f *Facts) absentSwitches() []cond.Cond {
+	var switches []cond.Cond
+	for _, section := range f.tree.Root.Children() {
+		if on := section.Find("enabled"); section.Foreign && on != nil && on.Declared {
+			switches = append(switches, f.pathTruth(on))
+		}
+	}
+	return switches
+}
+
+func (s *solution) witness(c cond.Cond) finding.Witness {
 	var w finding.Witness
-	w.Values, _ = s.build(f.tree.Root, nil).(map[string]any)
-	if s.Conds.Mentions(route.passing, func(atom cond.Atom) bool { return s.subject(atom).version }) || f.cluster.newest != f.cluster.latest {
+	w.Values, _ = s.build(s.tree.Root, nil).(map[string]any)
+	if s.Conds.Mentions(c, func(atom cond.Atom) bool { return s.subject(atom).version }) || s.cluster.newest != s.cluster.latest {
 		w.Args = append(w.Args, "--kube-version", fmt.Sprintf("1.%d.0", s.minor()))
 	}
 	for _, atom := range s.others {
@@ -250,12 +284,47 @@ func (s *solution) table(n *values.Node, base any) map[string]any {
 			// A subchart's globals are set at the root.
 		case s.changesAt(child):
 			table[child.Key] = s.build(child, table[child.Key])
-		case supplied && s.Reach(child) != Unread && s.atoms.paths[child] == nil:
+		case s.Reach(child) == Unread:
+		case supplied && s.mayFill(child):
 			// Whoever supplies a section supplies the keys that are read from it with no test.
 			table[child.Key] = s.filling(child)
+		case s.generous && child.Foreign:
+			if section := s.skeleton(child); len(section) > 0 || !child.Declared && section != nil {
+				table[child.Key] = section
+			}
 		}
 	}
 	return table
+}
+
+// mayFill reports whether a path can be given a value without turning a test that matters.
+func (s *solution) mayFill(n *values.Node) bool {
+	if !s.generous {
+		return s.atoms.paths[n] == nil
+	}
+	for atom := range s.setting {
+		if about := s.subject(atom).node; about != nil && about.IsWithin(n) {
+			return false
+		}
+	}
+	return s.kind(n) != values.Bool
+}
+
+// skeleton returns the empty maps that let the templates read below a path of an absent dependency.
+func (s *solution) skeleton(n *values.Node) map[string]any {
+	var section map[string]any
+	for _, child := range n.Children() {
+		if s.Reach(child) == Unread || child.Parent != n {
+			continue
+		}
+		if section == nil {
+			section = map[string]any{}
+		}
+		if below := s.skeleton(child); len(below) > 0 || !child.Declared && below != nil {
+			section[child.Key] = below
+		}
+	}
+	return section
 }
 
 // entry returns one entry for a map or list that a template ranges over.
@@ -272,7 +341,7 @@ func (s *solution) entry(item *values.Node) any {
 // filling returns a value for a path that must only be set.
 func (s *solution) filling(n *values.Node) any {
 	kind := s.kind(n)
-	if kind == values.Map && s.Reach(n) != Whole {
+	if kind == values.Map && (s.Reach(n) != Whole || s.generous) {
 		if table := s.table(n, nil); len(table) > 0 {
 			return table
 		}
@@ -286,7 +355,7 @@ func (s *solution) filling(n *values.Node) any {
 		}
 	}
 	for _, known := range n.Known {
-		if values.KindOf(known.Value) == kind && values.Truth(known.Value) && (!kind.May(values.Collection) || measure(known.Value) >= s.size(n)) {
+		if values.KindOf(known.Value) == kind && values.Truth(known.Value) && (!s.generous || known.Origin != values.FromExample) && (!kind.May(values.Collection) || measure(known.Value) >= s.size(n)) {
 			return known.Value
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // markRagged remembers an action whose first line is indented by text before the action.
@@ -51,7 +52,7 @@ func (w *walker) landsOutside(s *state, want form, v *flow.Value) bool {
 	if action == nil || action.Indent() == nil && v == nil || s.previous.within(action) {
 		return false
 	}
-	owner := ownerByName(top, s.start, v)
+	owner := ownerByName(top, s.start, action, v)
 	if owner == nil && top.status == pending && top.form == mapping && isWrittenUnder(action, top) && (s.start < top.column || want == mapping) {
 		owner = top
 	}
@@ -80,10 +81,21 @@ func isWrittenUnder(action *Trail, top *frame) bool {
 		sourceColumn(actionSpan) > sourceColumn(keySpan) && isNamedAfter(action.Action, key.Key)
 }
 
-// ownerByName returns the open labels or annotations that a spliced map is named after, if the column closes them.
-func ownerByName(top *frame, column int, v *flow.Value) *frame {
-	for ; v != nil && top.column >= column; top = top.parent {
-		if key := top.entry.node; key != nil && (key.Key == "labels" || key.Key == "annotations") && isNamedAfter(v, key.Key) {
+// ownerByName returns the open key that a spliced value is named after and written under, if the column closes it.
+func ownerByName(top *frame, column int, action *Trail, v *flow.Value) *frame {
+	if v == nil {
+		return nil
+	}
+	for ; top.column >= column; top = top.parent {
+		key := top.entry.any()
+		if key == nil || key.Kind != Key || len(key.Key) < len("env") || !isNamedAfter(v, key.Key) {
+			continue
+		}
+		if key.Key == "labels" || key.Key == "annotations" {
+			return top
+		}
+		keySpan, actionSpan := key.At.Span(), action.Span()
+		if v.Kinds.Is(values.List) && top.column > column && keySpan.File == actionSpan.File && keySpan.File != nil && sourceColumn(actionSpan) >= sourceColumn(keySpan) {
 			return top
 		}
 	}
@@ -93,7 +105,7 @@ func ownerByName(top *frame, column int, v *flow.Value) *frame {
 func isNamedAfter(v *flow.Value, key string) bool {
 	named := false
 	v.Search(flow.Collection, func(part *flow.Value) bool {
-		named = named || part.Form == flow.Ref && strings.HasSuffix(strings.ToLower(part.Node.Key), strings.ToLower(key))
+		named = named || part.Form == flow.Ref && strings.Contains(strings.ToLower(part.Node.Key), strings.ToLower(key))
 		return !named
 	})
 	return named
@@ -131,4 +143,15 @@ func isNextAction(header Origin, action *Trail) bool {
 	from, to := header.Span(), action.Span()
 	return from.File != nil && from.File == to.File && from.Start < to.Start &&
 		strings.Trim(from.File.Text[from.Start:to.Start], "|>+- \n") == ""
+}
+
+// collectionAt returns the entry whose value takes the entries of v, or a key for nil, in a column.
+func (f *frame) collectionAt(column int, v *flow.Value) (*Node, bool) {
+	isList := v != nil && v.Kinds.Is(values.List)
+	for ; f != nil && f.column >= column && (v == nil || v.Kinds.Is(values.Collection)); f = f.parent {
+		if f.column == column && (f.form == either || f.form == sequence == isList) {
+			return f.parent.entry.any(), true
+		}
+	}
+	return nil, false
 }

@@ -59,6 +59,9 @@ type Fault struct {
 	Action *Trail
 	Cut    *Cut
 	Detail string
+	// Parses is set when the lines that are out of place fit another open collection: the value of Lands.
+	Parses bool
+	Lands  *Node
 	// Opens is set when the action's first line is also the first of Key's value.
 	Opens bool
 	// Soft marks a fault that still parses, or that needs text which no known value has.
@@ -106,6 +109,9 @@ func (t *Trail) ifBlock() *Trail {
 func (w *walker) note(s *state, also cond.Cond, f Fault) {
 	if f.When = w.conds.And(s.when, also); !w.conds.Possible(f.When) || len(w.manifest.Faults) >= maxFaults {
 		return
+	}
+	if f.Cause == Ragged || f.Cause == Outside {
+		f.Lands, f.Parses = s.top.collectionAt(f.Column, f.Value)
 	}
 	f.Reached = w.manifest.Frame.Enabled
 	for _, c := range w.path {

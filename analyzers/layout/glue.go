@@ -1,33 +1,32 @@
 package layout
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+)
 
 // glued checks text that joins a line which is already under way. If the text is
 // a line of its own that a trim marker pulled up, that is a fault.
 func (w *walker) glued(s *state, text string, at Origin) bool {
-	if s.lost || s.mode == inQuotes || s.mode == inFlow || !looksLikeLine(text) && !s.endsInMarker() {
+	if s.lost || s.mode == inQuotes || s.mode == inFlow || w.splitsAtMarker(s, text, at) || !looksLikeLine(text) {
 		return false
 	}
 	cut := cutBefore(at, s.previous)
-	if cut == nil || s.mode == inBlockLine && !leavesBlock(s, at) || s.endsInDash() && text[0] == ' ' {
+	if cut == nil || s.mode == inBlockLine && !leavesBlock(s, at) || s.endsInDash() && (text[0] == ' ' || s.last == ' ') {
 		return false
 	}
-	if s.endsInMarker() && strings.HasPrefix(strings.TrimLeft(text, " "), "#") {
-		return false // Helm splits documents at --- whatever follows it
-	}
 	// An item or a key that is glued to a value is still a string, and a comment is still a comment.
-	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inPlain && text[0] == '-' || s.mode == inHead && text[0] != ' '
+	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inHead && s.last == ':' && text[0] != ' ' ||
+		(s.mode == inPlain || s.mode == inHead) && text[0] == '-' && !strings.Contains(text, ":")
 	w.glue(s, at, cut, soft)
 	return true
 }
 
 func (w *walker) glue(s *state, at Origin, cut *Cut, soft bool) {
 	f := Fault{Cause: Glued, At: at, Other: s.from, Cut: cut, Soft: soft, Detail: "the line before it", Want: -1}
-	switch {
-	case s.mode == inComment:
+	if s.mode == inComment {
 		f.Detail = "the comment before it"
-	case s.endsInMarker():
-		f.Detail = "the --- before it"
 	}
 	if s.top != nil && (s.mode == beforeValue || s.mode == inHead && s.last == ':') {
 		f.Want = s.top.column + 2
@@ -35,11 +34,28 @@ func (w *walker) glue(s *state, at Origin, cut *Cut, soft bool) {
 			f.Want = s.start + 2
 		}
 	}
-	w.fail(s, s.top.columnOrZero(), f)
-	s.muted = cut.Action
-	if s.top == nil {
-		s.resume = -1
+	// What is indented below the glued line belongs to it.
+	resume := s.top.columnOrZero()
+	if span := at.Span(); cut.Action == nil && span.File != nil {
+		resume = min(resume, span.From().Column-1+w.indent)
 	}
+	w.fail(s, resume, f)
+	s.muted = cut.Action
+}
+
+// splitsAtMarker handles output that follows --- on its line. Helm cuts the documents
+// there all the same and starts the next with that output, but other readers do not.
+func (w *walker) splitsAtMarker(s *state, text string, at Origin) bool {
+	if !s.endsInMarker() || text != "" && strings.TrimSpace(text) == "" || strings.HasPrefix(text, "-") {
+		return false
+	}
+	if cut := cutBefore(at, s.previous); cut != nil && !strings.HasPrefix(strings.TrimSpace(text), "#") {
+		w.note(s, cond.True, Fault{Cause: Glued, At: at, Other: s.from, Cut: cut, Soft: true, Detail: "the --- before it", Want: -1})
+	}
+	s.mode = skipping
+	w.endDocument(s)
+	s.mode = starting
+	return true
 }
 
 func (s *state) endsInMarker() bool {

@@ -15,6 +15,7 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 		return
 	}
 	s.eating = false
+	w.splitsAtMarker(s, "", at)
 	if s.mode == starting && s.block {
 		w.raggedText(s, v, at)
 		if w.staysInBlock(s, at); s.mode == skipping {
@@ -29,10 +30,6 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 	case starting, beforeValue:
 		w.beginHole(s, v, at)
 	case inHead, inPlain:
-		if s.endsInMarker() {
-			w.lose(s, 0)
-			return
-		}
 		w.raggedText(s, v, at)
 		s.token, s.last = w.extend(s.token, "", v, at), 0
 	case inQuotes:
@@ -43,7 +40,7 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 		if v.Has(flow.Newline) || values.Truth(w.defaultOf(v)) {
 			w.textInHeader(s, at)
 		}
-	case afterQuotes, afterValue, afterMarker:
+	case afterQuotes, afterValue:
 		w.endLine(s)
 		w.lose(s, s.top.columnOrZero())
 	}
@@ -90,6 +87,10 @@ func (w *walker) quotedHole(s *state, v *flow.Value, at Origin) {
 // raggedText checks text that may have several lines. Its later lines start in the column w.indent.
 func (w *walker) raggedText(s *state, v *flow.Value, at Origin) {
 	known := v.Has(flow.Newline) && v.Form != flow.Quote
+	if known && v.Subject() != nil {
+		text, _ := w.defaultOf(v).(string) // the function may have replaced the line breaks
+		known = flow.HasLines(text)
+	}
 	if s.lost || s.top == nil || w.trail == nil || !known && !w.isIndentedText(v) {
 		return
 	}

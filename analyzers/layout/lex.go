@@ -24,7 +24,7 @@ func (w *walker) feed(s *state, text string, at Origin) {
 	for i := 0; i < len(text) && s.mode != skipping && s.mode != inComment && s.mode != inBlockLine; {
 		i += w.read(s, text[i:], at.slice(i, len(text)))
 	}
-	if s.mode != starting {
+	if s.mode != starting && blanks(text) < len(text) {
 		s.previous = at.Trail
 	}
 }
@@ -275,6 +275,10 @@ func (w *walker) readQuoted(s *state, text string, at Origin) int {
 }
 
 func (w *walker) unclosed(s *state) {
+	if s.head && s.top != nil && s.top.status == spliced && s.start > s.top.column {
+		w.lose(s, 0) // it goes on with the last scalar that toYaml printed, and so is no quote
+		return
+	}
 	what := "this quote is never closed"
 	if s.mode == inFlow {
 		what = "this bracket is never closed"

@@ -264,8 +264,11 @@ func (w *walker) placeScalar(s *state, at Origin) bool {
 	if deeper := s.start > top.column; (deeper || s.mode == starting && s.start == top.column) && top.admitsValue() {
 		w.markRagged(s)
 		return true
-	} else if deeper && top.status == continued {
-		w.add(s, top.entry, Node{Kind: Opaque, At: at})
+	} else if deeper && (top.status == continued || top.status == spliced && !s.printsEmpty()) {
+		// It goes on with the scalar above, which may be the last that toYaml printed.
+		if top.status == continued {
+			w.add(s, top.entry, Node{Kind: Opaque, At: at})
+		}
 		s.mode = skipping
 		return false
 	}
@@ -273,7 +276,7 @@ func (w *walker) placeScalar(s *state, at Origin) bool {
 		top = top.parent
 	}
 	f := Fault{Cause: StrayScalar, At: at, Other: s.top.at, Column: s.start, Want: s.top.column + 2, Key: s.top.entry.any()}
-	if s.token != nil && s.token.hole != nil && s.token.hole.Form == flow.YAML {
+	if s.printsEmpty() {
 		if f.Cause, f.Value = EmptyAmongEntries, s.token.hole.Args[0]; s.top.status == pending {
 			f.Cause = EmptyLevel
 		}
@@ -281,6 +284,8 @@ func (w *walker) placeScalar(s *state, at Origin) bool {
 	w.failLine(s, top, f)
 	return false
 }
+
+func (s *state) printsEmpty() bool { return s.token.Hole() != nil && s.token.hole.Form == flow.YAML }
 
 // scalar reads a finished scalar.
 func (w *walker) scalar(s *state, style Style) {

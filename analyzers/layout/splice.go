@@ -17,6 +17,7 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 			for i := range states {
 				if s := &states[i]; s.muted == nil && s.mode != skipping {
 					s.eating = false
+					w.splitsAtMarker(s, "", Origin{Trail: w.trail})
 					read(s)
 					s.previous = w.trail
 				}
@@ -45,9 +46,11 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 	if kinds.Is(values.List) {
 		style = EmptyList
 	}
-	known := func(states []state) []state {
-		return w.branch(states, w.flow.Truth(v), lineEnds, filled, each(func(s *state) { w.encoded(s, whole, style, at) }))
-	}
+	empty := each(func(s *state) {
+		w.path[len(w.path)-1] = cond.True // being empty is the fault's own condition, not a way to get here
+		w.encoded(s, whole, style, at)
+	})
+	known := func(states []state) []state { return w.branch(states, w.flow.Truth(v), lineEnds, filled, empty) }
 	if kinds == v.Kinds {
 		return known(states)
 	}
@@ -142,7 +145,7 @@ func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
 	if action == nil {
 		action = at.Trail
 	}
-	if s.mode == afterMarker || s.top == nil {
+	if s.top == nil {
 		w.lose(s, 0)
 		return
 	}
@@ -210,7 +213,11 @@ func (w *walker) spliceEntries(s *state, v *flow.Value, want form, at Origin) {
 	}
 	if f := w.open(s, want, v); f != nil {
 		n.InMapping = f.form == mapping || f.form == either && v.Kinds.Is(values.Map)
-		w.enter(s, f, n, spliced)
+		status := spliced
+		if v.Form == flow.List {
+			status = loose // a list that the template built may be meant to take more keys
+		}
+		w.enter(s, f, n, status)
 	}
 }
 

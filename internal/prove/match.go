@@ -114,7 +114,8 @@ func (t *trial) isCausedAt(o *output, f fault, mark lines) bool {
 		return f.at.overlaps(after) && o.following(f.at.first, 1) >= mark.first
 	}
 	soundBefore := o.parses(f.document, mark.first)
-	if soundBefore && !o.parses(f.document, mark.last+1) && !o.parses(f.document, after.last+1) && f.at.last >= mark.first {
+	// The parser may name the start of the enclosing block, so what counts is where the text stops parsing.
+	if soundBefore && !o.parses(f.document, after.last+1) && !o.parses(f.document, o.following(mark.last, parserLag)+1) {
 		return true
 	}
 	return !f.whole && f.at.overlaps(lines{mark.first, o.following(mark.last, parserLag)}) && (soundBefore || f.at.first >= mark.first)
