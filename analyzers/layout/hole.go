@@ -1,6 +1,8 @@
 package layout
 
 import (
+"strings"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
@@ -147,4 +149,14 @@ func (w *walker) mayBeBlank(t *Text) bool {
 		}
 	}
 	return true
+}
+
+// mayBeEntry reports whether text that is all holes, after a dash, may be the first key of a mapping.
+func (w *walker) mayBeEntry(t *Text) bool {
+	hole := t.Hole()
+	if hole == nil {
+		return true
+	}
+	text, isText := w.defaultOf(hole).(string)
+	return hole.Kinds.May(values.String) && (!isText || strings.Contains(text, ":"))
 }

@@ -302,7 +302,7 @@ func (w *walker) scalar(s *state, style Style) {
 	switch literal, _ := s.token.Literal(); {
 	case style == Plain && strings.HasPrefix(literal, "*"):
 		n.Kind = Opaque // an alias
-	case unsure && (s.head || w.mayBeBlank(s.token)):
+	case unsure && (s.head && w.mayBeEntry(s.token) || w.mayBeBlank(s.token)):
 		status = vague
 	case style == Plain:
 		status = continued
