@@ -51,16 +51,19 @@ metadata:
 })
 
 func checkIndent(p *Pass) {
+	disputed := map[layout.Origin]bool{}
 	p.eachShapeFault(func(m *layout.Manifest, shape *layout.Fault, f fault) {
 		action := shape.Culprit()
 		if shape.Cause == layout.Glued {
 			action = shape.Cut.Action
 		}
-		if action == nil {
+		if action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other] {
+			return // several lines that disagree with one: that one may be the wrong one
+		} else if action == nil {
 			p.place(&f, shape.At)
 			f.Message = "this line " + misfitOf(shape)
 			f.relate(shape.Other.Span(), "it does not line up with this line")
-			p.reportFault(f)
+			disputed[shape.Other] = p.reportFault(f)
 			return
 		}
 		p.place(&f, layout.Origin{Trail: action})
@@ -186,7 +189,7 @@ func (p *Pass) needLines(f *fault, n *values.Node) {
 // wrongWidth returns the action that prints an unknown field at its own top level, if the field is right a level up or down.
 func (p *Pass) wrongWidth(m *kube.Misfit) *layout.Trail {
 	n := m.Node
-	if m.Field == "" || n.Kind != layout.Key {
+	if m.Field == "" || n.Kind != layout.Key || lostIndentation(m) != nil {
 		return nil
 	}
 	action := n.At.Trail.Beyond(n.Parent.At.Trail)

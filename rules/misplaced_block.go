@@ -56,9 +56,9 @@ spec:
 func checkMisplacedBlock(p *Pass) {
 	followed := map[source.Span]bool{}
 	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
-		if list := shape.Interrupted(); list != nil {
-			p.place(&f, shape.Key.At)
-			f.Message = fmt.Sprintf("%s comes between %s and its items", shape.Key.Key, list.Key)
+		if list, intruder := shape.Interrupted(); list != nil {
+			p.place(&f, intruder.At)
+			f.Message = fmt.Sprintf("%s comes between %s and its items", intruder.Key, list.Key)
 			f.relate(shape.At.Span(), "this item is cut off")
 			f.Help = "move it above " + list.Key
 			p.reportFault(f)

@@ -51,7 +51,8 @@ func checkMissingToYAML(p *Pass) {
 			continue
 		}
 		p.printedLeaves(at.Node.Text, flow.Collection, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
-			if kind := printedKind(v); kind != 0 && trail != nil {
+			// indent fails on anything but a string, which is for func-args to say.
+			if kind := printedKind(v); kind != 0 && trail != nil && (trail.Indent() == nil || trail.Indent().Args[0] != v) {
 				reportRawCollection(p, at, v, kind, trail, when)
 			}
 		})
@@ -108,7 +109,7 @@ func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.
 
 func toYAMLFix(n *layout.Node, action *layout.Trail, wantsCollection bool) *finding.Fix {
 	pipeline, ok := pipelineOf(action)
-	if !ok || n.InFlow || action != valueAction(n, n.At) || n.Parent.Kind == layout.Document {
+	if !ok || n.InFlow || action != valueAction(n, layout.Origin{Trail: action}) || n.Parent.Kind == layout.Document {
 		return nil
 	}
 	column := n.Parent.Column + 2

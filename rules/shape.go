@@ -22,7 +22,7 @@ func ruleFor(f *layout.Fault) string {
 	case layout.EmptyAmongEntries, layout.Malformed:
 		return "yaml-syntax"
 	case layout.ItemInMapping, layout.UnderScalar, layout.Folded:
-		if f.Interrupted() != nil {
+		if list, _ := f.Interrupted(); list != nil {
 			return "misplaced-block"
 		}
 	}

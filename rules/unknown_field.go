@@ -44,7 +44,7 @@ spec:
 
 func checkUnknownField(p *Pass) {
 	for i := range p.Kube.Misfits {
-		if m := &p.Kube.Misfits[i]; m.Field != "" && p.wrongWidth(m) == nil {
+		if m := &p.Kube.Misfits[i]; m.Field != "" && p.wrongWidth(m) == nil && lostIndentation(m) == nil {
 			reportUnknownField(p, m)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/internal/finding"
 )
@@ -46,26 +47,44 @@ metadata:
 })
 
 func checkWhitespaceTrim(p *Pass) {
-	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
-		marker := shape.Cut.Markers[0]
-		written := "-}}"
-		f.Span = marker.File.Span(marker.Start, marker.End+2)
-		if strings.HasSuffix(marker.File.Text[:marker.Start], "{{") {
-			written, f.Span = "{{-", marker.File.Span(marker.Start-2, marker.End)
+	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) { reportCut(p, shape, f) })
+	for i := range p.Kube.Misfits {
+		if m := &p.Kube.Misfits[i]; lostIndentation(m) != nil {
+			reportCut(p, &layout.Fault{At: m.Node.At, Cut: lostIndentation(m)}, p.inResource(m.Placement, m.When))
 		}
-		what := "the next line"
-		if shape.Cut.Action != nil {
-			what = "what the action prints"
-		}
-		f.Message = fmt.Sprintf("%s joins %s to %s", written, what, shape.Detail)
-		if shape.Detail == "" {
-			f.Message = written + " takes the indentation of the next line"
-		}
-		f.relate(shape.At.Span(), "this text is pulled up")
-		f.relate(shape.Other.Span(), "it joins this line")
-		f.Fix, f.Help = untrim(shape, written)
-		p.reportFault(f)
-	})
+	}
+}
+
+// lostIndentation returns the marker that moves a field up to a level where it is unknown, or nil.
+func lostIndentation(m *kube.Misfit) *layout.Cut {
+	if m.Field == "" || m.Node.Kind != layout.Key || m.Node.InFlow {
+		return nil
+	}
+	if _, misspelt := nearestField(m); misspelt {
+		return nil
+	}
+	return m.Node.At.LostIndentation(m.Node.Column)
+}
+
+func reportCut(p *Pass, shape *layout.Fault, f fault) {
+	marker := shape.Cut.Markers[0]
+	written := "-}}"
+	f.Span = marker.File.Span(marker.Start, marker.End+2)
+	if strings.HasSuffix(marker.File.Text[:marker.Start], "{{") {
+		written, f.Span = "{{-", marker.File.Span(marker.Start-2, marker.End)
+	}
+	what := "the next line"
+	if shape.Cut.Action != nil {
+		what = "what the action prints"
+	}
+	f.Message = fmt.Sprintf("%s joins %s to %s", written, what, shape.Detail)
+	if shape.Detail == "" {
+		f.Message = written + " takes the indentation of the next line"
+	}
+	f.relate(shape.At.Span(), "this text is pulled up")
+	f.relate(shape.Other.Span(), "it joins this line")
+	f.Fix, f.Help = untrim(shape, written)
+	p.reportFault(f)
 }
 
 func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {

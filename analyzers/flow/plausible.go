@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -56,9 +58,44 @@ func (f *Facts) usualValues(n *values.Node) (named, filled cond.Cond) {
 
 // Doubts counts the guesses and the odd values that a condition needs.
 func (f *Facts) Doubts(c cond.Cond) int {
-	if f.Conds.Cost(c) == cond.Free {
+	if f.Conds.Cost(c) == cond.Free || c == cond.False {
 		return 0
 	}
 	c, odd := f.plausible(c)
-	return f.Conds.Cost(c).Guesses() + odd
+	return f.Conds.Cost(c).Guesses() + odd + f.entangled(f.Conds.Solve(c))
+}
+
+// entangled counts the tests that a setting leaves as the defaults have them, although it changes a value
+// that they look at in a way that the analysis cannot follow.
+func (f *Facts) entangled(setting cond.Setting) int {
+	changed := f.Conds.Changed(setting)
+	moved, guessed := map[*values.Node]bool{}, map[*values.Node]bool{}
+	for _, atom := range changed {
+		about := f.subject(atom)
+		moved[about.node] = true
+		for _, n := range pathsIn(about.value) {
+			moved[n], guessed[n] = true, true
+		}
+	}
+	count := 0
+	for atom := range setting {
+		about := f.subject(atom)
+		if !slices.Contains(changed, atom) && (guessed[about.node] || slices.ContainsFunc(pathsIn(about.value), func(n *values.Node) bool { return moved[n] })) {
+			count++
+		}
+	}
+	return count
+}
+
+func pathsIn(v *Value) []*values.Node {
+	var paths []*values.Node
+	if v != nil && !v.Has(Lookup) {
+		v.Search(Variable, func(part *Value) bool {
+			if part.Form == Ref {
+				paths = append(paths, part.Node)
+			}
+			return true
+		})
+	}
+	return paths
 }

@@ -86,7 +86,7 @@ func ownerByName(top *frame, column int, action *Trail, v *flow.Value) *frame {
 	if v == nil {
 		return nil
 	}
-	for ; top.column >= column; top = top.parent {
+	for holdsList := false; top.column >= column; top, holdsList = top.parent, top.form != mapping {
 		key := top.entry.any()
 		if key == nil || key.Kind != Key || len(key.Key) < len("env") || !isNamedAfter(v, key.Key) {
 			continue
@@ -95,7 +95,7 @@ func ownerByName(top *frame, column int, action *Trail, v *flow.Value) *frame {
 			return top
 		}
 		keySpan, actionSpan := key.At.Span(), action.Span()
-		if v.Kinds.Is(values.List) && top.column > column && keySpan.File == actionSpan.File && keySpan.File != nil && sourceColumn(actionSpan) >= sourceColumn(keySpan) {
+		if v.Kinds.Is(values.List) && holdsList && top.column > column && keySpan.File == actionSpan.File && keySpan.File != nil && sourceColumn(actionSpan) >= sourceColumn(keySpan) {
 			return top
 		}
 	}

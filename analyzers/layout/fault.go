@@ -81,20 +81,22 @@ func (f *Fault) Culprit() *Trail {
 	return here
 }
 
-// Interrupted returns the key whose list the offending item is written for, if Key comes between the two.
-func (f *Fault) Interrupted() *Node {
-	if f.Key == nil || f.Key.Kind != Key || f.At.Literal == nil || !strings.HasPrefix(f.At.Literal.Name[f.At.Offset:], "-") {
-		return nil
+// Interrupted returns the key whose list the offending item is written for, and a key that comes between the two.
+func (f *Fault) Interrupted() (list, intruder *Node) {
+	if !strings.HasPrefix(f.At.restOfLine(), "-") {
+		return nil, nil
 	}
-	for sibling := range f.Key.Parent.Children() {
-		if sibling == f.Key {
-			break
-		}
-		if sibling.Kind == Key && (sibling.first == nil && sibling.next == f.Key || sibling.first != nil && sibling.first.At == f.At) {
-			return sibling
+	for intruder = f.Key; intruder != nil && intruder.Kind == Key; intruder = intruder.Parent {
+		for list := range intruder.Parent.Children() {
+			if list == intruder {
+				break
+			}
+			if list.Kind == Key && (list.first == nil && list.next == intruder || list.first != nil && list.first.At == f.At) {
+				return list, intruder
+			}
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // ifBlock returns the action if it has a say in where lines start, and otherwise nil.

@@ -1,7 +1,7 @@
 package layout
 
 import (
-"strings"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"

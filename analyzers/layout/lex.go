@@ -105,6 +105,10 @@ func (w *walker) begin(s *state, text string, at Origin) int {
 	}
 	switch c {
 	case '"', '\'':
+		if s.head && s.top != nil && s.top.status == spliced && s.column > s.top.column {
+			w.lose(s, s.top.column) // it may go on with the last scalar that toYaml printed, and then is no quote
+			return len(text)
+		}
 		s.mode, s.quote = inQuotes, c
 		s.column++
 		return 1
@@ -204,8 +208,11 @@ func (w *walker) endToken(s *state) bool {
 	case s.last == ':' && s.mode == inPlain:
 		w.colonInValue(s)
 	case s.last == ':':
-		if s.token.other == nil {
-			s.token = w.extend(s.token.before, strings.TrimRight(strings.TrimSuffix(s.token.literal, ":"), " "), nil, s.token.at)
+		if last := s.token; last.other == nil {
+			s.token = last.before
+			if rest := strings.TrimRight(strings.TrimSuffix(last.literal, ":"), " "); rest != "" {
+				s.token = w.extend(last.before, rest, nil, last.at)
+			}
 		}
 		w.key(s)
 	case s.mode != inHead || !isLiteral:
@@ -275,10 +282,6 @@ func (w *walker) readQuoted(s *state, text string, at Origin) int {
 }
 
 func (w *walker) unclosed(s *state) {
-	if s.head && s.top != nil && s.top.status == spliced && s.start > s.top.column {
-		w.lose(s, 0) // it goes on with the last scalar that toYaml printed, and so is no quote
-		return
-	}
 	what := "this quote is never closed"
 	if s.mode == inFlow {
 		what = "this bracket is never closed"

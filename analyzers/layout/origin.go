@@ -91,6 +91,30 @@ func (o Origin) slice(from, to int) Origin {
 	return o
 }
 
+func (o Origin) restOfLine() string {
+	if o.Literal == nil {
+		return ""
+	}
+	line, _, _ := strings.Cut(o.Literal.Name[o.Offset:], "\n")
+	return line
+}
+
+// LostIndentation returns the trim marker that makes a literal line start in a column left of where it is written, or nil.
+func (o Origin) LostIndentation(column int) *Cut {
+	if o.Literal == nil || o.Offset != 0 || o.Literal.Site.Template.File == nil {
+		return nil
+	}
+	for t := o.Trail; t != nil; t = t.Outer {
+		if indent := t.Indent(); indent != nil {
+			column -= int(indent.Width)
+		}
+	}
+	if column >= o.Span().From().Column-1 {
+		return nil
+	}
+	return cutBefore(o, o.Trail)
+}
+
 // Cut is a line break of a template that trim markers remove.
 type Cut struct {
 	// Markers are the dashes that remove it, the nearest to the text first.

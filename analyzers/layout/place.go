@@ -145,7 +145,7 @@ func (w *walker) classifyDeeper(f *Fault, top *frame, want form) {
 	case top.status == emptied:
 		f.Cause = EmptyAmongEntries
 	case top.status == continued && want == sequence && f.Value == nil:
-		f.Cause, f.Soft = Folded, true
+		f.Cause, f.Soft = Folded, !strings.Contains(f.At.restOfLine()+" ", ": ")
 	case top.status == spliced && top.form != mapping && want == mapping && f.Column == top.column+2:
 		f.Cause, f.Soft = AfterSplice, true
 	default:
@@ -155,9 +155,11 @@ func (w *walker) classifyDeeper(f *Fault, top *frame, want form) {
 
 // failLine records a fault in the indentation of a line. A trim marker that took the indentation away is its cause.
 func (w *walker) failLine(s *state, top *frame, f Fault) {
-	if f.At.Literal != nil && f.At.Trail.Beyond(s.lineTrail) == nil && f.Cause != EmptyAmongEntries {
-		if f.Cut = cutBefore(f.At, f.At.Trail); f.Cut != nil && f.At.Span().From().Column-1 != f.Column-w.indent {
-			f.Cause, f.Detail = Glued, ""
+	if f.Cause != EmptyAmongEntries {
+		if f.Cut = f.At.LostIndentation(f.Column); f.Cut != nil {
+			f.Cause = Glued
+		} else if f.Cut = f.Other.LostIndentation(s.top.column); f.Cut != nil && f.Other == s.top.at {
+			f.Cause, f.At, f.Other = Glued, f.Other, f.At
 		}
 	}
 	w.fail(s, min(top.column, f.Column-1), f)

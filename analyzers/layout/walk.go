@@ -97,14 +97,14 @@ func (w *walker) walk(states []state, v *flow.Value, lineEnds bool) []state {
 
 // isInert reports whether text with no line break leaves every state's context as it is, so that it can stay one hole.
 func isInert(states []state, v *flow.Value) bool {
-	if v.Form == flow.Text || v.Form == flow.Const {
+	if v.Form == flow.Text || v.Form == flow.Const || v.Form == flow.Print {
 		return false
 	}
 	for i := range states {
 		switch s := &states[i]; s.mode {
 		case inBlockLine, skipping:
 		case beforeValue, inPlain, inQuotes:
-			if v.Has(flow.Markup) || v.Has(flow.Literal) && v.Form != flow.Print || s.eating {
+			if v.Has(flow.Markup) || s.eating {
 				return false
 			}
 		default:
