@@ -168,23 +168,39 @@ func (e *interp) expandParts(call *Call, text *Value) (sample *Value, literalBra
 		if part.Form == Unknown && part.Has(FileText) {
 			e.filesRun = true
 		}
-		if part.Form == Ref && part.Has(Braces) {
-			var codes []string
-			for _, known := range part.Node.Known {
-				if known.Origin == values.FromDefaults {
-					eachString(known.Value, func(s string) { codes = append(codes, s) })
-				}
-			}
-			slices.Sort(codes)
-			for _, code := range slices.Compact(codes) {
-				if strings.Contains(code, "{{") {
-					sample = e.runText(call, code, nil)
-				}
-			}
-		}
 		return part.Form != Tpl && part.Name != "tpl"
 	})
+	text.Search(Braces, func(part *Value) bool {
+		if part.Form == Ref {
+			for _, code := range defaultCodes(part.Node) {
+				sample = e.runText(call, code, nil)
+			}
+		}
+		return part.Form != Tpl && part.Name != "tpl" && !mayDropText(part)
+	})
 	return sample, literalBraces
+}
+
+// mayDropText reports whether a value may hold only some of what it is made from, as a field or omit does.
+func mayDropText(v *Value) bool {
+	return v.Form == Unknown && (v.Name == "" || !v.Kinds.Is(values.String)) ||
+		slices.ContainsFunc(v.Entries, func(entry Entry) bool { return entry.except != nil })
+}
+
+// defaultCodes returns the strings in a path's defaults that hold template code, sorted.
+func defaultCodes(n *values.Node) []string {
+	var codes []string
+	for _, known := range n.Known {
+		if known.Origin == values.FromDefaults {
+			eachString(known.Value, func(s string) {
+				if strings.Contains(s, "{{") {
+					codes = append(codes, s)
+				}
+			})
+		}
+	}
+	slices.Sort(codes)
+	return slices.Compact(codes)
 }
 
 // runText walks template code that tpl is given. file is where it stands, if in a file of its own.
