@@ -41,7 +41,7 @@ func reportMixedComparison(p *Pass, call *flow.Call, a, b flow.Typing) {
 	if a.Value.Form != flow.Ref {
 		both = b
 	}
-	both.When, both.Given = b.When, append(a.Given[:len(a.Given):len(a.Given)], b.Given...)
+	both.When, both.Given = b.When, slices.Concat(a.Given, b.Given)
 	if both.Value.Form == flow.Ref && both.Kind == values.Float && a.Kind|b.Kind == values.Number {
 		f = floatFromFile(call, both.Value)
 	}

@@ -153,8 +153,8 @@ func (e *interp) giveUp(t *chart.Template, why string) {
 // walk evaluates the body of a frame.
 func (e *interp) walk(frame *Frame, body *parse.ListNode) {
 	outer := e.scope
-	vars := append(outer.vars[len(outer.vars):], variable{"$", frame.Arg, e.guard})
-	e.scope = scope{frame: frame, when: cond.True, dot: frame.Arg, vars: vars}
+	e.scope = scope{frame: frame, when: cond.True, dot: frame.Arg, vars: outer.vars[len(outer.vars):]}
+	e.declare("$", frame.Arg)
 	e.stack = append(e.stack, frame)
 	frame.walking = true
 	frame.Output = e.list(body)
@@ -207,9 +207,9 @@ type filePanic struct {
 func (p filePanic) File() string   { return p.file }
 func (p filePanic) String() string { return p.cause }
 
-// NameFileOnPanic, when deferred, adds the template's file to a panic that passes through.
+// NameFileOnPanic adds the template's file to a panic that passes through. It must be deferred.
 func NameFileOnPanic(t *chart.Template) {
-	if cause := recover(); cause != nil { //nolint:revive // This function is the one deferred.
+	if cause := recover(); cause != nil {
 		panic(filePanic{t.File.Path, fmt.Sprint(cause)})
 	}
 }

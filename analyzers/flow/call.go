@@ -114,7 +114,7 @@ func (e *interp) blank(v *Value) cond.Cond {
 func (e *interp) refuse(c cond.Cond) {
 	c = e.Conds.And(e.when, c)
 	if refusals := e.frame.refusals; e.Conds.Cost(c) < cond.Guess && len(refusals) < maxRefusals && !slices.Contains(refusals, c) {
-		e.frame.refusals = append(refusals, c)
+		e.frame.refusals = append(e.frame.refusals, c)
 	}
 }
 

@@ -26,7 +26,8 @@ func (e *interp) templateAction(n *parse.TemplateNode) *Value {
 	if n.Pipe != nil {
 		arg = e.pipeline(n.Pipe)
 	}
-	call.Args = append(e.reserve(2)[:0], e.constant(n.Name), arg)
+	call.Args = e.reserve(2)
+	call.Args[0], call.Args[1] = e.constant(n.Name), arg
 	return e.finish(call, e.callDefine(call, n.Name, arg))
 }
 
