@@ -17,7 +17,7 @@ archives:
       - goos: windows
         formats: [zip]
     files:
-      - README.md
+      - README*
       - docs/*
       - integrations/*/**
 
