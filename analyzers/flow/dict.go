@@ -43,7 +43,8 @@ func (d *Domain) Key(v *Value, key string) *Value {
 // missing returns the nil that reading an absent key gives. It remembers the map and the key.
 func (d *Domain) missing(v *Value, key string) *Value {
 	null := d.constant(nil)
-	null.Name, null.Args = key, append(d.reserve(1)[:0], v)
+	null.Name, null.Args = key, d.reserve(1)
+	null.Args[0] = v
 	null.hash = combine(v.hash, d.hashOf(key))
 	return null
 }

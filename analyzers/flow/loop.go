@@ -37,7 +37,8 @@ type loopUse struct{ testsIndex, testsAssigned bool }
 func (e *interp) rangeAction(n *parse.RangeNode) *Value {
 	over := e.commands(n.Pipe).current()
 	call := e.newCall("range", n, n.Pipe)
-	call.Args = append(e.reserve(1)[:0], over)
+	call.Args = e.reserve(1)
+	call.Args[0] = over
 	e.finish(call, e.empty)
 
 	e.loop = &loop{node: n, outer: e.loop}

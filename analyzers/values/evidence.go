@@ -134,7 +134,6 @@ func (ev *evidence) describe(n *Node) {
 	n.Partial = n.InItem && ev.lacking
 	for _, e := range ev.defaults {
 		n.Partial = n.Partial || n.InItem && !Truth(e.Value)
-		n.Anchored = n.Anchored || e.anchored
 		n.learn(e)
 	}
 	for _, e := range ev.others {
@@ -148,6 +147,7 @@ func (ev *evidence) describe(n *Node) {
 
 func (n *Node) learn(e *entry) {
 	n.Documented = n.Documented || e.documented || e.Origin == FromExample
+	n.Anchored = n.Anchored || e.anchored
 	if !e.mention {
 		n.Known = append(n.Known, e.Known)
 		n.Kinds |= KindOf(e.Value)

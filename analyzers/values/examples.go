@@ -101,10 +101,10 @@ func (g *gap) isUnder(kind Kind, indent int) bool {
 	return !g.left && g.before.awaits(kind) && indent > g.column(g.before)
 }
 
-// isProse reports whether what follows a colon is a phrase and not a value.
+// isProse reports whether what follows a colon is a phrase and not a value, or a placeholder for one such as <your token>.
 func isProse(value string) bool {
 	value, _, _ = strings.Cut(value, " #")
-	return strings.Contains(strings.TrimSpace(value), " ") && !strings.ContainsAny(value[:1], `"'[{|>&`)
+	return strings.Contains(strings.TrimSpace(value), " ") && !strings.ContainsAny(value[:1], `"'[{|>&<`)
 }
 
 // document notes that a comment names the path.

@@ -15,6 +15,7 @@ image:
   # pullPolicy: Always
   ## A remark: with a colon
   tag: v1
+  # secret: <name of a secret>
   # registry -- for helm-docs
 resources: {}
   # We leave these to you.
@@ -57,6 +58,7 @@ func TestExamples(t *testing.T) {
 		"extraEnv[].value":     "a string, documented, example=bar",
 		"image.digest":         "anything, documented",
 		"image.pullPolicy":     "a string, documented, example=Always",
+		"image.secret":         "a string, documented, example=<name of a secret>",
 		"registry":             "anything, documented",
 		"resources.limits.cpu": "a string, documented, example=100m",
 		"ports[].port":         "a number, documented, example=80",
