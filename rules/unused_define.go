@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 var _ = register(&Rule{
@@ -19,7 +20,7 @@ var _ = register(&Rule{
 is called only by such a define is reported too.
 
 The rule stays quiet in a library chart, on a name that a computed ` + "`include`" + ` may turn out to be, on one that
-` + "`values.yaml`" + ` mentions for use in ` + "`tpl`" + ` strings, and on one that an absent dependency may call.`,
+` + "`values.yaml`" + ` or the README offers for use in ` + "`tpl`" + ` strings, and on one that an absent dependency may call.`,
 	Wrong: `-- templates/_helpers.tpl --
 {{- define "demo.name" }}demo{{ end }}
 -- templates/NOTES.txt --
@@ -43,7 +44,8 @@ func checkUnusedDefine(p *Pass) {
 			continue
 		}
 		quoted := strconv.Quote(define.Name)
-		if slices.ContainsFunc(charts, func(c *chart.Chart) bool { return c.Values != nil && strings.Contains(c.Values.Text, quoted) }) {
+		offers := func(doc *source.File) bool { return doc != nil && strings.Contains(doc.Text, quoted) }
+		if slices.ContainsFunc(charts, func(c *chart.Chart) bool { return offers(c.Values) || offers(c.Files["README.md"]) }) {
 			continue
 		}
 		p.Report(finding.Finding{
