@@ -1,0 +1,189 @@
+package kube
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// Dangling is a reference to something that the chart does not declare, on the paths where When holds.
+type Dangling struct {
+	From *Resource
+	Name Name
+	When cond.Cond
+	// Reached is the condition that the reference is printed, and so is the object that it means.
+	Reached cond.Cond
+	// What is "volume", "port" or "label". Key is the label's.
+	What, Key string
+	// To is the object that lacks it, and Owner says what part: "pod", "container" or "Service".
+	To    *Resource
+	Owner string
+}
+
+// target is an object that a selector can pick: a pod template or a Service.
+type target struct {
+	Pod
+	owner string
+}
+
+// selection describes a kind that picks other objects by their labels, and names their ports.
+type selection struct {
+	selector, ports []string
+	services        bool
+}
+
+func selectionOf(r *Resource) (selection, bool) {
+	labels := []string{"spec", "selector", "matchLabels"}
+	switch r.Group() + "/" + r.Kind {
+	case "/Service":
+		return selection{selector: labels[:2], ports: []string{"spec", "ports", "[]", "targetPort"}}, true
+	case "monitoring.coreos.com/ServiceMonitor":
+		return selection{labels, []string{"spec", "endpoints", "[]", "port"}, true}, true
+	case "monitoring.coreos.com/PodMonitor":
+		return selection{selector: labels, ports: []string{"spec", "podMetricsEndpoints", "[]", "port"}}, true
+	case "networking.k8s.io/NetworkPolicy":
+		return selection{selector: []string{"spec", "podSelector", "matchLabels"}, ports: []string{"spec", "ingress", "[]", "ports", "[]", "port"}}, true
+	case "policy/PodDisruptionBudget":
+		return selection{selector: labels}, true
+	}
+	return selection{selector: labels}, r.IsWorkload()
+}
+
+// linker follows the references between the objects of a release.
+type linker struct {
+	*Reader
+	pods, services []target
+	ports          map[*layout.Node]Names
+	found          []Dangling
+}
+
+// Dangling returns the mounts, port names and selectors that find nothing.
+func (k *Facts) Dangling() []Dangling {
+	l := &linker{Reader: k.Reader(), ports: map[*layout.Node]Names{}}
+	for _, pod := range k.Pods() {
+		l.pods = append(l.pods, target{pod, "pod"})
+		l.linkPod(pod)
+	}
+	for _, r := range k.Resources {
+		if r.Is("Service") {
+			l.services = append(l.services, target{Pod{r, r.Node}, "Service"})
+		}
+	}
+	for _, r := range k.Resources {
+		if s, ok := selectionOf(r); ok {
+			l.linkSelector(r, s)
+		} else if r.Kind == "Ingress" && r.Group() == "networking.k8s.io" {
+			l.linkBackends(r)
+		}
+	}
+	return l.found
+}
+
+// own returns the names at a path that the chart itself spells. A port's number is no name.
+func (l *linker) own(n *layout.Node, path ...string) []Name {
+	var own []Name
+	for _, key := range n.Find(path...) {
+		own = append(own, l.Names(key).List...)
+	}
+	return slices.DeleteFunc(own, func(name Name) bool {
+		return name.User || !name.Known || name.Text == "" || values.KindOf(values.Resolve(name.Text)) != values.String
+	})
+}
+
+func (l *linker) add(d Dangling) {
+	if l.conds.Possible(d.When) {
+		l.found = append(l.found, d)
+	}
+}
+
+// linkWithin checks references to names that the same resource must declare.
+func (l *linker) linkWithin(d Dangling, references []Name, declared Names) {
+	for _, d.Name = range references {
+		d.Reached = l.conds.And(d.Name.When, d.From.When)
+		d.When = l.Lacks(declared, d.Name.Spelling, d.Reached)
+		l.add(d)
+	}
+}
+
+func (l *linker) linkPod(pod Pod) {
+	r, volumes := pod.Resource, l.Volumes(pod)
+	for _, c := range pod.Containers() {
+		mounts := append(l.own(c, "volumeMounts", "[]", "name"), l.own(c, "volumeDevices", "[]", "name")...)
+		l.linkWithin(Dangling{From: r, To: r, What: "volume", Owner: "pod"}, mounts, volumes)
+		var probed []Name
+		for probe := range c.Children() {
+			if strings.HasSuffix(probe.Key, "Probe") {
+				probed = slices.Concat(probed, l.own(probe, "httpGet", "port"), l.own(probe, "tcpSocket", "port"))
+			}
+		}
+		if probed != nil {
+			// The kubelet looks for a probe's port in that container alone.
+			ports := Names{Open: r.Manifest.Unknown}
+			l.Collect(&ports, c, "ports", "[]", "name")
+			l.linkWithin(Dangling{From: r, To: r, What: "port", Owner: "container"}, probed, ports)
+		}
+	}
+}
+
+func (l *linker) printed(t target) cond.Cond {
+	return l.conds.And(l.Installed(t.Resource), t.Node.When)
+}
+
+func (l *linker) portsOf(t target) Names {
+	names, ok := l.ports[t.Node]
+	if !ok && t.Resource.Is("Service") {
+		names.Open = t.Resource.Manifest.Unknown
+		l.Collect(&names, t.Node, "spec", "ports", "[]", "name")
+	} else if !ok {
+		names = l.Ports(t.Pod)
+	}
+	l.ports[t.Node] = names
+	return names
+}
+
+// pick is a target with the condition that a reference surely means it.
+type pick struct {
+	target
+	when cond.Cond
+}
+
+// linkPorts checks that one of the picked objects declares each port.
+func (l *linker) linkPorts(r *Resource, ports []Name, picks []pick) {
+	for _, port := range ports {
+		missing := l.conds.And(port.When, r.When)
+		for _, p := range picks {
+			missing = l.conds.Or(l.conds.And(missing, l.printed(p.target).Not()), l.Lacks(l.portsOf(p.target), port.Spelling, missing))
+		}
+		for _, p := range picks {
+			l.add(Dangling{
+				From: r, Name: port, When: l.conds.And(missing, p.when), Reached: l.conds.And(port.When, p.when),
+				What: "port", To: p.Resource, Owner: p.owner,
+			})
+		}
+	}
+}
+
+func (l *linker) linkBackends(r *Resource) {
+	backends := append(r.Node.Find("spec", "rules", "[]", "http", "paths", "[]", "backend", "service"), r.Node.Find("spec", "defaultBackend", "service")...)
+	for _, backend := range backends {
+		ports := l.own(backend, "port", "name")
+		if ports == nil {
+			continue
+		}
+		var picks []pick
+		wanted := l.Names(backend, "name")
+		for _, service := range l.services {
+			named := cond.False
+			for _, name := range l.Names(service.Node, "metadata", "name").List {
+				named = l.conds.Or(named, l.conds.And(name.When, l.Has(wanted, name.Spelling)))
+			}
+			if named != cond.False {
+				picks = append(picks, pick{service, l.conds.And(named, l.printed(service))})
+			}
+		}
+		l.linkPorts(r, ports, picks)
+	}
+}

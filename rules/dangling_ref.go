@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "dangling-ref",
+	Group:    Kubernetes,
+	Severity: finding.Warning,
+	Summary:  "A mount, port name or selector that finds nothing",
+	Doc: `The objects of a chart refer to each other by name and by label, and Helm checks none of it. The rule follows:
+
+- a mount to the volumes and claim templates of its pod;
+- a probe's port to the ports of its container;
+- a port name of a Service, NetworkPolicy, PodMonitor, ServiceMonitor or Ingress to the pods or Services that it picks;
+- the selector of those kinds, of a PodDisruptionBudget or of a workload to the labels of the chart's own objects.
+
+It judges the chart's own names, with lists such as ` + "`extraVolumes`" + ` left empty, and is quiet on a name from the user's
+values. A selector is reported only if it matches nothing on any branch, and is plainly meant for an object of the chart.`,
+	Wrong: `-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      volumeMounts:
+        - name: cache
+          mountPath: /cache
+  volumes:
+    - name: scratch
+      emptyDir: {}
+`,
+	Right: `-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      volumeMounts:
+        - name: cache
+          mountPath: /cache
+  volumes:
+    - name: cache
+      emptyDir: {}
+`,
+	Check: checkDanglingRef,
+})
+
+// maxSwitches is the most values that a dangling reference may need changed, beyond those that print it.
+const maxSwitches = 1
+
+func checkDanglingRef(p *Pass) {
+	conds := p.Flow.Conds
+	for _, d := range p.Kube.Dangling() {
+		if conds.Cost(d.When) > conds.Cost(d.Reached)+maxSwitches*cond.Change {
+			continue
+		}
+		f := p.inOutput(d.From.Manifest, d.When, cond.True)
+		switch d.What {
+		case "volume":
+			f.Message = fmt.Sprintf("the pod has no volume named %q, so it is never created", d.Name.Text)
+			f.Help = "add the volume, or put the mount under the volume's condition"
+		case "port":
+			f.Message = fmt.Sprintf("the %s has no port named %q, so this %s reaches nothing", d.Owner, d.Name.Text, referrer(d))
+			f.Help = fmt.Sprintf("use the name of one of the %s's ports, under the same condition", d.Owner)
+		default:
+			f.Message = fmt.Sprintf("the selector of this %s matches no %s of the chart: the nearest lacks the label %s: %s", d.From.Kind, d.Owner, d.Key, d.Name.Text)
+			f.Help = "print the selector and the labels with one helper"
+		}
+		if n := d.Name.At; n.Kind == layout.Splice {
+			p.placeOwn(&f, n.At)
+		} else {
+			p.placeOwn(&f, n.Parent.At)
+		}
+		if d.To != d.From {
+			f.relate(d.To.VersionAt.Parent.At.Span(), "the "+d.To.Kind+" is here")
+		}
+		p.reportFault(f)
+	}
+}
+
+func referrer(d kube.Dangling) string {
+	if d.Owner == "container" {
+		return "probe"
+	}
+	return d.From.Kind
+}

@@ -1,0 +1,101 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "duplicate-resource",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "Two objects of one kind, namespace and name",
+	Doc: `A cluster holds one object for a kind, a namespace and a name. Helm sends both, and the install fails or the
+second overwrites the first. A loop whose objects leave the item out of their name has the same fault.
+
+The rule is quiet where the conditions exclude each other, and on hooks, which may share a name.`,
+	Wrong: `-- templates/a.yaml --
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}
+-- templates/b.yaml --
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}
+`,
+	Right: `-- templates/a.yaml --
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}
+-- templates/b.yaml --
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}-scripts
+`,
+	Check: checkDuplicateResource,
+})
+
+// namedResource is a resource under one of its names.
+type namedResource struct {
+	*kube.Resource
+	name kube.Name
+}
+
+func checkDuplicateResource(p *Pass) {
+	counts := map[string]int{}
+	for _, r := range p.Kube.Resources {
+		counts[r.Kind]++
+	}
+	reader, earlier := p.Kube.Reader(), map[string][]namedResource{}
+	resources := slices.Clone(p.Kube.Resources)
+	slices.SortStableFunc(resources, func(a, b *kube.Resource) int {
+		return strings.Compare(a.Manifest.Frame.Template.Name, b.Manifest.Frame.Template.Name)
+	})
+	for _, r := range resources {
+		if r.Kind == "" || counts[r.Kind] == 1 || r.IsHook() {
+			continue
+		}
+		for _, name := range reader.Names(r.Node, "metadata", "name").List {
+			for _, other := range earlier[r.Kind] {
+				if same := reader.Same(name.Spelling, other.name.Spelling); same != cond.False && other.Node != r.Node && other.Group() == r.Group() {
+					reportDuplicate(p, reader, other, namedResource{r, name}, same)
+				}
+			}
+			earlier[r.Kind] = append(earlier[r.Kind], namedResource{r, name})
+		}
+	}
+}
+
+func reportDuplicate(p *Pass, reader *kube.Reader, first, second namedResource, when cond.Cond) {
+	conds := p.Flow.Conds
+	for _, each := range []namedResource{first, second} {
+		when = conds.And(conds.And(when, each.name.When), conds.And(p.Kube.Installed(each.Resource), each.Manifest.Unknown.Not()))
+	}
+	if !conds.Possible(when) || second.name.Known && second.name.Text == "" && conds.Implies(when, reader.Usual(second.name.Spelling)) {
+		return
+	}
+	// Two iterations may take different branches.
+	if when = conds.And(when, reader.SameNamespace(first.Resource, second.Resource)); p.Flow.DependsOnItem(when) {
+		return
+	}
+	f := p.inOutput(second.Manifest, when, cond.True)
+	p.placeOwn(&f, second.name.At.Parent.At)
+	f.Message = fmt.Sprintf("another %s has the same name and namespace, so the two cannot both be installed", second.Kind)
+	f.Help = "give each its own name, or make their conditions exclude each other"
+	if first.Manifest == second.Manifest && second.name.At.Again {
+		f.Message = fmt.Sprintf("each iteration prints a %s of the same name, so they cannot all be installed", second.Kind)
+		f.Help = "put the item in the name"
+	}
+	f.relate(first.name.At.Parent.At.Span(), "the other is named here")
+	f.claim = finding.Claim{Stage: finding.StageSchema, Expect: "duplicate resource"}
+	p.reportFault(f)
+}

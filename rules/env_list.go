@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "env-list",
+	Group:    Types,
+	Severity: finding.Warning,
+	Off:      true,
+	Summary:  "Environment variables kept as a list in the values",
+	Doc: `Helm merges maps and replaces lists. A user who adds one variable to a list must repeat all the others, and two
+values files cannot each add their own. A map from name to value has neither problem.`,
+	Wrong: `-- values.yaml --
+env:
+  - name: MODE
+    value: fast
+-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      env:
+        {{- toYaml .Values.env | nindent 8 }}
+`,
+	Right: `-- values.yaml --
+env:
+  MODE: fast
+-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      env:
+        {{- range $name, $value := .Values.env }}
+        - name: {{ $name }}
+          value: {{ $value | quote }}
+        {{- end }}
+`,
+	Check: checkEnvList,
+})
+
+func checkEnvList(p *Pass) {
+	for _, at := range p.Kube.Values {
+		report := func(list *values.Node, origin layout.Origin, when cond.Cond) {
+			if !list.Kinds.May(values.List) {
+				return
+			}
+			f := p.inOutput(at.Resource.Manifest, when, at.Node.When)
+			f.Message = fmt.Sprintf("%s is a list of variables, so an override replaces all of them", flow.PathName(list))
+			f.Help = "keep a map from name to value, and range over it"
+			p.placeAtEntry(&f, at.Node, origin)
+			f.useKnown(list, nil)
+			p.reportFault(f)
+		}
+		switch n := at.Node; {
+		case n.Kind == layout.Splice && isEnvVar(at.Type.Elem()):
+			for _, spread := range p.Flow.Spreads(n.Value) {
+				if spread.Value.Form == flow.Ref {
+					report(spread.Value.Node, n.At, p.Flow.Conds.And(p.Kube.When(at), spread.When))
+				}
+			}
+		case n.Parent.Key == "name" && isEnvVar(at.Resource.TypeAt(n.Parent.Parent)):
+			p.printedLeaves(n.Text, flow.PerItem, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
+				if v.Form == flow.Ref && v.Node.Key == "name" && v.Node.Parent.IsItem {
+					report(v.Node.Parent.Parent, layout.Origin{Trail: trail}, when)
+				}
+			})
+		}
+	}
+}
+
+func isEnvVar(t *kube.Type) bool { return t != nil && t.Name == "EnvVar" }

@@ -1,0 +1,120 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "literal-quotes",
+	Group:    Kubernetes,
+	Severity: finding.Warning,
+	Summary:  "Quotes in an argument that no shell removes",
+	Doc: `A container's ` + "`command`" + ` and ` + "`args`" + ` go to the program as they are. In ` + "`--flag=\"x\"`" + ` the quotes are inside the YAML
+scalar, so the program gets them as part of the value.
+
+The rule is quiet when the container runs a shell, and when the quotes are around the whole argument.`,
+	Wrong: `-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      args:
+        - --name={{ .Release.Name | quote }}
+`,
+	Right: `-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      args:
+        - "--name={{ .Release.Name }}"
+`,
+	Check: checkLiteralQuotes,
+})
+
+var (
+	quotedFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(--?\w[\w.-]*)=(\\?"[^"]*"|''?[^']*''?)$`) })
+	shellWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*/)?(ba|da|a|z|k|pw)?sh$`) })
+)
+
+func checkLiteralQuotes(p *Pass) {
+	for _, pod := range p.Kube.Pods() {
+		for _, container := range pod.Containers() {
+			for _, item := range append(container.Find("command", "[]"), container.Find("args", "[]")...) {
+				for n := range item.Children() {
+					if n.Kind == layout.Scalar && n.Style != layout.Block {
+						checkArgument(p, kube.Placement{Resource: pod.Resource, Node: n}, container)
+					}
+				}
+			}
+		}
+	}
+}
+
+func checkArgument(p *Pass, at kube.Placement, container *layout.Node) {
+	if text, literal := at.Node.Text.Literal(); literal && !strings.ContainsAny(text, `"'`) {
+		return
+	}
+	for _, form := range at.Node.Text.Forms(p.Flow.Conds, p.Kube.When(at)) {
+		text := sketch(form)
+		if !strings.ContainsAny(text, `"'`) {
+			continue
+		}
+		match := quotedFlag().FindStringSubmatch(text)
+		if match == nil {
+			continue
+		}
+		f := p.inOutput(at.Resource.Manifest, p.Flow.Conds.And(form.When, runsShell(p, container).Not()), at.Node.When)
+		f.Message = "no shell reads this argument, so the program gets the quotes as part of its value"
+		f.Help = "remove the quotes, or put them around the whole argument"
+		f.claim = finding.Claim{Stage: finding.StageOutput, Expect: "=" + match[2][:1]}
+		p.placeOwn(&f, form.Parts[slices.IndexFunc(form.Parts, isPrintedPart)].At)
+		p.reportFault(f)
+	}
+}
+
+// sketch returns the text of a form with a letter for each printed value.
+func sketch(form layout.Form) string {
+	var text strings.Builder
+	for _, part := range form.Parts {
+		switch {
+		case part.Value == nil:
+			text.WriteString(part.Text)
+		case part.Value.Form == flow.Quote:
+			text.WriteString(part.Value.Name + "x" + part.Value.Name)
+		default:
+			text.WriteByte('x')
+		}
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// runsShell is the condition that a container may hand its arguments to a shell.
+func runsShell(p *Pass, container *layout.Node) cond.Cond {
+	reader := p.Kube.Reader()
+	command := reader.Names(container, "command", "[]")
+	shell := command.Open
+	for _, word := range append(command.List, reader.Names(container, "args", "[]").List...) {
+		if shellWord().MatchString(word.Text) {
+			shell = p.Flow.Conds.Or(shell, word.When)
+		}
+	}
+	return shell
+}

@@ -1,0 +1,131 @@
+package rules
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "lossy-scalar",
+	Group:    Types,
+	Severity: finding.Warning,
+	Summary:  "An unquoted scalar that YAML changes",
+	Doc: `Helm reads values as YAML 1.1, where ` + "`1.20`" + ` is the number 1.2, ` + "`0123`" + ` is 83 and ` + "`yes`" + ` is true. The text is lost
+before any template sees it, so ` + "`quote`" + ` cannot bring it back.
+
+The rule reports such a value when it reaches an image or a label, or when its key ends in ` + "`tag`" + ` or ` + "`version`" + `. It also
+checks ` + "`appVersion`" + ` in Chart.yaml. Numbers meant as numbers, such as a file mode or a ratio, are left alone.
+The fix quotes the scalar. It is unsafe, as it changes the value's type.`,
+	Wrong: `-- values.yaml --
+tag: 1.20
+-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:{{ .Values.tag }}
+`,
+	Right: `-- values.yaml --
+tag: "1.20"
+-- templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:{{ .Values.tag }}
+`,
+	Check: checkLossyScalar,
+})
+
+func checkLossyScalar(p *Pass) {
+	for _, c := range p.Chart.Linted() {
+		checkAppVersion(p, c)
+	}
+	done := map[source.Span]bool{}
+	var walk func(*values.Node)
+	walk = func(n *values.Node) {
+		for i, known := range n.Known {
+			written, becomes, lossy := known.Lossy()
+			if lossy && known.Origin != values.FromExample && !strings.EqualFold(written, becomes) && !done[known.Span] && p.owns(known.Span) {
+				done[known.Span] = reportLossy(p, n, &n.Known[i], lossyFinding(known.Span, n.String(), becomes))
+			}
+		}
+		for _, child := range n.Children() {
+			walk(child)
+		}
+		if n.Parent != nil && len(n.Known) > 0 && !n.IsItem && values.KindOf(n.Default) == values.List {
+			walk(n.Item())
+		}
+	}
+	walk(p.Values.Root)
+}
+
+func lossyFinding(span source.Span, name, becomes string) finding.Finding {
+	quoted := strconv.Quote(span.Text())
+	return finding.Finding{
+		Span: span, Message: fmt.Sprintf("YAML reads %s as %s, so %s is not what is written here", span.Text(), becomes, name),
+		Help: "write " + quoted, Fix: rewrite(span, quoted, false),
+	}
+}
+
+// reportLossy reports a changed value if it is meant as text, and tells whether it is.
+func reportLossy(p *Pass, n *values.Node, known *values.Known, lossy finding.Finding) (reported bool) {
+	key := strings.ToLower(n.Key)
+	// A switch such as checkVersion: no is meant as a boolean.
+	isVersion := key == "tag" || key == "version" ||
+		(strings.HasSuffix(key, "tag") || strings.HasSuffix(key, "version")) && values.KindOf(known.Value) != values.Bool
+	for _, at := range p.Kube.Values {
+		if at.Node.Text == nil || !isImageOrLabel(at.Node.Parent) {
+			continue
+		}
+		p.printedLeaves(at.Node.Text, flow.Variable, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
+			for v.Subject() != nil {
+				v = v.Subject().Bare()
+			}
+			if v.Form != flow.Ref || v.Node != n && (!v.Node.IsItem || v.Node.Parent != n.Parent) {
+				return
+			}
+			f := p.inOutput(at.Resource.Manifest, when, at.Node.When)
+			f.Finding, f.claim = lossy, finding.Claim{Stage: finding.StageOutput, Place: p.ownAction(trail).Span(), Expect: fmt.Sprint(known.Value)}
+			f.useKnown(n, known)
+			f.relate(f.claim.Place, "it is printed here")
+			reported = p.reportFault(f) || reported
+		})
+	}
+	if isVersion && !reported {
+		p.Report(lossy)
+	}
+	return isVersion || reported
+}
+
+func isImageOrLabel(key *layout.Node) bool {
+	return key.Key == "image" || key.Key == "appVersion" || key.Parent != nil && (key.Parent.Key == "labels" || key.Parent.Key == "matchLabels")
+}
+
+func checkAppVersion(p *Pass, c *chart.Chart) {
+	if c.Meta.AppVersion == "" || values.KindOf(values.Resolve(c.Meta.AppVersion)) == values.String {
+		return
+	}
+	field := chart.Locate(c.Manifest, "appVersion")
+	_, rest, _ := strings.Cut(field.Text(), ":")
+	written, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+	if written != "" && written != c.Meta.AppVersion && !strings.ContainsAny(written[:1], `"'!&*>|#`) {
+		start := field.End - len(rest) + strings.Index(rest, written)
+		p.Report(lossyFinding(field.File.Span(start, start+len(written)), ".Chart.AppVersion", c.Meta.AppVersion))
+	}
+}

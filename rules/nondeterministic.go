@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "nondeterministic",
+	Group:    Types,
+	Severity: finding.Warning,
+	Summary:  "Output that differs on every render",
+	Doc: "`now`" + `, the ` + "`rand`" + ` and ` + "`gen`" + ` families, ` + "`uuidv4`" + ` and salted hashes give a new result each time. Every upgrade then
+replaces the password or the certificate, and a GitOps tool never sees the release as in sync.
+
+The rule is quiet on a fallback that is used only when ` + "`lookup`" + ` finds nothing, and on hooks and tests.`,
+	Wrong: `-- templates/secret.yaml --
+apiVersion: v1
+kind: Secret
+metadata:
+  name: web
+data:
+  password: {{ randAlphaNum 24 | b64enc }}
+`,
+	Right: `-- templates/secret.yaml --
+apiVersion: v1
+kind: Secret
+metadata:
+  name: web
+data:
+  {{- $old := (lookup "v1" "Secret" .Release.Namespace "web").data | default dict }}
+  password: {{ $old.password | default (randAlphaNum 24 | b64enc) }}
+`,
+	Check: checkNondeterministic,
+})
+
+func checkNondeterministic(p *Pass) {
+	for _, at := range p.Kube.Values {
+		n := at.Node
+		if n.Value != nil && n.Value.Has(flow.Random) && !at.Resource.IsHook() {
+			(&randomSearch{Pass: p, at: at}).visit(n.Value, n.At.Trail, p.Kube.When(at))
+		} else if n.Text != nil && n.Text.Traits&flow.Random != 0 && !at.Resource.IsHook() {
+			n.Text.Holes(p.Flow.Conds, flow.Random, p.Kube.When(at), (&randomSearch{Pass: p, at: at}).visit)
+		}
+	}
+}
+
+// randomSearch follows a printed value down to the calls that make it differ.
+type randomSearch struct {
+	*Pass
+	at    kube.Placement
+	steps int
+}
+
+func (s *randomSearch) visit(v *flow.Value, trail *layout.Trail, when cond.Cond) {
+	conds := s.Flow.Conds
+	if s.steps++; !v.Has(flow.Random) || !conds.Possible(when) || s.steps > maxLeafSteps {
+		return
+	}
+	switch {
+	case v.Form == flow.Choice:
+		if !s.Flow.DependsOnLookup(v.Cond) {
+			s.visit(v.Args[0], trail, conds.And(when, v.Cond))
+			s.visit(v.Args[1], trail, conds.And(when, v.Cond.Not()))
+		}
+	case v.Form == flow.Unknown && v.Has(flow.Lookup), v.Form == flow.Dict && v.Name != "":
+		// As with dig, the function may pick what is stored. A built-in object is only handed on.
+	case v.Form == flow.Unknown && strings.HasSuffix(v.Name, "sum") && v.Args[0].Has(flow.Literal):
+		// The checksum of a manifest: that one is judged where it is printed.
+	case v.Form == flow.Unknown && v.Site.Node != nil && !slices.ContainsFunc(v.Args, func(arg *flow.Value) bool { return arg.Has(flow.Random) }):
+		s.report(v, trail, when)
+	default:
+		for _, arg := range v.Args {
+			s.visit(arg, trail, when)
+		}
+		for _, entry := range v.Entries {
+			s.visit(entry.Value, trail, conds.And(when, entry.When))
+		}
+	}
+}
+
+func (s *randomSearch) report(call *flow.Value, trail *layout.Trail, when cond.Cond) {
+	if s.Flow.DependsOnLookup(when) {
+		return
+	}
+	f := s.inOutput(s.at.Resource.Manifest, when, s.at.Node.When)
+	printer := s.ownAction(trail).Span()
+	if f.Span = call.Site.Span(); !s.owns(f.Span) {
+		f.Span = printer
+	}
+	f.Message = fmt.Sprintf("%s gives a new result on every render, so each upgrade changes the %s", call.Name, cmp.Or(s.at.Resource.Kind, "object"))
+	if f.Help = "take it from the values, or keep the installed one with lookup"; !s.at.Resource.Is("Secret") {
+		f.Help = "print something that follows from the values, such as a checksum"
+	}
+	if !printer.Contains(f.Span) {
+		f.relate(printer, "it is printed here")
+	}
+	s.reportFault(f)
+}

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/finding"
+)
+
+var _ = register(&Rule{
+	Name:     "removed-api",
+	Group:    Kubernetes,
+	Severity: finding.Error,
+	Summary:  "An API version that the cluster no longer serves",
+	Doc: `Kubernetes drops beta API versions, and an install that sends one fails. With ` + "`--kube-version`" + ` this is an error
+for that cluster. Without it, it is a warning if any cluster that the chart's ` + "`kubeVersion`" + ` allows has dropped the version.
+
+The rule is quiet on a branch that ` + "`.Capabilities`" + ` chooses, and on an old version that the user must ask for
+in the stead of a current one.`,
+	Wrong: `-- templates/pdb.yaml --
+apiVersion: policy/v1beta1
+kind: PodDisruptionBudget
+metadata:
+  name: web
+`,
+	Right: `-- templates/pdb.yaml --
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: web
+`,
+	Check: checkRemovedAPI,
+})
+
+func checkRemovedAPI(p *Pass) {
+	for _, r := range p.Kube.Resources {
+		minor, replacement, removed := kube.Removed(r.APIVersion, r.Kind)
+		if !removed || p.Flow.DependsOnCluster(r.When) || isOptIn(p, r) {
+			continue
+		}
+		f := p.inOutput(r.Manifest, p.Flow.Conds.And(r.When, p.Flow.KubeAtLeast(minor)), cond.True)
+		f.Message = fmt.Sprintf("Kubernetes 1.%d removed %s from %s, so installing it fails there", minor, r.Kind, r.APIVersion)
+		if f.Help = "use " + replacement; replacement == "" {
+			f.Help = fmt.Sprintf("remove it, or print it only if .Capabilities.APIVersions.Has %q", r.APIVersion+"/"+r.Kind)
+		}
+		if p.KubeVersion == "" {
+			f.Severity = finding.Warning
+		}
+		f.claim = finding.Claim{Stage: finding.StageSchema, Path: []string{"apiVersion"}}
+		for _, form := range r.VersionAt.Text.Forms(p.Flow.Conds, f.at.When) {
+			if i := slices.IndexFunc(form.Parts, isPrintedPart); i >= 0 && f.Span.File == nil {
+				p.placeOwn(&f, form.Parts[i].At)
+			}
+		}
+		p.reportFault(f)
+	}
+}
+
+func isPrintedPart(part layout.Part) bool {
+	return part.Value != nil || strings.TrimSpace(part.Text) != ""
+}
+
+// isOptIn reports whether the document has a served version unless the user asks for this one.
+func isOptIn(p *Pass, r *kube.Resource) bool {
+	return slices.ContainsFunc(p.Kube.Resources, func(other *kube.Resource) bool {
+		if other.Node != r.Node || other.Kind != r.Kind {
+			return false
+		}
+		_, _, removed := kube.Removed(other.APIVersion, other.Kind)
+		return !removed && p.Flow.Conds.Cost(other.When) < p.Flow.Conds.Cost(r.When)
+	})
+}
