@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,6 +131,12 @@ func rolls(p *Pass, n *layout.Node) (found bool) {
 			}
 			entry.Text.Holes(p.Flow.Conds, flow.Variable, cond.True, look)
 			for value := range entry.Children() {
+				// The checksum of a constant text has been worked out already.
+				text, _ := value.Text.Literal()
+				if hole := value.Text.Hole(); hole != nil {
+					text, _ = hole.Bare().Str()
+				}
+				found = found || len(text) == 2*sha256.Size
 				value.Text.Holes(p.Flow.Conds, flow.Variable, cond.True, look)
 			}
 		}

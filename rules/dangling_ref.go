@@ -58,13 +58,23 @@ spec:
 	Check: checkDanglingRef,
 })
 
-// maxSwitches is the most values that a dangling reference may need changed, beyond those that print it.
-const maxSwitches = 1
+// isLikely reports whether a reference dangles whenever it is printed, or after one more change among two at most.
+func isLikely(conds *cond.Table, d kube.Dangling) bool {
+	cost, reached := conds.Cost(d.When), conds.Cost(d.Reached)
+	return cost == reached || cost == reached+cond.Change && reached <= cond.Change
+}
 
 func checkDanglingRef(p *Pass) {
-	conds := p.Flow.Conds
+	type cause struct {
+		in   *layout.Node
+		name *kube.Spelling
+		what string
+	}
+	reported := map[cause]bool{}
 	for _, d := range p.Kube.Dangling() {
-		if conds.Cost(d.When) > conds.Cost(d.Reached)+maxSwitches*cond.Change {
+		// One volume is missing once, however many containers mount it.
+		why := cause{d.From.Node, d.Name.Spelling, d.What}
+		if reported[why] && d.What == "volume" || !isLikely(p.Flow.Conds, d) {
 			continue
 		}
 		f := p.inOutput(d.From.Manifest, d.When, cond.True)
@@ -87,7 +97,7 @@ func checkDanglingRef(p *Pass) {
 		if d.To != d.From {
 			f.relate(d.To.VersionAt.Parent.At.Span(), "the "+d.To.Kind+" is here")
 		}
-		p.reportFault(f)
+		reported[why] = p.reportFault(f)
 	}
 }
 

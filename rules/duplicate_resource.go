@@ -3,10 +3,12 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -87,15 +89,30 @@ func reportDuplicate(p *Pass, reader *kube.Reader, first, second namedResource, 
 	if when = conds.And(when, reader.SameNamespace(first.Resource, second.Resource)); p.Flow.DependsOnItem(when) {
 		return
 	}
+	if usesRivalDefine(p, first) || usesRivalDefine(p, second) {
+		return
+	}
 	f := p.inOutput(second.Manifest, when, cond.True)
 	p.placeOwn(&f, second.name.At.Parent.At)
 	f.Message = fmt.Sprintf("another %s has the same name and namespace, so the two cannot both be installed", second.Kind)
 	f.Help = "give each its own name, or make their conditions exclude each other"
-	if first.Manifest == second.Manifest && second.name.At.Again {
-		f.Message = fmt.Sprintf("each iteration prints a %s of the same name, so they cannot all be installed", second.Kind)
-		f.Help = "put the item in the name"
+	if first.Manifest == second.Manifest && first.name.At.Parent.At.Span() == f.Span {
+		f.Message = fmt.Sprintf("this %s is printed more than once with one name, and only one can be installed", second.Kind)
+		f.Help = "put the loop's item, or the helper's argument, in the name"
 	}
 	f.relate(first.name.At.Parent.At.Span(), "the other is named here")
 	f.claim = finding.Claim{Stage: finding.StageSchema, Expect: "duplicate resource"}
 	p.reportFault(f)
+}
+
+// usesRivalDefine reports whether a name is printed by a define that replaces one of the resource's own chart.
+// That cause is define-collision's to report.
+func usesRivalDefine(p *Pass, r namedResource) bool {
+	own := r.Manifest.Frame.Template.Chart
+	return slices.ContainsFunc(p.Chart.Namespace().Overridden(), func(loser *chart.Define) bool {
+		winner := p.Chart.Namespace().Lookup(loser.Name)
+		line := r.name.At.Parent.At.Span()
+		return loser.Template.Chart == own && winner.Template.File != loser.Template.File && line.File != nil &&
+			strings.Contains(line.File.Line(line.From().Line).Text(), strconv.Quote(loser.Name))
+	})
 }

@@ -31,6 +31,8 @@ kind: Deployment
 metadata:
   name: api
   labels: {app: api, team: shop}
+spec:
+  template: {}
 -- cart/Chart.yaml --
 apiVersion: v2
 name: cart
@@ -41,6 +43,8 @@ kind: Deployment
 metadata:
   name: cart
   labels: {app: cart, team: shop}
+spec:
+  template: {}
 -- web/Chart.yaml --
 apiVersion: v2
 name: web
@@ -51,6 +55,8 @@ kind: Deployment
 metadata:
   name: web
   labels: {app: web}
+spec:
+  template: {}
 `,
 	Right: `-- api/Chart.yaml --
 apiVersion: v2
@@ -62,6 +68,8 @@ kind: Deployment
 metadata:
   name: api
   labels: {app: api, team: shop}
+spec:
+  template: {}
 -- cart/Chart.yaml --
 apiVersion: v2
 name: cart
@@ -72,6 +80,8 @@ kind: Deployment
 metadata:
   name: cart
   labels: {app: cart, team: shop}
+spec:
+  template: {}
 -- web/Chart.yaml --
 apiVersion: v2
 name: web
@@ -82,6 +92,8 @@ kind: Deployment
 metadata:
   name: web
   labels: {app: web, team: shop}
+spec:
+  template: {}
 `,
 	Across: &Across{Digest: digestLabels, Compare: compareLabels},
 })

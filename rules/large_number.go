@@ -59,7 +59,7 @@ func checkLargeNumber(p *Pass) {
 
 // staysNumber reports whether a scalar is one unquoted value, in a field that takes the number which YAML makes of it.
 func staysNumber(p *Pass, at kube.Placement) bool {
-	if at.Node.Style != layout.Plain || at.Type.Shape == kube.String {
+	if at.Node.Style != layout.Plain || at.Type.Shape == kube.String || at.Type.Shape == kube.Bytes {
 		return false
 	}
 	return !slices.ContainsFunc(at.Node.Text.Forms(p.Flow.Conds, at.Node.When), func(form layout.Form) bool {

@@ -81,7 +81,7 @@ func checkArgument(p *Pass, at kube.Placement, container *layout.Node) {
 		if match == nil {
 			continue
 		}
-		f := p.inOutput(at.Resource.Manifest, p.Flow.Conds.And(form.When, runsShell(p, container).Not()), at.Node.When)
+		f := p.inOutput(at.Resource.Manifest, p.Flow.Conds.And(form.When, runsShell(p, container).Not()), cond.True)
 		f.Message = "no shell reads this argument, so the program gets the quotes as part of its value"
 		f.Help = "remove the quotes, or put them around the whole argument"
 		f.claim = finding.Claim{Stage: finding.StageOutput, Expect: "=" + match[2][:1]}

@@ -11,6 +11,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 var _ = register(&Rule{
@@ -58,6 +59,8 @@ type randomSearch struct {
 	*Pass
 	at    kube.Placement
 	steps int
+	// last is the call reported last. Two on one line make one value.
+	last source.Span
 }
 
 func (s *randomSearch) visit(v *flow.Value, trail *layout.Trail, when cond.Cond) {
@@ -103,5 +106,7 @@ func (s *randomSearch) report(call *flow.Value, trail *layout.Trail, when cond.C
 	if !printer.Contains(f.Span) {
 		f.relate(printer, "it is printed here")
 	}
-	s.reportFault(f)
+	if sameLine := s.last.File == f.Span.File && s.last.File != nil && s.last.From().Line == f.Span.From().Line; (!sameLine || s.last == f.Span) && s.reportFault(f) {
+		s.last = f.Span
+	}
 }

@@ -153,6 +153,9 @@ type pick struct {
 // linkPorts checks that one of the picked objects declares each port.
 func (l *linker) linkPorts(r *Resource, ports []Name, picks []pick) {
 	for _, port := range ports {
+		if l.isOptional(r, port, picks) {
+			continue
+		}
 		missing := l.conds.And(port.When, r.When)
 		for _, p := range picks {
 			missing = l.conds.Or(l.conds.And(missing, l.printed(p.target).Not()), l.Lacks(l.portsOf(p.target), port.Spelling, missing))
@@ -164,6 +167,20 @@ func (l *linker) linkPorts(r *Resource, ports []Name, picks []pick) {
 			})
 		}
 	}
+}
+
+// isOptional reports whether a port is declared on some paths, and is one that charts leave idle on the
+// others: that of a sidecar among a Service's or a policy's several, or of an object with a switch of its own.
+func (l *linker) isOptional(r *Resource, port Name, picks []pick) bool {
+	declared := cond.False
+	for _, p := range picks {
+		declared = l.conds.Or(declared, l.Has(l.portsOf(p.target), port.Spelling))
+	}
+	if declared == cond.False {
+		return false
+	}
+	oneOfSeveral := r.Kind == "NetworkPolicy" || len(r.Node.Find("spec", "ports", "[]")) > 1
+	return oneOfSeveral || len(picks) > 1 || l.flow.DependsOnItem(declared)
 }
 
 func (l *linker) linkBackends(r *Resource) {

@@ -2,8 +2,10 @@ package kube
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/layout"
 )
 
 // linkSelector checks that a selector picks an object of the chart, and that what it picks has the ports it names.
@@ -35,7 +37,7 @@ func (l *linker) linkSelector(r *Resource, s selection) {
 	}
 	if picks != nil {
 		l.linkPorts(r, ports, picks)
-	} else {
+	} else if s.services || r.IsWorkload() || !l.spawnsPods() {
 		l.explainMiss(r, selector, targets, selects)
 	}
 }
@@ -62,7 +64,7 @@ func (l *linker) explainMiss(r *Resource, selector *Labels, targets []target, se
 		}
 		when = l.conds.And(when, l.conds.Or(misses, both.Not()))
 		when = l.conds.And(when, t.Resource.Manifest.Unknown.Not())
-		if len(missed) < fewest && (t.Resource == r || isMeantFor(selector, labels, missed)) {
+		if len(missed) < fewest && (t.Resource == r || isMeantFor(selector, labels, missed) && (t.Resource.Is("Service") || !anySetLater(labels, missed))) {
 			fewest = len(missed)
 			nearest = Dangling{From: r, Reached: both, What: "label", Key: missed[0], To: t.Resource, Owner: t.owner}
 		}
@@ -94,4 +96,36 @@ func (l *Labels) holds(text string) bool {
 	return slices.ContainsFunc(l.Keys, func(key string) bool {
 		return slices.ContainsFunc(l.Get(key).List, func(value Name) bool { return value.Known && value.Text == text })
 	})
+}
+
+// anySetLater reports whether a controller may add one of the keys to a running pod, as it
+// does to mark a leader. The keys that name an application are always the chart's to set.
+func anySetLater(labels *Labels, keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return labels.Get(key).List == nil && !strings.HasPrefix(key, "app.kubernetes.io/") &&
+			!slices.Contains([]string{"app", "component", "name", "release", "chart"}, key)
+	})
+}
+
+// spawnsPods reports whether the release may have pods that no template shows:
+// it may create them itself, or it has a custom resource that an operator may run.
+func (l *linker) spawnsPods() bool {
+	grants := func(rule *layout.Node, field string, words ...string) bool {
+		return slices.ContainsFunc(l.Names(rule, field, "[]").List, func(name Name) bool { return name.Text == "*" || slices.Contains(words, name.Text) })
+	}
+	return slices.ContainsFunc(l.Resources, func(r *Resource) bool {
+		if r.Kind == "Role" || r.Kind == "ClusterRole" {
+			return slices.ContainsFunc(r.Node.Find("rules", "[]"), func(rule *layout.Node) bool {
+				return grants(rule, "verbs", "create") && grants(rule, "resources", "pods", "deployments", "statefulsets", "daemonsets", "jobs")
+			})
+		}
+		return strings.Contains(r.Group(), ".") && !slices.ContainsFunc(podless(), func(suffix string) bool {
+			return strings.HasSuffix(r.Group(), suffix) || strings.HasSuffix(r.Kind, suffix)
+		})
+	})
+}
+
+// podless returns the ends of the groups and kinds that charts commonly use and that stand for no pod.
+func podless() []string {
+	return []string{"k8s.io", "cert-manager.io", "openshift.io", "istio.io", "Monitor", "Rule", "Policy", "Route", "Secret", "Config"}
 }
