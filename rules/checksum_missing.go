@@ -85,7 +85,7 @@ func checkChecksumMissing(p *Pass) {
 		return !pod.Resource.IsWorkload() || pod.Resource.IsHook() || rolls(p, pod.Node) || rolls(p, pod.Resource.Node)
 	})
 	for _, r := range p.Kube.Resources {
-		if len(pods) > 0 && (r.Is("ConfigMap") || r.Is("Secret")) {
+		if len(pods) > 0 && (r.Is("ConfigMap") || r.Is("Secret")) && hasData(r) {
 			for _, name := range reader.Names(r.Node, "metadata", "name").List {
 				configs = append(configs, namedResource{r, name})
 			}
@@ -108,6 +108,11 @@ func checkChecksumMissing(p *Pass) {
 			p.reportFault(f)
 		}
 	}
+}
+
+// hasData tells configuration from an empty object that a controller fills.
+func hasData(r *kube.Resource) bool {
+	return slices.ContainsFunc([]string{"data", "stringData", "binaryData"}, func(field string) bool { return r.Node.Find(field) != nil })
 }
 
 // rolls reports whether the metadata of an object or a pod has, on any path, an entry that is there to restart pods.

@@ -70,7 +70,7 @@ func staysNumber(p *Pass, at kube.Placement) bool {
 
 func reportLarge(p *Pass, at kube.Placement, v *flow.Value, trail *layout.Trail, when cond.Cond) {
 	claim := finding.Claim{Stage: finding.StageOutput}
-	if isCallOf(v, "b64enc") {
+	if isEncoded(v) {
 		v, claim = unquoted(v.Args[0]), finding.Claim{}
 	}
 	action := p.ownAction(trail)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -52,16 +53,23 @@ func checkRemovedAPI(p *Pass) {
 		}
 		f.claim = finding.Claim{Stage: finding.StageSchema, Path: []string{"apiVersion"}}
 		for _, form := range r.VersionAt.Text.Forms(p.Flow.Conds, f.at.When) {
-			if i := slices.IndexFunc(form.Parts, isPrintedPart); i >= 0 && f.Span.File == nil {
-				p.placeOwn(&f, form.Parts[i].At)
+			if i := slices.IndexFunc(form.Parts, isPrintedPart); i >= 0 && !isUsersChoice(form.Parts[i].Value, r) {
+				here := f
+				here.at.When = form.When
+				p.placeOwn(&here, form.Parts[i].At)
+				p.reportFault(here)
 			}
 		}
-		p.reportFault(f)
 	}
 }
 
 func isPrintedPart(part layout.Part) bool {
 	return part.Value != nil || strings.TrimSpace(part.Text) != ""
+}
+
+// isUsersChoice reports whether the version is a value that the user would have to set to the removed one.
+func isUsersChoice(v *flow.Value, r *kube.Resource) bool {
+	return v != nil && v.Form == flow.Ref && v.Node.Default != r.APIVersion
 }
 
 // isOptIn reports whether the document has a served version unless the user asks for this one.

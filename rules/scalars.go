@@ -66,7 +66,7 @@ func unquoted(v *flow.Value) *flow.Value {
 	return v
 }
 
-// isCallOf reports whether a value is the result of a function with one argument.
-func isCallOf(v *flow.Value, function string) bool {
-	return v.Form == flow.Unknown && v.Name == function && len(v.Args) == 1
+// isEncoded reports whether a value is the result of b64enc.
+func isEncoded(v *flow.Value) bool {
+	return v.Form == flow.Unknown && v.Name == "b64enc" && len(v.Args) == 1
 }

@@ -48,6 +48,11 @@ data:
 })
 
 func checkSecretBase64(p *Pass) {
+	for _, at := range p.Kube.Values {
+		if n := at.Node; n.Kind == layout.Splice && n.Parent.Key == "data" && n.Parent.Parent == at.Resource.Node && at.Resource.Is("Secret") {
+			checkSplicedData(p, at)
+		}
+	}
 	for _, field := range []string{"data", "stringData"} {
 		for _, at := range p.Kube.SecretValues(field) {
 			if at.Node.Text == nil || at.Node.Text.Traits&flow.Lookup != 0 {
@@ -67,6 +72,22 @@ func checkSecretBase64(p *Pass) {
 func isBase64(text string) bool {
 	_, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
 	return err == nil
+}
+
+// checkSplicedData judges the known entries of a map that toYaml prints as data.
+func checkSplicedData(p *Pass, at kube.Placement) {
+	for _, member := range p.Flow.Members(at.Node.Value) {
+		value, _ := p.Flow.Default(member.Value)
+		if text, _ := value.(string); isBase64(text) || member.Value.Has(flow.Braces|flow.Lookup) {
+			continue
+		}
+		f := p.inResource(at, p.Flow.Conds.And(p.Kube.When(at), p.Flow.Conds.And(member.When, p.Flow.Unchanged(member.Value))))
+		f.Message = fmt.Sprintf("the entry %s of this Secret data is not base64, so the API server refuses it", member.Key)
+		f.Help = "print the map under stringData"
+		p.placeAtEntry(&f, at.Node, at.Node.At)
+		f.useKnown(member.Value.Node, nil)
+		p.reportFault(f)
+	}
 }
 
 func checkEncoded(p *Pass, at kube.Placement, form layout.Form) {
@@ -132,7 +153,7 @@ func judgePlain(p *Pass, f *fault, at kube.Placement, v *flow.Value) bool {
 
 func mayBeEncoded(v *flow.Value) (found bool) {
 	v.Search(0, func(part *flow.Value) bool {
-		found = found || isCallOf(part, "b64enc")
+		found = found || isEncoded(part)
 		return !found
 	})
 	return found
@@ -142,7 +163,7 @@ func mayBeEncoded(v *flow.Value) (found bool) {
 func encodesNeighbour(at kube.Placement, n *values.Node) bool {
 	for key := range at.Node.Parent.Parent.Children() {
 		for scalar := range key.Children() {
-			if hole := scalar.Text.Hole(); hole != nil && isCallOf(unquoted(hole), "b64enc") {
+			if hole := scalar.Text.Hole(); hole != nil && isEncoded(unquoted(hole)) {
 				if v := unquoted(unquoted(hole).Args[0]); v.Form == flow.Ref && v.Node.Parent == n.Parent && v.Node != n {
 					return true
 				}
@@ -172,7 +193,7 @@ func asksForBase64(n *values.Node) bool {
 func checkNotEncoded(p *Pass, at kube.Placement, form layout.Form) {
 	part, sole := form.Sole()
 	// Random bytes are encoded to make a printable key of them.
-	if !sole || !isCallOf(unquoted(part.Value), "b64enc") || part.Value.Has(flow.Random) {
+	if !sole || !isEncoded(unquoted(part.Value)) || part.Value.Has(flow.Random) {
 		return
 	}
 	f := p.inOutput(at.Resource.Manifest, form.When, at.Node.When)

@@ -53,7 +53,7 @@ func checkSecretDefault(p *Pass) {
 }
 
 func reportDefaults(p *Pass, at kube.Placement, part layout.Part, v *flow.Value, when cond.Cond) {
-	if v = unquoted(v); isCallOf(v, "b64enc") {
+	if v = unquoted(v); isEncoded(v) {
 		for _, c := range p.Flow.Cases(v.Args[0]) {
 			reportDefaults(p, at, part, c.Value, p.Flow.Conds.And(when, c.When))
 		}
