@@ -52,7 +52,7 @@ func checkNilDeref(p *Pass) {
 		base := read.Base
 		isMap := base.Kinds.May(values.Map|values.Object) && (base.Node == nil || !values.KindOf(base.Node.Default).May(values.Scalar|values.List))
 		switch {
-		case isMap && len(read.Rest) == 0, hasOwnRule(read):
+		case isMap && len(read.Rest) == 0, p.hasOwnRule(read):
 		case !isMap:
 			checkFieldOfScalar(p, read)
 		default:
@@ -66,12 +66,12 @@ func checkNilDeref(p *Pass) {
 	}
 }
 
-// hasOwnRule reports whether a read has a dashed key, or is about the root context, a built-in object or a lookup.
-func hasOwnRule(read *flow.Read) bool {
-	if _, isIndex := read.Node.(*parse.CommandNode); !isIndex && strings.Contains(read.Key+strings.Join(read.Rest, ""), "-") {
+// hasOwnRule reports whether a read is about the root context, a built-in object or a lookup.
+func (p *Pass) hasOwnRule(read *flow.Read) bool {
+	base := read.Base
+	if base.Form == flow.Dict && len(base.Entries) == 0 && p.Flow.DependsOnLookup(read.When) {
 		return true
 	}
-	base := read.Base
 	return flow.IsRootKey(read.Key) || slices.ContainsFunc(read.Rest, flow.IsRootKey) || base.Has(flow.Lookup) && base.Form != flow.Dict ||
 		base.Form == flow.Builtin || base.Form == flow.Dict && base.Name != "" || base.Form == flow.Const && strings.HasPrefix(base.Name, ".")
 }
@@ -79,7 +79,7 @@ func hasOwnRule(read *flow.Read) bool {
 func checkFieldOfNil(p *Pass, read *flow.Read, arm *flow.Value, when cond.Cond, failed map[section]cond.Cond) {
 	f := fault{at: read.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender, Expect: "nil pointer"}}
 	f.at.When = when
-	if from, key, ok := arm.Missing(); ok && from.Name == "" {
+	if from, key, ok := arm.Missing(); ok && from.Name == "" && !p.readsWrongArgument(read) {
 		if key == read.Key {
 			from = read.Base // as set and merge have left it
 		}

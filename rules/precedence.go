@@ -9,7 +9,7 @@ import (
 
 // speakers lists the rules that speak first for a cause, in order. Any of them silences the rest.
 var speakers = []string{
-	"syntax", "template-pipe", "dot-scope", "define-collision", "nil-deref", "undefined-value", "whitespace-trim",
+	"syntax", "dashed-key", "template-pipe", "dot-scope", "define-collision", "nil-deref", "undefined-value", "whitespace-trim",
 	"document-separator", "missing-toyaml", "indent", "env-quote", "unquoted-string",
 }
 

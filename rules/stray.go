@@ -24,7 +24,7 @@ func (p *Pass) strays() []*stray {
 	byNode := map[*values.Node]*stray{}
 	for _, read := range p.Flow.Reads {
 		n := read.Result.Node
-		if n == nil || n.Key != read.Key || len(n.Known) > 0 || n.Documented || n.Foreign || hasOwnRule(read) || !spellsKey(read) ||
+		if n == nil || n.Key != read.Key || len(n.Known) > 0 || n.Documented || n.Foreign || p.hasOwnRule(read) || !spellsKey(read) ||
 			p.Flow.Made(n) || !p.owns(source.Span{File: read.Frame.Template.File}) {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -50,7 +51,7 @@ func checkUnknownField(p *Pass) {
 	}
 	for _, r := range p.Kube.Resources {
 		checkRequiredFields(p, r)
-		if meant, ok := spell.Nearest(r.Kind, kube.KindsOf(r.APIVersion)); ok && !r.Known && !slices.Contains(kube.KindsOf(r.APIVersion), r.Kind) {
+		if meant, ok := spell.Nearest(r.Kind, kube.KindsOf(r.APIVersion)); ok && !r.Known && !slices.Contains(kube.KindsOf(r.APIVersion), r.Kind) && !p.isChosen(r) {
 			for key := range r.Node.Named("kind") {
 				f := p.inOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When), key.When)
 				p.place(&f, key.At)
@@ -59,6 +60,14 @@ func checkUnknownField(p *Pass) {
 			}
 		}
 	}
+}
+
+// isChosen reports whether a kind is a word that the user may set, which templates often compare in lower case.
+func (p *Pass) isChosen(r *kube.Resource) bool {
+	return slices.ContainsFunc(r.Node.Find("kind"), func(key *layout.Node) bool {
+		words := p.Kube.Words(key)
+		return len(words) > 1 && words[0].Text != r.Kind && words[0].At.Printed() != nil && words[0].At.Printed().Form == flow.Ref
+	})
 }
 
 func nearestField(m *kube.Misfit) (string, bool) { return spell.Nearest(m.Field, m.Type.Fields()) }

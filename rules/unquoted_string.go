@@ -16,7 +16,8 @@ var _ = register(&Rule{
 ConfigMaps and Secrets. In any field it also reports known text that YAML does not read as a plain string, such as
 ` + "`*.example.com`" + ` or JSON.
 
-It gives no warning for a value that holds the name of something. ` + "`quote-always`" + ` covers the other string fields.
+It gives no warning for a value that holds the name of something, nor for one that the chart does not declare.
+` + "`quote-always`" + ` covers the other string fields.
 
 The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own.`,
 	Wrong: `-- values.yaml --
@@ -39,11 +40,14 @@ metadata:
   annotations:
     example.com/scrape: {{ .Values.scrape | quote }}
 `,
-	Check: func(p *Pass) { checkQuoting(p, isNoName) },
+	Check: func(p *Pass) { checkQuoting(p, isWorthQuoting) },
 })
 
-// isNoName leaves out values such as controller.name: nobody calls a component 1234.
-func isNoName(m *kube.Misfit) bool {
-	key := strings.ToLower(m.Source.Key)
-	return !strings.HasSuffix(key, "name") && !strings.HasSuffix(key, "namespace") || strings.HasSuffix(key, "username")
+// isWorthQuoting leaves out values such as controller.name, since nobody calls a component 1234,
+// and overrides that values.yaml does not even offer.
+func isWorthQuoting(m *kube.Misfit) bool {
+	n := m.Source
+	key := strings.ToLower(n.Key)
+	isName := (strings.HasSuffix(key, "name") || strings.HasSuffix(key, "namespace")) && !strings.HasSuffix(key, "username")
+	return !isName && (n.Declared || n.Documented || n.InItem || len(n.Known) > 0)
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"math"
+	"strings"
 
 	"github.com/spf13/cast"
 
@@ -49,18 +50,21 @@ func (d *Domain) equalCases(a, b *Value) cond.Cond {
 	case b.Kinds.May(values.Number) && countable(a):
 		k := cast.ToInt(b.Const)
 		return d.Conds.And(d.atLeast(a, k), d.atLeast(a, k+1).Not())
-	case b.Kinds == values.String && a.Subject() != nil && a.Subject().Bare().Form == Ref && (a.Name == "lower" || a.Name == "upper"):
-		if subject := a.Subject().Bare(); subject.Kinds == values.String && d.keepsDefault(a, subject) {
-			return d.pathEquals(subject.Node, b.Const)
-		}
+	case b.Kinds == values.String && a.Form == Unknown && (a.Name == "lower" || a.Name == "upper") && a.Args[0].Bare().Form == Ref:
+		return d.equalsInAnyCase(a.Args[0].Bare().Node, b)
 	}
 	return d.guess(d.symmetric(a, b))
 }
 
-// keepsDefault reports whether a function leaves the default of its subject as it is.
-func (d *Domain) keepsDefault(result, subject *Value) bool {
-	value, ok := d.Default(result)
-	return ok && value == subject.Node.Default
+// equalsInAnyCase is the condition that a path holds a word, written as its default or an earlier test has it.
+func (d *Domain) equalsInAnyCase(n *values.Node, word *Value) cond.Cond {
+	text, _ := word.Str()
+	for _, known := range d.Candidates(n) {
+		if strings.EqualFold(known, text) {
+			return d.pathEquals(n, known)
+		}
+	}
+	return d.pathEquals(n, text)
 }
 
 // symmetric returns eq of two values, which hashes alike in either order.

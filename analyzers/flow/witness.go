@@ -123,7 +123,7 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 	case about.value.Has(Lookup):
 		return "lookup finds something in the cluster"
 	}
-	if about.value.Form == Unknown && about.value.Name == "" {
+	if about.value.Form == Unknown && (about.value.Name == "" || len(pathsIn(about.value)) == 0 && !about.value.Has(KubeVersion)) {
 		return "a test that cannot be tied to values goes that way"
 	}
 	return fmt.Sprintf("%s is %t", about.value, on)

@@ -202,8 +202,8 @@ func (x *expander) value(forms []Form, v *flow.Value, part Part) []Form {
 	case flow.Text:
 		part.Text, part.At = v.Name, Origin{part.At.Trail, v, 0, int32(len(v.Name))}
 	case flow.Const:
-		if v.Const != nil {
-			part.Text = fmt.Sprint(v.Const)
+		if part.Value = v; v.Const != nil {
+			part.Text, part.Value = fmt.Sprint(v.Const), nil
 		}
 	default:
 		part.Value = v

@@ -74,7 +74,7 @@ chartlint could not do its job.`,
 	root.SetVersionTemplate("chartlint {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	f.register(root)
-	root.AddCommand(newRules(), newExplain())
+	root.AddCommand(newRules(), newExplain(), newLSP())
 	return root
 }
 
