@@ -66,6 +66,13 @@ func (t *trial) findFault(plain *output) answer {
 			return confirmed(f.stage, plain.faults[i].message)
 		}
 	}
+	for _, f := range marked.faults {
+		if f.stage == finding.StageYAML && slices.ContainsFunc(plain.faults, f.isLike) {
+			if hidden, ok := t.findHidden(marked, f, marks); ok {
+				return confirmed(finding.StageYAML, hidden.message)
+			}
+		}
+	}
 	// Where the output does not show the place, as for a variable, the path has to tell.
 	if t.claim.Stage == finding.StageSchema && len(t.claim.Path) > 0 && (marks == nil || !t.place.prints()) {
 		i := slices.IndexFunc(plain.faults, func(f fault) bool {
@@ -111,7 +118,7 @@ func (t *trial) isCausedAt(o *output, f fault, mark lines) bool {
 		return f.at.overlaps(mark)
 	case f.stage == finding.StageSchema:
 		// The faulty field is on these lines or has them as its value: not any field above them.
-		return f.at.overlaps(after) && o.following(f.at.first, 1) >= mark.first
+		return f.at.overlaps(after) && o.following(f.at.first, 1) >= mark.first || t.isDuplicateAcross(o, f, mark)
 	}
 	soundBefore := o.parses(f.document, mark.first)
 	// The parser may name the start of the enclosing block, so what counts is where the text stops parsing.

@@ -129,7 +129,6 @@ func syntaxFault(f *file, d document, err error) fault {
 
 // extent returns the lines of the entry that starts on a line: up to the next that is no deeper.
 func (o *output) extent(d document, first int) lines {
-	depth := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 	own := o.lines[min(first, d.last)]
 	for next := first + 1; next <= d.last; next++ {
 		line := o.lines[next]
@@ -157,6 +156,8 @@ func (o *output) parses(d document, before int) bool {
 	data, err := yaml.YAMLToJSON([]byte(strings.Join(kept[:min(max(before-d.first, 0), len(kept))], "")))
 	return err == nil && (data[0] == '{' || string(data) == "null")
 }
+
+func depth(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
 func isItem(line string) bool { return strings.HasPrefix(strings.TrimSpace(line)+" ", "- ") }
 

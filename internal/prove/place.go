@@ -61,6 +61,11 @@ func (p *place) code() string { return p.content[p.first.Inner.Start:p.first.Inn
 // prints reports whether the place is text or an action that prints.
 func (p *place) prints() bool { return p.first == nil || !silentAction().MatchString(p.code()) }
 
+// trims reports whether the place removes the space on either side of it.
+func (p *place) trims() bool {
+	return p.first != nil && p.first.TrimLeft || p.last != nil && p.last.TrimRight
+}
+
 // marked returns the template with a marker printed on each side of the place.
 // A marker beside an action takes over its trimming, so the rest of the output stays the same.
 func (p *place) marked() string {
