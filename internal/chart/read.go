@@ -208,11 +208,7 @@ func (w *walker) walk(dir, prefix string) error {
 func (w *walker) visit(path, name string) error {
 	info, err := os.Stat(path)
 	if err != nil {
-		// An editor's lock file is a link to nowhere, and hidden by Helm's default pattern.
-		if link, linkErr := os.Lstat(path); linkErr == nil && w.rules.Ignore(name, link) {
-			return nil
-		}
-		return err
+		return w.brokenLink(path, name, err)
 	}
 	if w.rules.Ignore(name, info) {
 		w.hidden = append(w.hidden, name)
@@ -233,6 +229,20 @@ func (w *walker) visit(path, name string) error {
 	err = w.walk(path, name+"/")
 	w.ancestors = w.ancestors[:len(w.ancestors)-1]
 	return err
+}
+
+// brokenLink explains why a file that its folder lists cannot be looked at.
+func (w *walker) brokenLink(path, name string, err error) error {
+	link, linkErr := os.Lstat(path)
+	if linkErr != nil {
+		return err
+	}
+	// An editor's lock file is a link to nowhere, and hidden by Helm's default pattern.
+	if w.rules.Ignore(name, link) {
+		return nil
+	}
+	target, _ := os.Readlink(path) // only to name it
+	return fmt.Errorf("%s: Helm cannot follow this symbolic link to %s: %w", path, target, errors.Unwrap(err))
 }
 
 // newFile keeps binary content as it is, and normalises text.

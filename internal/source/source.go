@@ -38,6 +38,11 @@ func Normalize(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, BOM), "\r\n", "\n")
 }
 
+// IsUTF16 reports whether a text starts with the byte order mark of UTF-16, as PowerShell's > writes it.
+func IsUTF16(text string) bool {
+	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
+}
+
 // Position is a place as people count it: from 1, in characters.
 type Position struct{ Line, Column int }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"text/template/parse"
+
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 // rootName names the text itself while it is parsed, so that no define clashes with it.
@@ -17,6 +19,10 @@ const rootName = "\x00"
 // It always returns a tree: what is wrong with the text is in its Problems.
 func Parse(text string) *Tree {
 	t := &Tree{Text: text}
+	if source.IsUTF16(text) {
+		t.Problems = []Problem{{Message: "this file is saved as UTF-16, in which Helm finds no action", Help: "save it as UTF-8", Refused: true}}
+		return t
+	}
 	if strings.IndexByte(text, 0) >= 0 {
 		t.Problems = []Problem{{
 			Message: "this file is binary, but Helm reads everything in templates/ as a template",

@@ -13,6 +13,8 @@ const (
 	MaxNesting = 200
 	// MaxElseIfs limits the else-if arms of the blocks that are open at once.
 	MaxElseIfs = 2000
+	// maxFields limits the names after a dot in one action, which the rules compare with each other.
+	maxFields = 1000
 )
 
 const spaces = " \t\r\n"
@@ -87,7 +89,7 @@ func (s *scanner) code(from int) (end int, closed bool) {
 		}
 		at += i + len("/**/")
 	}
-	for depth := 0; at < len(text); {
+	for depth, fields := 0, 0; at < len(text); {
 		switch c := text[at]; c {
 		case '{', '}':
 			if at+1 < len(text) && text[at+1] == c {
@@ -99,6 +101,10 @@ func (s *scanner) code(from int) (end int, closed bool) {
 			}
 			continue
 		case '.':
+			if fields++; fields > maxFields {
+				s.refuse(Range{at, at + 1}, fmt.Sprintf("this action reads more than %d fields, which is chartlint's limit", maxFields))
+				return at, false
+			}
 			at = s.field(at + 1)
 			continue
 		case '(':
