@@ -14,6 +14,7 @@ import (
 
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 var _ = register(&Rule{
@@ -27,7 +28,8 @@ not SemVer, a field of the wrong type, two dependencies under one name, a broken
 
 It also reports what ` + "`helm lint`" + ` fails: a version written as a number, a bad address, fields that
 need ` + "`apiVersion: v2`" + `, and a chart in ` + "`charts/`" + ` that no dependency declares. An ` + "`appVersion`" + ` that YAML
-changes is left to ` + "`lossy-scalar`.",
+changes is left to ` + "`lossy-scalar`.\n\n" +
+		"For Helm 4 it reports a `values.yaml` in UTF-16, and a `templates` or `crds` that is not a folder.",
 	Wrong: `-- Chart.yaml --
 apiVersion: v2
 name: demo
@@ -46,12 +48,28 @@ func checkChartMetadata(p *Pass) {
 		for _, problem := range c.Problems {
 			p.Report(finding.Finding{Span: problem.Span, Message: problem.Message})
 		}
+		checkChartFiles(p, c)
 		if !c.Unreadable {
 			m := manifestCheck{p, c}
 			m.versions()
 			m.addresses()
 			m.undeclaredSubcharts()
 		}
+	}
+}
+
+// checkChartFiles reports the files whose name or encoding Helm 4 refuses.
+func checkChartFiles(p *Pass, c *chart.Chart) {
+	if p.Helm == 3 {
+		return
+	}
+	for _, name := range []string{"templates", "crds"} {
+		if file := c.Files[name]; file != nil {
+			p.Report(finding.Finding{Span: file.Span(0, 0), Message: name + " must be a folder, and Helm 4's lint fails a file of that name"})
+		}
+	}
+	if c.Values != nil && source.IsUTF16(c.Values.Text) {
+		p.Report(finding.Finding{Span: c.Values.Span(0, 0), Message: "this file is saved as UTF-16, which Helm 4 cannot load", Help: "save it as UTF-8"})
 	}
 }
 
@@ -120,9 +138,9 @@ func (m manifestCheck) addresses() {
 	if m.Meta.Icon != "" && !isAbsoluteURL(m.Meta.Icon) {
 		m.report(fmt.Sprintf("the icon %q is not a URL", m.Meta.Icon), help, "icon")
 	}
-	for i, source := range m.Meta.Sources {
-		if !isAbsoluteURL(source) {
-			m.report(fmt.Sprintf("the source %q is not a URL", source), help, "sources", strconv.Itoa(i))
+	for i, address := range m.Meta.Sources {
+		if !isAbsoluteURL(address) {
+			m.report(fmt.Sprintf("the source %q is not a URL", address), help, "sources", strconv.Itoa(i))
 		}
 	}
 	for i, person := range m.Meta.Maintainers {

@@ -19,7 +19,10 @@ indentation shows to be open, where Helm names the end of the file.
 
 It also reports ` + "`{ { .Values.x } }`" + `, which a YAML formatter leaves behind and Helm prints as it
 stands. Comments and braces inside strings are left alone. A file of the chart that is given to
-` + "`tpl`" + ` is a template too, and fails when that call runs.`,
+` + "`tpl`" + ` is a template too, and fails when that call runs.
+
+Two things in the text outside the actions are reported as well: in a manifest, a control character or a byte
+that is not UTF-8, which YAML refuses; and ` + "`.Release.Time`" + `, which Helm 3's lint fails even in a comment.`,
 	Wrong: `-- templates/NOTES.txt --
 {{ if .Release.Namespace == "default" }}
 Consider a namespace of its own.
@@ -46,6 +49,8 @@ func checkSyntax(p *Pass) {
 			}
 			p.Report(f)
 		}
+		checkCharacters(p, t)
+		checkReleaseTime(p, t)
 	}
 	for _, file := range p.Flow.Unparsed {
 		for _, problem := range file.Text.Tree.Problems {

@@ -71,15 +71,21 @@ func (b *bundle) decode(file *source.File, into any) bool {
 		b.refuse(Locate(file, strings.Split(mismatch.Field, ".")...), subject+" holds the wrong type: Helm expects "+shapeOf(mismatch.Type))
 		return false
 	}
-	cause, line := err.Error(), 1
+	line, cause := Explain(err)
+	b.refuse(file.Line(line), "Helm cannot decode this file: "+cause)
+	return false
+}
+
+// Explain splits an error of Helm's YAML decoder into its line, or else 1, and its cause.
+func Explain(err error) (line int, cause string) {
+	line, cause = 1, err.Error()
 	if _, rest, ok := strings.Cut(cause, "yaml: "); ok {
 		cause = rest
 		if _, err := fmt.Sscanf(rest, "line %d:", &line); err == nil {
 			_, cause, _ = strings.Cut(rest, ": ")
 		}
 	}
-	b.refuse(file.Line(line), "Helm cannot decode this file: "+cause)
-	return false
+	return line, cause
 }
 
 func shapeOf(t reflect.Type) string {

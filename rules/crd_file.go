@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
+)
+
+var _ = register(&Rule{
+	Name:     "crd-file",
+	Group:    Charts,
+	Severity: finding.Error,
+	Summary:  "A file in `crds/` that is not YAML, or not a CustomResourceDefinition",
+	Doc: `Helm installs the files of ` + "`crds/`" + ` as they stand, so an action there is never run and breaks the YAML. Helm 4's lint
+also fails any other kind of object there, which is a warning.
+
+A large definition is generated, and only its first lines are read: see [the limits](limits.md).`,
+	Wrong: `-- crds/widget.yaml --
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: widgets.example.com
+  labels:
+    {{- include "demo.labels" . | nindent 4 }}
+`,
+	Right: `-- crds/widget.yaml --
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: widgets.example.com
+`,
+	Check: checkCRDFiles,
+})
+
+// maxDecodedCRD is the size past which a document is cut off at its spec. Definitions run to megabytes.
+const maxDecodedCRD = 4 << 10
+
+func checkCRDFiles(p *Pass) {
+	for _, c := range p.Chart.Linted() {
+		for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+			if strings.HasPrefix(name, "crds/") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
+				checkCRDFile(p, c.Files[name])
+			}
+		}
+	}
+}
+
+func checkCRDFile(p *Pass, file *source.File) {
+	start := 0
+	for document := range strings.SplitSeq(file.Text, "\n---") {
+		head := document
+		if len(document) > maxDecodedCRD {
+			head, _, _ = strings.Cut(document, "\nspec:")
+		}
+		if f, ok := crdFault(file.Span(start, start+len(head))); ok && (f.Severity == 0 || p.Helm != 3) {
+			p.Report(f)
+		}
+		start += len(document) + len("\n---")
+	}
+}
+
+func crdFault(document source.Span) (finding.Finding, bool) {
+	file, text := document.File, document.Text()
+	lineAt := func(offset int) source.Span { return file.Line(file.Position(document.Start + offset).Line) }
+	var object *struct{ APIVersion, Kind string }
+	err := yaml.Unmarshal([]byte(text), &object)
+	switch {
+	case err != nil:
+		line, cause := chart.Explain(err)
+		f := finding.Finding{Span: file.Line(document.From().Line + line - 1), Message: "Helm cannot decode this file: " + cause}
+		if at := strings.Index(text, "{{"); at >= 0 {
+			f.Help = "crds/ is not rendered: write plain YAML, or move the file to templates/"
+			if action := lineAt(at); action.Start >= f.Span.Start {
+				f.Span = action
+			}
+		}
+		return f, true
+	case object == nil || object.Kind == "" && strings.HasPrefix(file.Text[document.End:], "\nspec:"):
+		return finding.Finding{}, false // empty, or its kind comes after the part that is read
+	case object.Kind != "CustomResourceDefinition" || object.APIVersion != "" && !strings.HasPrefix(object.APIVersion, "apiextensions.k8s.io"):
+		return finding.Finding{
+			Span:     lineAt(strings.Index(text, "\nkind:") + 1),
+			Severity: finding.Warning,
+			Message:  "this is not a CustomResourceDefinition, which Helm 4's lint fails in crds/",
+			Help:     "move it to templates/",
+		}, true
+	}
+	return finding.Finding{}, false
+}
