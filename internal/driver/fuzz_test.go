@@ -1,0 +1,73 @@
+package driver
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/fix"
+	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/rules"
+)
+
+// FuzzCheck runs every rule, and then every fix. No chart may panic, or give a place outside its files.
+func FuzzCheck(f *testing.F) {
+	charttest.Fuzz(f, "../../testdata/cases/*/*.txtar", func(t *testing.T, loader *chart.Loader, dir string) {
+		first := checkAll(t, loader, dir)
+		if !slices.ContainsFunc(first, func(f finding.Finding) bool { return f.Fix != nil }) {
+			return
+		}
+		// The fixer edits only what it finds on disk.
+		for path, content := range loader.Overlay {
+			if err := os.WriteFile(path, content, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		fixed, err := fix.Run(func(overlay map[string][]byte) ([]finding.Finding, error) {
+			if len(overlay) == 0 {
+				return first, nil
+			}
+			return checkAll(t, &chart.Loader{Overlay: overlay}, dir), nil
+		}, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		isSyntax := func(f finding.Finding) bool { return f.Rule == "syntax" }
+		if slices.ContainsFunc(fixed.Remaining, isSyntax) && !slices.ContainsFunc(first, isSyntax) {
+			t.Fatalf("the fixes break a template:\n%s", fixed.Patch(dir))
+		}
+	})
+}
+
+func checkAll(t *testing.T, loader *chart.Loader, dir string) []finding.Finding {
+	c, err := loader.Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings, _, err := Check(c, Options{Rules: rules.All(), Options: rules.Options{Claims: true}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range findings {
+		if f.Span.File == nil || f.Message == "" {
+			t.Fatalf("a finding has no place or no message: %+v", f)
+		}
+		charttest.CheckSpan(t, f.Span)
+		// Span clamps, so the positions are taken as they stand.
+		for _, r := range f.Related {
+			charttest.CheckSpan(t, source.Span{File: r.File, Start: int(r.Pos) - 1, End: int(r.End) - 1})
+		}
+		if f.Fix != nil {
+			for _, e := range f.Fix.Edits {
+				charttest.CheckSpan(t, source.Span{File: e.File, Start: int(e.Pos) - 1, End: int(e.End) - 1})
+			}
+		}
+		if slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.File == nil }) {
+			t.Fatalf("a related place has no file: %+v", f)
+		}
+	}
+	return findings
+}
