@@ -220,7 +220,7 @@ func TestRefusedInput(t *testing.T) {
 		"nested more than":      {archive: nested(21)},
 		"counting each alias":   {archive: nested(12)},
 		"link: symbolic link l": {link: "."},
-		"link: Helm cannot follow this symbolic link to nowhere":    {link: "nowhere"},
+		"link: Helm cannot follow this symbolic link to nowhere": {link: "nowhere"},
 	} {
 		dir := charttest.Write(t, c.archive)
 		if c.link != "" {
