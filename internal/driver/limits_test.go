@@ -64,6 +64,7 @@ func TestExtremeCharts(t *testing.T) {
 			data: "{{$a := .Values.a}}" + numbered(2000, `{{if .Values.b@}}{{$a = printf "%s-x" $a}}{{end}}`) + "  a: {{quote $a}}"},
 		{name: "deep block YAML", data: "  a:\n    " + repeat("- ", 5000) + "x", want: "must be a string"},
 		{name: "deep flow YAML", data: "  a: " + repeat("[", 5000) + repeat("]", 5000), want: "must be a string"},
+		{name: "many comments", data: repeat("# chartlint:ignore indent\n", 20_000), want: "[unused-ignore]"},
 		{name: "large file", data: repeat("#", 6<<20), want: "no file of more than 5 MiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -103,8 +103,5 @@ func actionAround(actions []syntax.Action, offset int) (syntax.Action, bool) {
 	return actions[i], true
 }
 
-// reaches reports whether a line is one of those that the comment covers.
-func (c *comment) reaches(line int) bool { return c.wholeFile || c.first <= line && line <= c.last }
-
 // coversAll reports whether the comment hides every rule, as a bare ignore-file does.
 func (c *comment) coversAll() bool { return c.wholeFile && len(c.names) == 0 }

@@ -5,6 +5,7 @@ package suppress
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -15,11 +16,24 @@ import (
 
 // Set is the comments that bear on one chart. It keeps none of the chart's parse trees.
 type Set struct {
-	byPath map[string][]comment
+	byPath map[string]fileComments
 	// judged are the comments of the chart's own files that parse.
 	judged []comment
 	// used holds each rule name that has hidden a finding.
 	used map[place]bool
+}
+
+// fileComments are the comments of one file, in order: those for all of it, and those for some lines.
+type fileComments struct{ whole, local []comment }
+
+// covering returns the comments that cover a line.
+func (f fileComments) covering(line int) []comment {
+	from := sort.Search(len(f.local), func(i int) bool { return f.local[i].last >= line })
+	to := from
+	for to < len(f.local) && f.local[to].first <= line {
+		to++
+	}
+	return slices.Concat(f.whole, f.local[from:to])
 }
 
 type place struct {
@@ -31,7 +45,7 @@ func placeOf(s source.Span) place { return place{s.File.Path, s.Start} }
 
 // Read collects the comments of a chart and of its unpacked subcharts.
 func Read(root *chart.Chart) *Set {
-	s := &Set{byPath: map[string][]comment{}, used: map[place]bool{}}
+	s := &Set{byPath: map[string]fileComments{}, used: map[place]bool{}}
 	for _, c := range root.All() {
 		if c.Vendored {
 			continue
@@ -52,7 +66,15 @@ func (s *Set) add(path string, comments []comment, judge bool) {
 	if _, seen := s.byPath[path]; seen {
 		return
 	}
-	s.byPath[path] = comments
+	var sorted fileComments
+	for _, c := range comments {
+		if c.wholeFile {
+			sorted.whole = append(sorted.whole, c)
+		} else {
+			sorted.local = append(sorted.local, c)
+		}
+	}
+	s.byPath[path] = sorted
 	if judge {
 		s.judged = append(s.judged, comments...)
 	}
@@ -61,17 +83,12 @@ func (s *Set) add(path string, comments []comment, judge bool) {
 // Hides reports whether a comment covers the finding, and counts that comment as used.
 func (s *Set) Hides(f finding.Finding) bool {
 	file := f.Span.File
-	comments, seen := s.byPath[file.Path]
-	if !seen {
+	if _, seen := s.byPath[file.Path]; !seen {
 		// A file given with -f may serve other charts too, so its comments are never called unused.
-		comments = scan(file, nil)
-		s.add(file.Path, comments, false)
+		s.add(file.Path, scan(file, nil), false)
 	}
 	hidden := false
-	for _, c := range comments {
-		if !c.reaches(f.Span.From().Line) {
-			continue
-		}
+	for _, c := range s.byPath[file.Path].covering(f.Span.From().Line) {
 		hidden = hidden || c.coversAll()
 		for _, name := range c.names {
 			if name.Text() == f.Rule {

@@ -13,8 +13,8 @@ const (
 	MaxNesting = 200
 	// MaxElseIfs limits the else-if arms of the blocks that are open at once.
 	MaxElseIfs = 2000
-	// maxFields limits the names after a dot in one action, which the rules compare with each other.
-	maxFields = 1000
+	// maxNames limits the fields and variables in one action, which the rules compare with each other.
+	maxNames = 1000
 )
 
 const spaces = " \t\r\n"
@@ -89,7 +89,7 @@ func (s *scanner) code(from int) (end int, closed bool) {
 		}
 		at += i + len("/**/")
 	}
-	for depth, fields := 0, 0; at < len(text); {
+	for depth, names := 0, 0; at < len(text); {
 		switch c := text[at]; c {
 		case '{', '}':
 			if at+1 < len(text) && text[at+1] == c {
@@ -100,13 +100,15 @@ func (s *scanner) code(from int) (end int, closed bool) {
 				return at, false
 			}
 			continue
-		case '.':
-			if fields++; fields > maxFields {
-				s.refuse(Range{at, at + 1}, fmt.Sprintf("this action reads more than %d fields, which is chartlint's limit", maxFields))
+		case '.', '$':
+			if names++; names > maxNames {
+				s.refuse(Range{at, at + 1}, fmt.Sprintf("this action has more than %d fields and variables, which is chartlint's limit", maxNames))
 				return at, false
 			}
-			at = s.field(at + 1)
-			continue
+			if c == '.' {
+				at = s.field(at + 1)
+				continue
+			}
 		case '(':
 			if depth++; depth > MaxNesting {
 				s.refuse(Range{at, at + 1}, fmt.Sprintf("parentheses are nested more than %d deep, which is chartlint's limit", MaxNesting))
