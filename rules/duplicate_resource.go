@@ -52,12 +52,15 @@ type namedResource struct {
 	name kube.Name
 }
 
+// maxNamesakes bounds the earlier resources that one is compared with.
+const maxNamesakes = 256
+
 func checkDuplicateResource(p *Pass) {
 	counts := map[string]int{}
 	for _, r := range p.Kube.Resources {
 		counts[r.Kind]++
 	}
-	reader, earlier := p.Kube.Reader(), map[string][]namedResource{}
+	reader, earlier := p.Kube.Reader(), map[[2]string][]namedResource{}
 	resources := slices.Clone(p.Kube.Resources)
 	slices.SortStableFunc(resources, func(a, b *kube.Resource) int {
 		return strings.Compare(a.Manifest.Frame.Template.Name, b.Manifest.Frame.Template.Name)
@@ -67,12 +70,14 @@ func checkDuplicateResource(p *Pass) {
 			continue
 		}
 		for _, name := range reader.Names(r.Node, "metadata", "name").List {
-			for _, other := range earlier[r.Kind] {
+			// Names that are the same have the same text under the defaults, or none that is known.
+			alike := [2]string{r.Kind, name.Text}
+			for _, other := range earlier[alike][max(len(earlier[alike])-maxNamesakes, 0):] {
 				if same := reader.Same(name.Spelling, other.name.Spelling); same != cond.False && other.Node != r.Node && other.Group() == r.Group() {
 					reportDuplicate(p, reader, other, namedResource{r, name}, same)
 				}
 			}
-			earlier[r.Kind] = append(earlier[r.Kind], namedResource{r, name})
+			earlier[alike] = append(earlier[alike], namedResource{r, name})
 		}
 	}
 }

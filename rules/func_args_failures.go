@@ -49,6 +49,7 @@ func checkIndexKey(p *Pass, call *flow.Call) {
 	if len(call.Args) < 2 {
 		return
 	}
+	checkPosition(p, call)
 	refusers := values.List | values.String
 	if key := call.Args[1]; key.Kinds == values.Int {
 		refusers = values.Map
@@ -69,10 +70,39 @@ func checkDigTarget(p *Pass, call *flow.Call) {
 }
 
 func checkRecursion(p *Pass, call *flow.Call) {
+	if call.Func == "tpl" {
+		checkTplText(p, call)
+	}
 	if call.Endless {
 		p.reportFault(fault{at: call.Place, certain: true, claim: renderFails(""), Finding: finding.Finding{
-			Message: "this calls a template that is already running with the same argument, so it never ends",
+			Message: "this calls a template that is already running, and nothing ends the recursion",
 		}})
+	}
+}
+
+func checkTplText(p *Pass, call *flow.Call) {
+	if call.Refused != nil && len(call.Refused.Problems) > 0 {
+		text := call.Args[0].Bare()
+		f := fault{at: p.under(call.Place, p.Flow.Unchanged(text)), culprit: text, claim: renderFails("error calling tpl")}
+		f.Message = fmt.Sprintf("tpl cannot parse %s: %s", text, call.Refused.Problems[0].Message)
+		f.useKnown(text.Node, nil)
+		p.reportFault(f)
+	}
+}
+
+// checkPosition checks a constant position in a list against the length of its default.
+func checkPosition(p *Pass, call *flow.Call) {
+	list := call.Args[0]
+	position, isNumber := call.Args[1].Const.(int)
+	if list.Form != flow.Ref || !isNumber || !isLiteral(call.ArgNode(1)) {
+		return
+	}
+	if items, isList := list.Node.Default.([]any); isList && position >= len(items) {
+		short := p.Flow.Conds.And(p.Flow.Unchanged(list), p.Flow.AtLeast(list.Node, len(items)+1).Not())
+		f := fault{at: p.under(call.Place, short), culprit: list, certain: true, claim: renderFails("out of range")}
+		f.Message = fmt.Sprintf("index fails on position %d of %s, whose length is %d by default", position, list, len(items))
+		f.useKnown(list.Node, nil)
+		p.reportFault(f)
 	}
 }
 

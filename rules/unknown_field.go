@@ -51,7 +51,10 @@ func checkUnknownField(p *Pass) {
 	}
 	for _, r := range p.Kube.Resources {
 		checkRequiredFields(p, r)
-		if meant, ok := spell.Nearest(r.Kind, kube.KindsOf(r.APIVersion)); ok && !r.Known && !slices.Contains(kube.KindsOf(r.APIVersion), r.Kind) && !p.isChosen(r) {
+		if r.Known || r.Kind == "" {
+			continue
+		}
+		if meant, ok := spell.Nearest(r.Kind, kube.KindsOf(r.APIVersion)); ok && !slices.Contains(kube.KindsOf(r.APIVersion), r.Kind) && !p.isChosen(r) {
 			for key := range r.Node.Named("kind") {
 				f := p.inOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When), key.When)
 				p.place(&f, key.At)

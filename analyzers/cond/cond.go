@@ -6,6 +6,8 @@
 // knows how far from the chart's defaults one must go to make it hold.
 package cond
 
+import "slices"
+
 // Cond is a condition of one Table. Its lowest bit negates it.
 type Cond uint32
 
@@ -65,7 +67,7 @@ type node struct {
 type memo struct{ a, b, result Cond }
 
 // maxSteps bounds one And. Past it the result is a condition that nothing can be reported under.
-const maxSteps = 20_000
+const maxSteps = 8_000
 
 // Table holds the conditions of one analysis. It is not safe for concurrent use.
 type Table struct {
@@ -74,6 +76,9 @@ type Table struct {
 	slots  []uint32
 	memos  []memo
 	steps  int
+	// seen marks the nodes that the count numbered visit has met.
+	seen  []uint32
+	visit uint32
 }
 
 // NewTable returns a table that holds only True and False.
@@ -81,7 +86,7 @@ func NewTable() *Table {
 	return &Table{
 		nodes:  []node{{cost: [2]Cost{Never, Free}}},
 		prices: make([][2]Cost, 1),
-		slots:  make([]uint32, 1<<9),
+		slots:  make([]uint32, 1<<11),
 		memos:  make([]memo, 1<<9),
 	}
 }
@@ -197,8 +202,9 @@ func (t *Table) find(at level, low, high Cond) *uint32 {
 }
 
 func (t *Table) grow() {
-	t.slots = make([]uint32, 4*len(t.slots))
+	t.slots = make([]uint32, 2*len(t.slots))
 	t.memos = make([]memo, len(t.slots)/4)
+	t.nodes = slices.Grow(t.nodes, len(t.slots)/2+1-len(t.nodes))
 	for id, n := range t.nodes[1:] {
 		*t.find(n.level, n.low, n.high) = uint32(id + 1)
 	}

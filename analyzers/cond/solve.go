@@ -66,3 +66,24 @@ func (t *Table) Mentions(c Cond, match func(Atom) bool) bool {
 	}
 	return visit(c)
 }
+
+// Len returns the number of nodes that the table holds.
+func (t *Table) Len() int { return len(t.nodes) }
+
+// Exceeds reports whether the diagram of c has more than limit nodes.
+func (t *Table) Exceeds(c Cond, limit int) bool {
+	if len(t.seen) < len(t.nodes) {
+		t.seen = make([]uint32, cap(t.nodes))
+	}
+	t.visit++
+	return t.count(c>>1, limit) < 0
+}
+
+// count returns what is left of a budget after one is taken for each node not yet seen.
+func (t *Table) count(id Cond, left int) int {
+	for ; id != 0 && left >= 0 && t.seen[id] != t.visit; id = t.nodes[id].high >> 1 {
+		t.seen[id] = t.visit
+		left = t.count(t.nodes[id].low>>1, left-1)
+	}
+	return left
+}

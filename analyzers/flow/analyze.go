@@ -174,7 +174,7 @@ func (e *interp) under(c cond.Cond, f func()) bool {
 		return true
 	}
 	when, outer := e.when, e.guard
-	if e.when = e.Conds.And(when, c); e.when != cond.False {
+	if e.when = e.both(when, c); e.when != cond.False {
 		e.guard = &guard{c, outer, outer.depth + 1}
 		f()
 	}
@@ -195,7 +195,7 @@ func (e *interp) since(earlier *guard) cond.Cond {
 		}
 		passed = e.Conds.And(passed, g.holds)
 	}
-	return passed
+	return e.simple(passed)
 }
 
 // filePanic is a panic that knows which file was being analysed.

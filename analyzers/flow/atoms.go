@@ -20,6 +20,7 @@ type atoms struct {
 	subjects []subject
 	paths    map[*values.Node]*pathAtoms
 	guesses  map[uint64]cond.Cond
+	widened  map[cond.Cond]cond.Cond
 }
 
 // subject is a path, a fact of the release or the cluster, or a value that the analysis cannot see into.
@@ -58,7 +59,7 @@ type rung struct {
 }
 
 func newAtoms(conds *cond.Table) atoms {
-	return atoms{conds, make([]subject, 1), map[*values.Node]*pathAtoms{}, map[uint64]cond.Cond{}}
+	return atoms{conds, make([]subject, 1), map[*values.Node]*pathAtoms{}, map[uint64]cond.Cond{}, map[cond.Cond]cond.Cond{}}
 }
 
 // atom returns a new atom that is free as it stands by default and costs flip otherwise.

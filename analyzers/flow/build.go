@@ -231,7 +231,8 @@ func (d *Domain) test(c cond.Cond) *Value {
 		return d.no
 	}
 	v := d.node(Test, values.Bool)
-	v.Cond, v.hash = c, combine(6, uint64(c))
+	c = d.simple(c)
+	v.Cond, v.hash, v.Traits = c, combine(6, uint64(c)), Branching
 	return v
 }
 
@@ -271,7 +272,8 @@ func (d *Domain) choose(c cond.Cond, a, b *Value) *Value {
 		return d.chooseItems(c, a, b)
 	}
 	v := d.node(Choice, a.Kinds|b.Kinds, a, b)
-	v.Cond, v.hash = c, combine(v.hash, uint64(c))
+	c = d.simple(c)
+	v.Cond, v.hash, v.Traits = c, combine(v.hash, uint64(c)), v.Traits|Branching
 	return v
 }
 

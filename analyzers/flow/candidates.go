@@ -54,3 +54,6 @@ func (f *Facts) HelperOf(action *Value) string {
 
 // HasLines reports whether a text has more than one line.
 func HasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\n"), "\n") }
+
+// AtLeast returns the condition that a path is a number, or has a length, of k or more.
+func (d *Domain) AtLeast(n *values.Node, k int) cond.Cond { return d.pathAtLeast(n, k) }

@@ -13,6 +13,8 @@ const (
 	maxCases = 24
 	// maxWalk is the size past which a value is not taken apart.
 	maxWalk = 2000
+	// maxNarrowed is that size for lines of output, and for each read of a variable once conditions abound.
+	maxNarrowed = 128
 )
 
 // Case is one alternative of a value.
@@ -24,7 +26,7 @@ type Case struct {
 // Cases splits a value into alternatives that exclude each other. Text that is
 // constant on a path becomes a Const, and a string that is only passed on becomes itself.
 func (d *Domain) Cases(v *Value) []Case {
-	if v.size <= maxWalk {
+	if v.size <= maxWalk && (v.size <= maxNarrowed || !v.Has(Newline) || !v.Has(Variable)) {
 		if cases := d.cases(nil, v, cond.True, false); len(cases) <= maxCases {
 			return cases
 		}
@@ -38,8 +40,8 @@ func (d *Domain) cases(into []Case, v *Value, when cond.Cond, printed bool) []Ca
 	}
 	switch v.Form {
 	case Choice:
-		into = d.cases(into, v.Args[0], d.Conds.And(when, v.Cond), printed)
-		return d.cases(into, v.Args[1], d.Conds.And(when, v.Cond.Not()), printed)
+		into = d.cases(into, v.Args[0], d.both(when, v.Cond), printed)
+		return d.cases(into, v.Args[1], d.both(when, v.Cond.Not()), printed)
 	case Text:
 		return append(into, Case{when, d.constant(v.Name)})
 	case Print, Tpl:
@@ -92,7 +94,7 @@ func (d *Domain) join(a, b *Value) *Value {
 		return b
 	case rightKnown && right == "":
 		return a
-	case leftKnown && rightKnown:
+	case leftKnown && rightKnown && len(left)+len(right) <= maxText:
 		return d.constant(left + right)
 	}
 	return d.node(Seq, values.String, a, b)
@@ -100,7 +102,7 @@ func (d *Domain) join(a, b *Value) *Value {
 
 // Fixed returns the value as a Const if it is the same scalar on every path.
 func (d *Domain) Fixed(v *Value) (*Value, bool) {
-	if v.Form != Const && !v.Has(Variable) {
+	if v.Form != Const && !v.Has(Variable|Branching) {
 		if cases := d.Cases(v); len(cases) == 1 {
 			v = cases[0].Value
 		}
@@ -129,10 +131,10 @@ func (d *Domain) overCases(cases []Case, f func(Case) *Value) *Value {
 
 // narrow drops the alternatives of a value that cannot be met under a condition.
 func (d *Domain) narrow(v *Value, when cond.Cond) *Value {
-	if v.Form != Choice || v.size > maxWalk {
+	if v.Form != Choice || v.size > maxWalk || v.size > maxNarrowed && d.Conds.Len() > plentyOfConditions {
 		return v
 	}
-	yes, no := d.Conds.And(when, v.Cond), d.Conds.And(when, v.Cond.Not())
+	yes, no := d.both(when, v.Cond), d.both(when, v.Cond.Not())
 	switch {
 	case no == cond.False:
 		return d.narrow(v.Args[0], yes)
@@ -151,8 +153,8 @@ func (d *Domain) Arms(v *Value, when cond.Cond, visit func(*Value, cond.Cond)) {
 	switch {
 	case when == cond.False:
 	case v.Form == Choice && v.size <= maxWalk:
-		d.Arms(v.Args[0], d.Conds.And(when, v.Cond), visit)
-		d.Arms(v.Args[1], d.Conds.And(when, v.Cond.Not()), visit)
+		d.Arms(v.Args[0], d.both(when, v.Cond), visit)
+		d.Arms(v.Args[1], d.both(when, v.Cond.Not()), visit)
 	default:
 		visit(v, when)
 	}

@@ -103,7 +103,7 @@ func (d *Domain) atLeast(v *Value, k int) cond.Cond {
 	case v.Form == Const:
 		return cond.Of(cast.ToFloat64(v.Const) >= float64(k))
 	case v.Form == Choice && v.size <= maxWalk:
-		return d.Conds.If(v.Cond, d.atLeast(v.Args[0], k), d.atLeast(v.Args[1], k))
+		return d.either(v.Cond, d.atLeast(v.Args[0], k), d.atLeast(v.Args[1], k))
 	case counted(v) != nil:
 		d.of(counted(v)).counted = v.Name != "len"
 		return d.pathAtLeast(counted(v), k)
@@ -136,7 +136,7 @@ func (d *Domain) Several(v *Value) cond.Cond {
 	case v.Form == Ref:
 		return d.pathAtLeast(v.Node, 2)
 	case v.Form == Choice && v.size <= maxWalk:
-		return d.Conds.If(v.Cond, d.Several(v.Args[0]), d.Several(v.Args[1]))
+		return d.either(v.Cond, d.Several(v.Args[0]), d.Several(v.Args[1]))
 	case v.Form == Unknown && v.Name == "until":
 		return d.atLeast(v.Args[0], 2)
 	case v.Form == Unknown && (v.Name == "keys" || v.Name == "sortAlpha" || v.Name == "uniq") && len(v.Args) == 1:
@@ -145,7 +145,9 @@ func (d *Domain) Several(v *Value) cond.Cond {
 		return d.Conds.And(d.Truth(v), d.guess(d.result("gt", values.Bool, d.result("len", values.Int, v), d.constant(1))))
 	}
 	one, two := cond.False, cond.False
-	count := func(when cond.Cond) { one, two = d.Conds.Or(one, when), d.Conds.Or(two, d.Conds.And(one, when)) }
+	count := func(when cond.Cond) {
+		one, two = d.either(when, cond.True, one), d.either(when, d.Conds.Or(one, two), two)
+	}
 	for _, m := range d.Members(v) {
 		count(m.When)
 	}

@@ -71,7 +71,7 @@ func (d *Domain) lookup(v *Value, key string) (*Value, cond.Cond) {
 	case v.Form == Choice:
 		a, aHas := d.lookup(v.Args[0], key)
 		b, bHas := d.lookup(v.Args[1], key)
-		has := d.Conds.If(v.Cond, aHas, bHas)
+		has := d.either(v.Cond, aHas, bHas)
 		if aHas == cond.False {
 			return b, has
 		} else if bHas == cond.False {
@@ -102,7 +102,7 @@ func (d *Domain) lookupEntries(v *Value, key string) (*Value, cond.Cond) {
 		if has != cond.False {
 			value = d.layer(entry.merge, here, value, has, found)
 		}
-		found, has = value, d.Conds.Or(has, here)
+		found, has = value, d.simple(d.Conds.Or(has, here))
 	}
 	return found, has
 }
@@ -182,12 +182,12 @@ func (d *Domain) Spreads(v *Value) []Case {
 		switch {
 		case when == cond.False || v.Form == Const:
 		case v.size <= maxWalk && v.Form == Choice:
-			collect(v.Args[0], d.Conds.And(when, v.Cond))
-			collect(v.Args[1], d.Conds.And(when, v.Cond.Not()))
+			collect(v.Args[0], d.both(when, v.Cond))
+			collect(v.Args[1], d.both(when, v.Cond.Not()))
 		case v.size <= maxWalk && (v.Form == Dict || v.Form == List):
 			for _, entry := range v.Entries {
 				if entry.Spread {
-					collect(entry.Value, d.Conds.And(when, entry.When))
+					collect(entry.Value, d.both(when, entry.When))
 				}
 			}
 		default:

@@ -13,6 +13,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/internal/syntax"
 )
 
 // Options describe the cluster.
@@ -68,6 +69,8 @@ type Frame struct {
 	// Callers is empty for a root.
 	Callers []*Call
 
+	// entry is the call for which the frame was walked.
+	entry           *Call
 	refusals        []cond.Cond
 	impure, walking bool
 }
@@ -99,7 +102,9 @@ type Call struct {
 	Callee *Frame
 	// Undefined is the name that include or template asks for in vain.
 	Undefined string
-	// Endless is set when the callee is already running with this very argument.
+	// Refused is the known text that tpl is given, if it does not parse.
+	Refused *syntax.Tree
+	// Endless is set when the callee is already running, and nothing can stop it from being called again.
 	Endless bool
 }
 

@@ -21,7 +21,7 @@ func (e *interp) chain(n parse.Node, v *Value, keys []string) *Value {
 // field takes one step of a chain, under a condition.
 func (e *interp) field(n parse.Node, base *Value, keys []string, step int, when cond.Cond) *Value {
 	if base.Form == Choice && base.size <= maxWalk {
-		yes, no := e.Conds.And(when, base.Cond), e.Conds.And(when, base.Cond.Not())
+		yes, no := e.both(when, base.Cond), e.both(when, base.Cond.Not())
 		switch {
 		case no == cond.False:
 			return e.field(n, base.Args[0], keys, step, yes)

@@ -45,6 +45,9 @@ func (e *interp) applyCollection(call *Call) *Value {
 		for _, list := range args {
 			items = append(items, itemsOf(list)...)
 		}
+		if len(items) > maxWalk {
+			return e.unknownCall("", values.List, args)
+		}
 		return e.collection(List, items)
 	}
 	if len(args) > 0 && (args[0].Has(Variable) || args[0].Form == List && !isConstant(args[0])) {

@@ -92,6 +92,9 @@ func (e *interp) decode(name string, text *Value) *Value {
 	if strings.HasSuffix(name, "Array") {
 		kind = values.List
 	}
+	if inner := withoutSpace(text); inner.Form == YAML {
+		return e.decoded(inner.Args[0], kind)
+	}
 	return e.overCases(e.Cases(text), func(c Case) *Value {
 		inner := withoutSpace(c.Value)
 		if encoded := inner.Form == YAML || inner.Form == Unknown && strings.HasSuffix(inner.Name, "oJson"); encoded {
@@ -157,6 +160,9 @@ func neverSpaced(args []*Value) bool {
 // sprint returns the parts as one string, a constant if they all are.
 func (e *interp) sprint(parts []*Value) *Value {
 	out := e.concat(parts)
+	if out.size > maxWalk && len(parts) > 1 && !out.Has(Literal) {
+		return e.unknownCall("", values.String, parts)
+	}
 	if len(e.changed) > 0 && out.Form == Seq {
 		for i, part := range out.Args {
 			out.Args[i] = e.snapshot(part)

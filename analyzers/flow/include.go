@@ -99,11 +99,12 @@ func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *Value {
 	}
 	if frame == nil || frame.impure {
 		if e.tooDeep(callee.Define) {
+			call.Endless = e.alwaysRecurs(call, callee.Define)
 			e.consume(callee.Arg)
 			e.skip(call.Node)
 			return e.opaque(values.String)
 		}
-		frame = &callee
+		frame, callee.entry = &callee, call
 		e.frames[key] = frame
 		e.walk(frame, body)
 	}
@@ -112,6 +113,25 @@ func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *Value {
 		e.refuse(refusal)
 	}
 	return frame.Output
+}
+
+// alwaysRecurs reports whether a define gets back to itself through calls that no test guards.
+func (e *interp) alwaysRecurs(call *Call, define *chart.Define) bool {
+	for i := len(e.stack) - 1; i > 0 && define != nil; i-- {
+		if slices.ContainsFunc(call.Site().Ancestors(), func(n parse.Node) bool {
+			if command, ok := n.(*parse.CommandNode); ok {
+				return FuncOf(command) == "and" || FuncOf(command) == "or"
+			}
+			return n.Type() == parse.NodeIf || n.Type() == parse.NodeWith || n.Type() == parse.NodeRange
+		}) {
+			break
+		}
+		if e.stack[i].Define == define {
+			return true
+		}
+		call = e.stack[i].entry
+	}
+	return false
 }
 
 // tooDeep cuts recursion off at its second level.
@@ -215,6 +235,8 @@ func (e *interp) runText(call *Call, code string, file *source.File) *Value {
 		e.mention(e.chartOf(), code)
 		if file != nil {
 			e.Unparsed = append(e.Unparsed, Unparsed{call.Place, t})
+		} else if text := call.Args[0].Bare(); text.Form == Const || text.Form == Ref && text.Node.Default == code {
+			call.Refused = t.Tree
 		}
 		return e.opaque(values.String)
 	}

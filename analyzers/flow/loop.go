@@ -177,6 +177,7 @@ func (e *interp) repeat(over, item *Value, again cond.Cond) *Value {
 		return first
 	}
 	out := e.node(Repeat, values.String, first, later)
+	out.Traits |= Branching
 	out.Site, out.Cond, out.hash = e.site(l.node), e.Conds.And(again, l.broken.Not()), combine(out.hash, uint64(again))
 	return out
 }

@@ -39,7 +39,7 @@ func (f *Facts) Routes(frame *Frame, when cond.Cond, visit func(Route) bool) {
 			return !ok || visit(route)
 		}
 		for _, call := range frame.Callers {
-			if !climb(call.Frame, f.Conds.And(when, call.When), append(calls, call)) {
+			if !climb(call.Frame, f.both(when, call.When), append(calls, call)) {
 				return false
 			}
 		}

@@ -12,7 +12,7 @@ func (d *Domain) Truth(v *Value) cond.Cond {
 	v = v.current()
 	if v.truth == 0 {
 		v.truth = cond.True + 1 // for a map that holds itself
-		v.truth = d.truth(v) + 1
+		v.truth = d.simple(d.truth(v)) + 1
 	}
 	return v.truth - 1
 }
@@ -28,11 +28,11 @@ func (d *Domain) truth(v *Value) cond.Cond {
 	case Dict, List:
 		return d.hasEntries(v)
 	case Choice:
-		return d.Conds.If(v.Cond, d.Truth(v.Args[0]), d.Truth(v.Args[1]))
+		return d.either(v.Cond, d.Truth(v.Args[0]), d.Truth(v.Args[1]))
 	case Print, Seq, Repeat, Tpl:
 		some := cond.False
 		for _, part := range v.Args {
-			if some = d.Conds.Or(some, d.prints(part)); some == cond.True {
+			if some = d.simple(d.Conds.Or(some, d.prints(part))); some == cond.True {
 				break
 			}
 		}
@@ -56,7 +56,7 @@ func (d *Domain) prints(v *Value) cond.Cond {
 	switch {
 	case v.Form == Choice:
 		if v.Kinds != values.String {
-			return d.Conds.If(v.Cond, d.prints(v.Args[0]), d.prints(v.Args[1]))
+			return d.either(v.Cond, d.prints(v.Args[0]), d.prints(v.Args[1]))
 		}
 	case !v.Kinds.May(values.String):
 		return cond.True
@@ -73,11 +73,11 @@ func (d *Domain) Shows(v *Value) cond.Cond {
 	case v.size > maxWalk:
 		return d.guess(d.result("trim", values.String, v))
 	case v.Form == Choice:
-		return d.Conds.If(v.Cond, d.Shows(v.Args[0]), d.Shows(v.Args[1]))
+		return d.either(v.Cond, d.Shows(v.Args[0]), d.Shows(v.Args[1]))
 	case v.Form == Print || v.Form == Seq || v.Form == Repeat || v.Form == Indent || v.Form == Trim || v.Form == Tpl:
 		some := cond.False
 		for _, part := range v.Args {
-			if some = d.Conds.Or(some, d.Shows(part)); some == cond.True {
+			if some = d.simple(d.Conds.Or(some, d.Shows(part))); some == cond.True {
 				break
 			}
 		}
@@ -99,7 +99,7 @@ func (d *Domain) hasEntries(v *Value) cond.Cond {
 			}
 			when = d.Conds.And(when, filled)
 		}
-		some = d.Conds.Or(some, when)
+		some = d.simple(d.Conds.Or(some, when))
 	}
 	return some
 }
@@ -153,7 +153,7 @@ func (d *Domain) IsNil(v *Value) cond.Cond {
 	case v.Form == Ref && !unsampled(v.Node) && !v.Node.Foreign:
 		return d.pathPresent(v.Node).Not()
 	case v.Form == Choice && v.size <= maxWalk:
-		return d.Conds.If(v.Cond, d.IsNil(v.Args[0]), d.IsNil(v.Args[1]))
+		return d.either(v.Cond, d.IsNil(v.Args[0]), d.IsNil(v.Args[1]))
 	case v.Form == Unknown && v.Name == fieldName && v.FromLookup():
 		return d.Truth(v.Args[0]).Not()
 	}
@@ -186,7 +186,7 @@ func (d *Domain) isKind(v *Value, kinds values.Kind) cond.Cond {
 	case !v.Kinds.May(kinds):
 		return cond.False
 	case v.Form == Choice && v.size <= maxWalk:
-		return d.Conds.If(v.Cond, d.isKind(v.Args[0], kinds), d.isKind(v.Args[1], kinds))
+		return d.either(v.Cond, d.isKind(v.Args[0], kinds), d.isKind(v.Args[1], kinds))
 	case v.Form == Ref && kinds == values.Nil:
 		return d.pathPresent(v.Node).Not()
 	case v.Form == Ref:

@@ -74,6 +74,8 @@ const (
 	Collection
 	// FileText marks the use of .Files.
 	FileText
+	// Branching marks a value that depends on the branch taken.
+	Branching
 
 	// Newline marks text that may hold a line break.
 	Newline

@@ -91,16 +91,19 @@ func groupOf(apiVersion string) string {
 }
 
 // KindsOf returns, sorted, the built-in kinds that an API version has or once had.
-func KindsOf(apiVersion string) []string {
-	var kinds []string
+func KindsOf(apiVersion string) []string { return kindsByVersion()[apiVersion] }
+
+var kindsByVersion = sync.OnceValue(func() map[string][]string {
+	kinds := map[string][]string{}
 	for _, id := range slices.AppendSeq(slices.Collect(maps.Keys(builtins())), maps.Keys(dropped())) {
-		if id.apiVersion == apiVersion {
-			kinds = append(kinds, id.kind)
-		}
+		kinds[id.apiVersion] = append(kinds[id.apiVersion], id.kind)
 	}
-	slices.Sort(kinds)
-	return slices.Compact(kinds)
-}
+	for version, each := range kinds {
+		slices.Sort(each)
+		kinds[version] = slices.Compact(each)
+	}
+	return kinds
+})
 
 // ClusterScoped reports whether a built-in kind lives outside any namespace.
 // The Go types say so only in comments, hence the list.

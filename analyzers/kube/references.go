@@ -56,21 +56,28 @@ func selectionOf(r *Resource) (selection, bool) {
 type linker struct {
 	*Reader
 	pods, services []target
-	ports          map[*layout.Node]Names
-	found          []Dangling
+	// ownPods holds the pods of each workload, and holders the targets by a label's text.
+	ownPods map[*Resource][]target
+	holders map[label][]target
+	ports   map[*layout.Node]Names
+	found   []Dangling
 }
 
 // Dangling returns the mounts, port names and selectors that find nothing.
 func (k *Facts) Dangling() []Dangling {
-	l := &linker{Reader: k.Reader(), ports: map[*layout.Node]Names{}}
+	l := &linker{Reader: k.Reader(), ports: map[*layout.Node]Names{}, ownPods: map[*Resource][]target{}, holders: map[label][]target{}}
 	for _, pod := range k.Pods() {
 		l.pods = append(l.pods, target{pod, "pod"})
+		l.ownPods[pod.Resource] = append(l.ownPods[pod.Resource], target{pod, "pod"})
 		l.linkPod(pod)
 	}
 	for _, r := range k.Resources {
 		if r.Is("Service") {
 			l.services = append(l.services, target{Pod{r, r.Node}, "Service"})
 		}
+	}
+	for _, t := range l.pods {
+		l.indexLabels(t)
 	}
 	for _, r := range k.Resources {
 		if s, ok := selectionOf(r); ok {

@@ -14,7 +14,7 @@ func (l *linker) linkSelector(r *Resource, s selection) {
 	if s.services {
 		targets = l.services
 	} else if r.IsWorkload() {
-		targets = slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.Resource != r })
+		targets = l.ownPods[r]
 	}
 	selects := cond.False
 	for _, key := range selector.Keys {
@@ -28,6 +28,9 @@ func (l *linker) linkSelector(r *Resource, s selection) {
 		ports = l.own(r.Node, s.ports...)
 	}
 	var picks []pick
+	if ports == nil && !s.services && !r.IsWorkload() && l.picksLikelyPod(selector, selects) {
+		return
+	}
 	for _, t := range targets {
 		if when := l.Matches(selector, l.LabelsOf(t.Node), l.conds.And(selects, l.printed(t))); l.conds.Cost(when) < cond.Guess {
 			if picks = append(picks, pick{t, when}); ports == nil {
@@ -128,4 +131,27 @@ func (l *linker) spawnsPods() bool {
 // podless returns the ends of the groups and kinds that charts commonly use and that stand for no pod.
 func podless() []string {
 	return []string{"k8s.io", "cert-manager.io", "openshift.io", "istio.io", "Monitor", "Rule", "Policy", "Route", "Secret", "Config"}
+}
+
+type label struct{ key, text string }
+
+func (l *linker) indexLabels(t target) {
+	labels := l.LabelsOf(t.Node)
+	for _, key := range labels.Keys {
+		if list := labels.Get(key).List; len(list) > 0 {
+			l.holders[label{key, list[0].Text}] = append(l.holders[label{key, list[0].Text}], t)
+		}
+	}
+}
+
+// picksLikelyPod tries the pods that have the last label of a selector, which spares most selectors a look at every pod.
+func (l *linker) picksLikelyPod(selector *Labels, selects cond.Cond) bool {
+	if len(selector.Keys) == 0 {
+		return false
+	}
+	key := selector.Keys[len(selector.Keys)-1]
+	list := selector.Get(key).List
+	return len(list) > 0 && slices.ContainsFunc(l.holders[label{key, list[0].Text}], func(t target) bool {
+		return l.conds.Cost(l.Matches(selector, l.LabelsOf(t.Node), l.conds.And(selects, l.printed(t)))) < cond.Guess
+	})
 }

@@ -39,6 +39,8 @@ func (w *walker) readFlow(s *state, text string, at Origin) int {
 			}
 		case c == ' ' || c == '\t':
 			s.last = ' '
+		case c == '&':
+			w.anchors = true
 		case c == ',' || c == ':':
 			s.last = ','
 		}

@@ -8,7 +8,6 @@
 package layout
 
 import (
-	"fmt"
 	"iter"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -200,9 +199,8 @@ func Analyze(f *flow.Facts) *Facts {
 			continue
 		}
 		facts.Manifests = append(facts.Manifests, w.manifestOf(frame))
-		if w.steps > maxSteps {
-			facts.Notices = append(facts.Notices, fmt.Sprintf(
-				"%s takes more than %d steps to lay out: part of it was not checked", frame.Template.Name, maxSteps))
+		if w.spent {
+			facts.Notices = append(facts.Notices, frame.Template.Name+" has too many ways through it to lay out: part of its output was not checked")
 		}
 	}
 	return facts

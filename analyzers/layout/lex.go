@@ -122,6 +122,7 @@ func (w *walker) begin(s *state, text string, at Origin) int {
 		s.mode, s.head, s.margin = inHeader, false, -1
 		return 1
 	case '&', '!':
+		w.anchors = true
 		if s.head {
 			w.lose(s, s.column-1)
 		} else {
@@ -230,7 +231,7 @@ func (w *walker) endToken(s *state) bool {
 }
 
 func (w *walker) colonInValue(s *state) {
-	for t := s.token; t != nil; t = t.before {
+	for t, left := s.token, maxEntries; t != nil && left > 0; t, left = t.before, left-1 {
 		previous := s.top.at.Trail
 		if t.before != nil {
 			previous = t.before.at.Trail

@@ -143,7 +143,7 @@ func cutBefore(o Origin, previous *Trail) *Cut {
 // markersBefore looks back from an offset, past actions that print nothing, for the start of its line.
 func markersBefore(site flow.Site, offset int) []source.Span {
 	t := site.Template
-	for t.File != nil {
+	for skipped := 0; t.File != nil && skipped < maxEntries; skipped++ {
 		end := len(strings.TrimRight(t.Tree.Text[:offset], " \t\n"))
 		before, afterAction := t.Tree.ActionAt(end - 1)
 		if !strings.Contains(t.Tree.Text[end:offset], "\n") {

@@ -194,6 +194,12 @@ func (w *walker) key(s *state) {
 			}
 		}
 	}
+	if hole := n.Text.Hole(); hole != nil && s.mode == inHead && hole.Form == flow.Ref && !hole.Node.InItem {
+		// Under other values the user is meant to supply the key.
+		if blank := w.flow.Shows(hole).Not(); w.conds.Cost(w.conds.And(s.when, blank)) == cond.Free {
+			w.note(s, blank, Fault{Cause: Malformed, At: s.from, Other: s.from, Want: -1, Detail: hole.String() + " is empty, which leaves this entry with no key"})
+		}
+	}
 	if n.Key == "apiVersion" || n.Key == "kind" {
 		w.separate(s, n.Key)
 	}
@@ -303,7 +309,10 @@ func (w *walker) scalar(s *state, style Style) {
 	status := closed
 	switch literal, _ := s.token.Literal(); {
 	case style == Plain && strings.HasPrefix(literal, "*"):
-		n.Kind = Opaque // an alias
+		if n.Kind = Opaque; !w.anchors && w.manifest.Unknown == cond.False {
+			w.malformed(s, s.from, "a scalar that starts with * is an alias, and there is no anchor before it")
+			return
+		}
 	case unsure && (s.head && w.mayBeEntry(s.token) || w.mayBeBlank(s.token)):
 		status = vague
 	case style == Plain:
@@ -332,6 +341,7 @@ func (w *walker) opaque(s *state) {
 		top = top.parent
 	}
 	n := Node{Kind: Opaque, Text: s.token}
+	w.anchors = true
 	switch {
 	case top.column == s.start:
 		if top.status == pending {

@@ -45,7 +45,7 @@ func (m *Manifest) Twins(f *flow.Facts) []Twin {
 }
 
 func (t *twinFinder) visit(parent *Node) {
-	if parent.Again {
+	if parent.Again || len(t.twins) >= maxFaults {
 		return
 	}
 	if parent.first != parent.last {
@@ -92,6 +92,9 @@ func (t *twinFinder) compare() {
 	for i, second := range t.claims {
 		for j := i - 1; j >= max(0, i-maxRepeats) && t.claims[j].key == second.key; j-- {
 			first := t.claims[j]
+			if len(t.twins) >= maxFaults {
+				return
+			}
 			both := t.Conds.And(first.when, second.when)
 			if first.node == second.node || !t.Conds.Possible(both) || first.node.Again {
 				continue

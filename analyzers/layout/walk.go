@@ -13,6 +13,9 @@ import (
 const (
 	// maxSteps bounds the pieces of output that one manifest is followed through, in all its contexts.
 	maxSteps = 4_000_000
+	// A manifest may make freeConditions nodes of conditions, and conditionsPerStep more for each step.
+	freeConditions    = 100_000
+	conditionsPerStep = 8
 	// maxAgain bounds the second iterations within second iterations.
 	maxAgain  = 2
 	maxFaults = 1000
@@ -31,8 +34,13 @@ type walker struct {
 	indent int
 	// again counts the second iterations that the walk is inside.
 	again int
+	// anchors is set once the manifest may have printed a YAML anchor.
+	anchors bool
 	// step numbers the pieces of output. States that read one piece share the nodes that it makes.
 	step, steps int
+	// conditions is the size of the table when the manifest began, and spent is set when a budget has run out.
+	conditions int
+	spent      bool
 
 	nodes  slab[Node]
 	frames slab[frame]
@@ -42,7 +50,8 @@ type walker struct {
 
 func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 	defer flow.NameFileOnPanic(frame.Template)
-	w.manifest, w.steps = &Manifest{Frame: frame}, 0
+	w.manifest, w.steps, w.anchors = &Manifest{Frame: frame}, 0, false
+	w.conditions, w.spent = w.conds.Len(), false
 	states := w.walk([]state{{when: frame.Enabled}}, frame.Output, true)
 	w.step++
 	for i := range states {
@@ -55,7 +64,7 @@ func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 func (w *walker) walk(states []state, v *flow.Value, lineEnds bool) []state {
 	if w.steps += len(states); len(states) == 0 {
 		return states
-	} else if w.steps > maxSteps {
+	} else if w.spent = w.spent || w.steps > maxSteps || w.conds.Len()-w.conditions > freeConditions+conditionsPerStep*w.steps; w.spent {
 		w.manifest.Unknown = cond.True
 		return states[:0]
 	}

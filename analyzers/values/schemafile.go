@@ -46,6 +46,10 @@ func (t *Tree) schemaOf(c *chart.Chart) *schemaFile {
 		t.noteUnread(c, outside...)
 	}
 	// The validator has the standard drafts built in.
+	if f.fansOut() {
+		f.root, f.incomplete = true, true
+		t.Notices = append(t.Notices, fmt.Sprintf("the schema of %s applies more than %d of its parts to one value: values are not checked against it", c.Name, maxFanOut))
+	}
 	if draft, ok := lookUp(f.root, []string{"$schema"}).(string); ok && !strings.Contains(draft, "://json-schema.org/") {
 		t.noteUnread(c, draft)
 	}

@@ -38,6 +38,7 @@ func Main() int {
 	if prove.IsChild() {
 		prove.Child()
 	}
+	paceCollector()
 	switch err := newRoot().Execute(); {
 	case err == nil:
 		return exitClean
