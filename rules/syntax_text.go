@@ -32,11 +32,15 @@ func checkCharacters(p *Pass, t *chart.Template) {
 
 func reportCharacter(p *Pass, span source.Span) bool {
 	text := span.Text()
-	for at, r := range text {
-		if isYAMLCharacter(r) && (r != utf8.RuneError || strings.HasPrefix(text[at:], string(r))) {
+	for at := 0; at < len(text); at++ {
+		if ' ' <= text[at] && text[at] <= '~' {
 			continue
 		}
-		_, size := utf8.DecodeRuneInString(text[at:])
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if isYAMLCharacter(r) && (r != utf8.RuneError || size > 1) {
+			at += size - 1
+			continue
+		}
 		f := finding.Finding{Span: span.File.Span(span.Start+at, span.Start+at+size)}
 		f.Message, f.Help = fmt.Sprintf("YAML does not allow the character %U", r), "remove it, or write it as an escape in double quotes"
 		if r == utf8.RuneError {

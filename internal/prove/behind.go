@@ -54,10 +54,10 @@ func breakingLine(text []string) int {
 	return sort.Search(len(text)-1, func(line int) bool { return failure(line+1) == whole })
 }
 
-// isDuplicateAcross reports whether a fault is a repeated key whose twin comes before a mark that
-// trims. A dash that is glued to the line above starts no item, so its keys join the item before.
+// isDuplicateAcross reports whether a fault is a repeated key whose twin comes before a trimmed
+// mark. A dash that is glued to the line above starts no item, so its keys join the item before.
 func (t *trial) isDuplicateAcross(o *output, f fault, mark lines) bool {
-	if t.claim.Stage != finding.StageYAML || !t.place.trims() || !strings.HasPrefix(f.message, "duplicate field") ||
+	if t.claim.Stage != finding.StageYAML || !t.place.isTrimmed() || !strings.HasPrefix(f.message, "duplicate field") ||
 		f.at.first <= mark.last || !f.document.overlaps(mark) {
 		return false
 	}

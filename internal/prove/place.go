@@ -61,9 +61,10 @@ func (p *place) code() string { return p.content[p.first.Inner.Start:p.first.Inn
 // prints reports whether the place is text or an action that prints.
 func (p *place) prints() bool { return p.first == nil || !silentAction().MatchString(p.code()) }
 
-// trims reports whether the place removes the space on either side of it.
-func (p *place) trims() bool {
-	return p.first != nil && p.first.TrimLeft || p.last != nil && p.last.TrimRight
+// isTrimmed reports whether a trim marker, its own or that of the action before, removes space beside the place.
+func (p *place) isTrimmed() bool {
+	before := p.actionAt(len(strings.TrimRight(p.content[:p.whole.Start], " \t\n")) - 1)
+	return before != nil && before.TrimRight || p.first != nil && p.first.TrimLeft || p.last != nil && p.last.TrimRight
 }
 
 // marked returns the template with a marker printed on each side of the place.
