@@ -94,7 +94,8 @@ func reportDuplicate(p *Pass, reader *kube.Reader, first, second namedResource, 
 	if when = conds.And(when, reader.SameNamespace(first.Resource, second.Resource)); p.Flow.DependsOnItem(when) {
 		return
 	}
-	if usesRivalDefine(p, first) || usesRivalDefine(p, second) {
+	// An undeclared override that several components share is the user's own way to one name.
+	if second.name.IsUnoffered() || usesRivalDefine(p, first) || usesRivalDefine(p, second) {
 		return
 	}
 	f := p.inOutput(second.Manifest, when, cond.True)

@@ -28,6 +28,18 @@ type Spelling struct {
 	override *flow.Value
 }
 
+// IsUnoffered reports whether the spelling holds a value that the chart neither declares nor documents.
+func (s *Spelling) IsUnoffered() bool {
+	unoffered := false
+	for _, hole := range s.holes {
+		hole.Search(flow.Variable, func(v *flow.Value) bool {
+			unoffered = unoffered || v.Form == flow.Ref && !v.Node.Declared && !v.Node.Documented && len(v.Node.Path()) > 1
+			return v.Form != flow.Choice
+		})
+	}
+	return unoffered
+}
+
 // Name is the text of a scalar on the paths where When holds.
 type Name struct {
 	*Spelling

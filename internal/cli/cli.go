@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -38,7 +39,7 @@ func Main() int {
 	if prove.IsChild() {
 		prove.Child()
 	}
-	paceCollector()
+	defer runtime.KeepAlive(paceCollector())
 	switch err := newRoot().Execute(); {
 	case err == nil:
 		return exitClean
