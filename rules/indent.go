@@ -86,15 +86,8 @@ func checkIndent(p *Pass) {
 		p.reportFault(f)
 	})
 	checkLevelMaps(p)
-	for i := range p.Kube.Misfits {
-		if m := &p.Kube.Misfits[i]; p.wrongWidth(m) != nil {
-			f := p.inResource(m.Placement, m.When)
-			p.place(&f, layout.Origin{Trail: p.wrongWidth(m)})
-			f.relate(m.Node.At.Span(), "the key is printed here")
-			f.Message = fmt.Sprintf("this width puts %s in %s, which has no such field", m.Field, pathName(m.Node.Parent.Path()))
-			p.reportFault(f)
-		}
-	}
+	checkListsAmongFields(p)
+	checkStrayFields(p)
 }
 
 func misfitOf(shape *layout.Fault) string {
@@ -137,45 +130,6 @@ func blockMessage(shape *layout.Fault, action *layout.Trail) string {
 	return "a line of this block " + misfitOf(shape)
 }
 
-// checkLevelMaps reports a splice in the column of its key where the field, or else the value, is a map.
-func checkLevelMaps(p *Pass) {
-	for _, at := range p.Kube.Values {
-		n := at.Node
-		if !n.Level || at.Type.Shape == kube.List || at.Type.Shape == kube.Any && !n.Value.Kinds.Is(values.Map) {
-			continue
-		}
-		shape := &layout.Fault{Cause: layout.Outside, Key: n.Parent, Column: n.Column, Want: n.Column + 2}
-		action := n.At.Trail.Beyond(n.Parent.At.Trail)
-		f := p.inOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
-		p.place(&f, layout.Origin{Trail: action})
-		f.relate(n.Parent.At.Span(), "it belongs to this key")
-		f.Message, f.claim.Stage = blockMessage(shape, action), finding.StageYAML
-		f.Fix, f.Help = indentFix(shape, action)
-		if !refusesStrangers(at.Resource.TypeAt(n.Parent.Parent)) {
-			f.Severity, f.claim = finding.Warning, finding.Claim{}
-		}
-		p.reportFault(f)
-	}
-}
-
-// refusesStrangers reports whether a type takes only fields of its own, or items that have such a type.
-func refusesStrangers(t *kube.Type) bool {
-	if t != nil && t.Shape == kube.List {
-		t = t.Elem()
-	}
-	return t != nil && t.Shape == kube.Object && !t.Open
-}
-
-// typeOf returns the type of an entry's value, or nil where none is known.
-func (p *Pass) typeOf(m *layout.Manifest, n *layout.Node) *kube.Type {
-	for _, r := range p.Kube.Resources {
-		if n != nil && r.Manifest == m && r.Node == n.Root() {
-			return r.TypeAt(n)
-		}
-	}
-	return nil
-}
-
 // needLines ties a fault to the first known value of a path that has several lines.
 func (p *Pass) needLines(f *fault, n *values.Node) {
 	for i, known := range n.Known {
@@ -184,24 +138,4 @@ func (p *Pass) needLines(f *fault, n *values.Node) {
 			return
 		}
 	}
-}
-
-// wrongWidth returns the action that prints an unknown field at its own top level, if the field is right a level up or down.
-func (p *Pass) wrongWidth(m *kube.Misfit) *layout.Trail {
-	n := m.Node
-	if m.Field == "" || n.Kind != layout.Key || lostIndentation(m) != nil {
-		return nil
-	}
-	action := n.At.Trail.Beyond(n.Parent.At.Trail)
-	if action == nil || action.Indent() == nil || n.At.Literal == nil || n.Parent.Kind == layout.Document && action.Base+int(action.Indent().Width) > 0 {
-		return nil
-	}
-	fits := func(owner *layout.Node) bool {
-		t := m.Resource.TypeAt(owner)
-		return t != nil && (t.Shape == kube.Object && t.Field(m.Field) != nil || t.Shape == kube.Map && owner.Parent == n.Parent)
-	}
-	if _, misspelt := nearestField(m); !misspelt && (fits(n.Parent.Parent) || n.Parent.Kind == layout.Item && fits(n.Parent.Parent.Parent) || fits(n.Before())) {
-		return action
-	}
-	return nil
 }

@@ -46,7 +46,7 @@ func textRuleFor(m *kube.Misfit) string {
 		return "unquoted-string"
 	}
 	switch n.Parent.Parent.Key {
-	case "labels", "matchLabels", "annotations", "args", "command", "data", "stringData":
+	case "labels", "matchLabels", "selector", "nodeSelector", "annotations", "args", "command", "data", "stringData":
 		return "unquoted-string"
 	}
 	return ""

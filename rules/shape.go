@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/internal/finding"
 )
@@ -41,6 +42,9 @@ func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault
 			if ruleFor(shape) != p.rule.Name {
 				continue
 			}
+			if shape.Presumes() && !p.isMeantAsBlock(m, shape) {
+				continue
+			}
 			f := p.inOutput(m, shape.When, shape.Reached)
 			f.claim = finding.Claim{Stage: finding.StageYAML, Place: shape.At.Span()}
 			if shape.Soft {
@@ -49,4 +53,13 @@ func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault
 			report(m, shape, f)
 		}
 	}
+}
+
+// isMeantAsBlock reports whether a value of unknown type must be a map or a list: its field says so, or it goes through indent on a line of its own.
+func (p *Pass) isMeantAsBlock(m *layout.Manifest, shape *layout.Fault) bool {
+	if t := p.typeOf(m, shape.Key); t != nil && t.Shape != kube.Any && (shape.Cause == layout.Ragged || shape.Cause == layout.SameLine) {
+		return t.Shape == kube.Object || t.Shape == kube.Map || t.Shape == kube.List
+	}
+	action := shape.Culprit()
+	return shape.Cause == layout.RunTogether || shape.Cause != layout.SameLine && action != nil && action.Indent() != nil
 }

@@ -54,12 +54,14 @@ func checkYAMLSyntax(p *Pass) {
 		case layout.Malformed:
 			f.Message = shape.Detail
 		case layout.EmptyAmongEntries:
-			if action := shape.Culprit(); action != nil {
-				f.Related = nil
+			f.Related = nil
+			if action := shape.Emptier(); action != nil {
 				p.place(&f, layout.Origin{Trail: action})
+				f.Message, f.Help = "when it is empty this prints [], {} or null, which cannot stand beside other entries", "print it under with or if"
+			} else {
+				p.place(&f, shape.Other)
+				f.Message = "entries follow this empty list or mapping"
 			}
-			f.Message = "when it is empty this prints [], {} or null, which cannot stand beside other entries"
-			f.Help = "print it under with or if"
 		default:
 			f.Message = "this line " + misfitOf(shape)
 		}

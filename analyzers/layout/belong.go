@@ -49,8 +49,11 @@ func (w *walker) landsOutside(s *state, want form, v *flow.Value) bool {
 		return false
 	}
 	action := s.from.Trail.Beyond(top.at.Trail)
-	if action == nil || action.Indent() == nil && v == nil || s.previous.within(action) {
+	if action == nil || s.previous.within(action) {
 		return false
+	}
+	if action.Indent() == nil && v == nil && (s.from.Literal == nil || !action.IsIndentedPast(top.at)) {
+		return false // it prints a key, or lines that carry their own indentation
 	}
 	owner := ownerByName(top, s.start, action, v)
 	if owner == nil && top.status == pending && top.form == mapping && isWrittenUnder(action, top) && (s.start < top.column || want == mapping) {
@@ -78,7 +81,7 @@ func isWrittenUnder(action *Trail, top *frame) bool {
 	}
 	// Something else may be the key's value: then only the action's own place on the page tells.
 	return key.first == nil || keySpan.From().Line == actionSpan.From().Line ||
-		sourceColumn(actionSpan) > sourceColumn(keySpan) && isNamedAfter(action.Action, key.Key)
+		action.IsIndentedPast(top.at) && isNamedAfter(action.Action, key.Key)
 }
 
 // ownerByName returns the open key that a spliced value is named after and written under, if the column closes it.
@@ -109,40 +112,6 @@ func isNamedAfter(v *flow.Value, key string) bool {
 		return !named
 	})
 	return named
-}
-
-// staysInBlock decides whether a line that starts here is part of the open block scalar.
-func (w *walker) staysInBlock(s *state, at Origin) bool {
-	if s.margin < 0 && s.column > s.top.column {
-		s.margin = s.column
-	}
-	if s.margin >= 0 && s.column >= s.margin {
-		if s.ragged == nil {
-			if action := at.Trail.Beyond(s.top.at.Trail); action != nil && action.Action.Has(flow.Newline) {
-				s.ragged = action
-			}
-		}
-		s.mode, s.column, s.previous = inBlockLine, 0, at.Trail
-		return true
-	}
-	action := at.Trail.Beyond(s.top.at.Trail)
-	f := Fault{Cause: Ragged, At: at, Other: s.top.at, Action: action, Column: s.column, Want: s.margin, Key: s.top.entry.any()}
-	switch {
-	case action != nil && s.ragged == action && s.raggedColumn == 0:
-		w.fail(s, s.top.column, f)
-	case action != nil && s.margin < 0 && action.Indent() != nil && !s.previous.within(action) && isNextAction(s.top.at, action):
-		f.Cause, f.Want = Outside, s.top.column+2
-		w.fail(s, s.top.column, f)
-	}
-	s.block, s.margin = false, 0
-	return false
-}
-
-// isNextAction reports whether nothing but white space is written between the header of a block scalar and an action.
-func isNextAction(header Origin, action *Trail) bool {
-	from, to := header.Span(), action.Span()
-	return from.File != nil && from.File == to.File && from.Start < to.Start &&
-		strings.Trim(from.File.Text[from.Start:to.Start], "|>+- \n") == ""
 }
 
 // collectionAt returns the entry whose value takes the entries of v, or a key for nil, in a column.

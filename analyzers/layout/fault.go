@@ -5,6 +5,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // Cause says what went wrong in the output.
@@ -97,6 +98,20 @@ func (f *Fault) Interrupted() (list, intruder *Node) {
 		}
 	}
 	return nil, nil
+}
+
+// Emptier returns, for EmptyAmongEntries, the action that prints the empty value, or nil if it is literal.
+func (f *Fault) Emptier() *Trail {
+	if f.Action != nil {
+		return f.Action
+	}
+	return f.Other.Trail.Beyond(f.At.Trail)
+}
+
+// Presumes reports whether the fault needs a value to be a map or a list, which no evidence says that it is.
+func (f *Fault) Presumes() bool {
+	return f.Value != nil && f.Value.Form == flow.Ref && f.Value.Kinds.May(values.Scalar) && f.Value.Kinds.May(values.Collection) &&
+		!values.KindOf(f.Value.Node.Default).May(values.Collection)
 }
 
 // ifBlock returns the action if it has a say in where lines start, and otherwise nil.

@@ -4,13 +4,17 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 // glued checks text that joins a line which is already under way. If the text is
 // a line of its own that a trim marker pulled up, that is a fault.
 func (w *walker) glued(s *state, text string, at Origin) bool {
-	if s.lost || s.mode == inQuotes || s.mode == inFlow || w.splitsAtMarker(s, text, at) || !looksLikeLine(text) {
+	if s.lost || s.mode == inQuotes || s.mode == inFlow || w.splitsAtMarker(s, text, at) {
 		return false
+	}
+	if !looksLikeLine(text) {
+		return text[0] != ' ' && w.lostSpace(s, cond.True, at)
 	}
 	cut := cutBefore(at, s.previous)
 	if cut == nil || s.mode == inBlockLine && !leavesBlock(s, at) || s.endsInDash() && (text[0] == ' ' || s.last == ' ') {
@@ -19,7 +23,10 @@ func (w *walker) glued(s *state, text string, at Origin) bool {
 	// An item or a key that is glued to a value is still a string, and a comment is still a comment.
 	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inHead && s.last == ':' && text[0] != ' ' ||
 		(s.mode == inPlain || s.mode == inHead) && text[0] == '-' && !strings.Contains(text, ":")
-	w.glue(s, at, cut, soft)
+	separates := strings.HasPrefix(text, "---")
+	if w.glue(s, at, cut, soft && !separates); separates {
+		w.endDocument(s) // as it was meant
+	}
 	return true
 }
 
@@ -86,4 +93,25 @@ func looksLikeLine(text string) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(`-_./"`, r)
 	})
 	return end > 0 && text[end] == ':' && (end+1 == len(text) || text[end+1] == ' ')
+}
+
+// lostSpace reports, as a fault, a {{- that takes the space between a key's colon, or a dash, and what the action prints.
+func (w *walker) lostSpace(s *state, prints cond.Cond, at Origin) bool {
+	if s.mode != inHead || s.last != ':' && !s.endsInDash() || s.last == ' ' || s.lost {
+		return false
+	}
+	action := at.Trail.Beyond(s.previous)
+	span := action.Span()
+	if action == nil || span.File == nil || !strings.HasPrefix(span.Text(), "{{-") || span.Start == 0 || !strings.ContainsRune(" \n", rune(span.File.Text[span.Start-1])) {
+		return false
+	}
+	if s.dashed && s.last == ':' && !strings.HasSuffix(span.File.Text[:span.Start], ": ") {
+		return false // an item such as host:port, written over several lines
+	}
+	cut := &Cut{Markers: []source.Span{span.File.Span(span.Start+2, span.Start+3)}, Action: action, Always: action.Outer == nil && !action.PrintsLines()}
+	f := Fault{Cause: Glued, At: at, Other: s.from, Cut: cut, Soft: s.dashed, Detail: "the " + map[bool]string{true: "colon", false: "dash"}[s.last == ':'] + " before it", Want: -1}
+	w.note(s, prints, f)
+	w.lose(s, s.start)
+	s.muted = action
+	return true
 }

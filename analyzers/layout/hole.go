@@ -32,6 +32,9 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 	case starting, beforeValue:
 		w.beginHole(s, v, at)
 	case inHead, inPlain:
+		if s.last != 0 && w.lostSpace(s, w.flow.Shows(v), at) {
+			return
+		}
 		w.raggedText(s, v, at)
 		s.token, s.last = w.extend(s.token, "", v, at), 0
 	case inQuotes:
@@ -54,12 +57,6 @@ func (w *walker) defaultOf(v *flow.Value) any {
 	return value
 }
 
-func (w *walker) blockHole(s *state, v *flow.Value, at Origin) {
-	if v.Has(notable) {
-		w.add(s, s.top.entry, Node{Kind: Scalar, Style: Block, Text: w.extend(nil, "", v, at), At: at})
-	}
-}
-
 func (w *walker) beginHole(s *state, v *flow.Value, at Origin) {
 	s.head = s.mode == starting
 	if !s.head {
@@ -76,28 +73,20 @@ func (w *walker) beginHole(s *state, v *flow.Value, at Origin) {
 	}
 }
 
-func (w *walker) quotedHole(s *state, v *flow.Value, at Origin) {
-	if v.Form == flow.Quote && v.Name[0] == s.quote && s.last != '\\' && !s.lost {
-		// Two single quotes in a row are an escape, so those break only around other text.
-		if s.quote == '"' {
-			w.note(s, w.flow.Shows(v), Fault{Cause: Malformed, At: at, Other: at, Want: -1, Detail: "quote prints quotes inside a quoted scalar"})
-		}
-	}
-	s.token, s.last = w.extend(s.token, "", v, at), 0
-}
-
 // raggedText checks text that may have several lines. Its later lines start in the column w.indent.
 func (w *walker) raggedText(s *state, v *flow.Value, at Origin) {
-	known := v.Has(flow.Newline) && v.Form != flow.Quote
-	if known && v.Subject() != nil {
-		text, _ := w.defaultOf(v).(string) // the function may have replaced the line breaks
-		known = flow.HasLines(text)
+	if s.lost || s.top == nil || w.trail == nil {
+		return
 	}
-	if s.lost || s.top == nil || w.trail == nil || !known && !w.isIndentedText(v) {
+	known, own := w.hasLines(v)
+	if !known && !w.isIndentedText(v) {
 		return
 	}
 	want := s.column
+	text, _ := w.defaultOf(v).(string)
 	switch {
+	case !s.block && (strings.HasSuffix(v.Name, "Json") || strings.IndexAny(text, `{["'`) == 0):
+		return // between brackets or quotes, lines may stand in any column
 	case s.block && s.mode == starting && s.column <= s.top.column:
 		return
 	case s.block && s.margin >= 0:
@@ -107,7 +96,7 @@ func (w *walker) raggedText(s *state, v *flow.Value, at Origin) {
 	case s.mode != starting:
 		want = s.top.column + 1
 	}
-	if w.indent >= want || s.dashed && !known {
+	if w.indent+own >= want || s.dashed && !known {
 		return
 	}
 	action := w.trail.Beyond(s.lineTrail)
@@ -118,6 +107,26 @@ func (w *walker) raggedText(s *state, v *flow.Value, at Origin) {
 		Cause: Ragged, At: at, Action: action, Value: v, Soft: !known,
 		Column: w.indent, Want: want, Key: s.top.entry.any(),
 	})
+}
+
+// hasLines reports whether a value is known to print several lines, and the least indentation that the later ones bring.
+func (w *walker) hasLines(v *flow.Value) (known bool, own int) {
+	isPretty := v.Form == flow.Unknown && (strings.HasSuffix(v.Name, "PrettyJson") || strings.HasSuffix(v.Name, "oToml"))
+	if v.Form == flow.Quote || !isPretty && !v.Has(flow.Newline) {
+		return false, 0
+	}
+	text, _ := w.defaultOf(v).(string)
+	if !flow.HasLines(text) {
+		// A function such as replace may have taken the line breaks out.
+		return v.Subject() == nil && (!isPretty || v.Args[0].Kinds.Is(values.Collection)), 0
+	}
+	own = len(text)
+	for _, line := range strings.Split(text, "\n")[1:] {
+		if indentation := blanks(line); indentation < len(line) {
+			own = min(own, indentation)
+		}
+	}
+	return true, own
 }
 
 // isIndentedText reports whether the value is the user's text and goes through indent, which expects several lines.

@@ -141,13 +141,17 @@ func (n *Node) Path() []string {
 	return path
 }
 
-// Before returns the sibling that comes before n, or nil.
-func (n *Node) Before() *Node {
-	var before *Node
-	for sibling := n.Parent.first; sibling != n; sibling = sibling.next {
-		before = sibling
+// OpenBefore returns the entries beside and below n that were open when an action began, outermost first.
+func (n *Node) OpenBefore(action *Trail) []*Node {
+	var last *Node
+	for sibling := n.Parent.first; sibling != n && !sibling.At.Trail.within(action); sibling = sibling.next {
+		last = sibling
 	}
-	return before
+	var open []*Node
+	for ; last != nil && (last.Kind == Key || last.Kind == Item); last = last.last {
+		open = append(open, last)
+	}
+	return open
 }
 
 // Printed returns the value that is all of a Splice or a Scalar, or nil.

@@ -2,8 +2,6 @@ package layout
 
 import (
 	"strings"
-
-	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // feed reads constant text with no line break.
@@ -252,102 +250,6 @@ func (w *walker) colonInValue(s *state) {
 	w.malformed(s, at, `an unquoted value cannot hold ": "`)
 }
 
-func (w *walker) readQuoted(s *state, text string, at Origin) int {
-	if s.folds && s.column == 0 && w.indent == 0 && s.last == ' ' && strings.HasPrefix(text, "---") {
-		w.unclosed(s)
-		return len(text)
-	}
-	for i := range len(text) {
-		switch c := text[i]; {
-		case s.last == '\\':
-			s.last = 0
-			if !strings.ContainsRune("0abtnvfre \t\"'/\\N_LPxuU", rune(c)) {
-				w.malformed(s, at.slice(max(i-1, 0), i+1), `\`+text[i:i+1]+" is not an escape that YAML knows in double quotes")
-				return len(text)
-			}
-		case s.last == ' ' && c != s.quote && c != '\\':
-			s.last = 0
-		case c == '\\' && s.quote == '"':
-			s.last = c
-		case c == s.quote:
-			s.token = w.extend(s.token, text[:i], nil, at.slice(0, i))
-			if s.from.Literal == at.Literal && s.from.Trail == at.Trail && !s.folds {
-				s.from.Length = at.Offset + int32(i) + 1 - s.from.Offset
-			}
-			s.mode, s.last = afterQuotes, c
-			return i + 1
-		}
-	}
-	s.token = w.extend(s.token, text, nil, at)
-	return len(text)
-}
-
-func (w *walker) unclosed(s *state) {
-	what := "this quote is never closed"
-	if s.mode == inFlow {
-		what = "this bracket is never closed"
-	}
-	w.malformed(s, s.from.slice(0, 1), what)
-}
-
-// readTail reads what follows a finished token.
-func (w *walker) readTail(s *state, text string, at Origin) int {
-	switch c := text[0]; {
-	case s.mode == afterQuotes && c == '\'' && s.last == '\'':
-		s.mode, s.last = inQuotes, 0
-	case s.last == ':' && c == ' ':
-		w.key(s)
-		return 0
-	case s.last == ':':
-		w.junk(s, text, at)
-	case c == ' ' || c == '\t':
-		s.last = ' '
-	case c == '#':
-		w.endLine(s)
-		s.mode = inComment
-	case c == ':' && s.head && s.mode != afterMarker && !s.folds:
-		s.last = c
-	default:
-		w.junk(s, text, at)
-	}
-	return 1
-}
-
-// junk handles text after a token that must end its line.
-func (w *walker) junk(s *state, text string, at Origin) {
-	switch {
-	case s.lost || s.mode == afterMarker || s.token != nil && s.token.hole != nil && s.token.hole.Kinds.May(values.Nil):
-		w.lose(s, s.top.columnOrZero()) // quote prints nothing for nil
-	case s.folds:
-		w.unclosed(s)
-	default:
-		w.malformed(s, at.slice(0, len(strings.TrimRight(text, " "))), "text follows the closing quote or bracket of a value")
-	}
-}
-
-func (w *walker) readHeader(s *state, text string, at Origin) int {
-	switch c := text[0]; {
-	case c >= '1' && c <= '9':
-		s.margin = s.top.columnOrZero() + int(c-'0')
-	case c == '#':
-		w.endLine(s)
-		s.mode = inComment
-	case c != '+' && c != '-' && c != ' ' && c != '\t':
-		w.textInHeader(s, at)
-	}
-	return 1
-}
-
-func (w *walker) textInHeader(s *state, at Origin) {
-	f := Fault{Cause: Malformed, At: at, Other: s.from, Want: s.top.columnOrZero() + 2, Detail: "text follows the | or > of a block scalar on its line"}
-	if f.Cut = cutBefore(at, s.from.Trail); f.Cut != nil {
-		f.Cause, f.Detail = Glued, "the header of a block scalar"
-	} else if f.Action = at.Trail.Beyond(s.from.Trail); f.Action != nil {
-		f.Cause, f.Key = SameLine, s.top.entry.any()
-	}
-	w.fail(s, s.top.columnOrZero(), f)
-}
-
 // newline reads a line break, and the indentation that indent puts after it.
 func (w *walker) newline(s *state) {
 	switch {
@@ -395,12 +297,4 @@ func (w *walker) endLine(s *state) {
 		kept.margin = s.margin
 	}
 	s.shape, s.token = kept, nil
-}
-
-func (w *walker) endDocument(s *state) {
-	if (s.mode == inQuotes || s.mode == inFlow) && !s.lost {
-		w.unclosed(s)
-	}
-	w.endLine(s)
-	*s = state{when: s.when, shape: shape{mode: skipping}}
 }

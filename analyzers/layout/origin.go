@@ -180,3 +180,9 @@ func sourceColumn(span source.Span) int {
 	line := span.File.Line(span.From().Line).Text()
 	return len(line) - len(strings.TrimLeft(line, " -"))
 }
+
+// IsIndentedPast reports whether an action is written further right than a line of the same file.
+func (t *Trail) IsIndentedPast(line Origin) bool {
+	span, other := t.Span(), line.Span()
+	return span.File != nil && span.File == other.File && sourceColumn(span) > sourceColumn(other)
+}

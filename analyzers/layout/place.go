@@ -57,20 +57,6 @@ func (w *walker) setStatus(s *state, status status, at Origin) {
 	s.top.status, s.top.at = status, at
 }
 
-// startDocument opens a document for the first content after a marker.
-func (w *walker) startDocument(s *state, at Origin) {
-	docs := w.manifest.Documents
-	if len(docs) == 0 || docs[len(docs)-1].step != w.step {
-		doc := w.nodes.next()
-		doc.At, doc.step, doc.Again = at, w.step, w.again > 0
-		w.manifest.Documents = append(docs, doc)
-	}
-	doc := w.manifest.Documents[len(w.manifest.Documents)-1]
-	doc.When = w.conds.Or(doc.When, s.when)
-	s.top = w.frames.next()
-	*s.top = frame{column: -1, form: document, entry: entries{node: doc}, at: at}
-}
-
 // recover finds the context again at a line in the given column, if it can.
 func (w *walker) recover(s *state, column int) bool {
 	top := s.top
@@ -113,7 +99,7 @@ func (w *walker) open(s *state, want form, v *flow.Value) *frame {
 		return sibling
 	case top.column == column && want == sequence && inner == nil && top.admitsValue():
 		return w.push(top, column, want)
-	case top.column == column && want == sequence && top.status == emptied:
+	case top.column == column && want == sequence && inner == nil && top.status == emptied:
 		f.Cause = EmptyAmongEntries
 	case top.column == column && want == sequence:
 		if f.Cause = ItemInMapping; inner != nil {
@@ -217,33 +203,6 @@ func (w *walker) item(s *state) {
 	}
 }
 
-// separate starts a new document where a second object begins in one that is complete.
-func (w *walker) separate(s *state, key string) {
-	top := s.top
-	for top != nil && top.parent != nil && top.parent.parent != nil {
-		top = top.parent
-	}
-	if top == nil || top.parent == nil || top.column != s.start || s.lost {
-		return
-	}
-	var earlier *Node
-	both := cond.False
-	w.eachEntry(top.parent.entry, s.when, func(doc *Node, when cond.Cond) {
-		for twin := range doc.Named(key) {
-			for metadata := range doc.Named("metadata") {
-				if c := w.conds.And(when, w.conds.And(twin.When, metadata.When)); twin.step != w.step && w.conds.Possible(c) {
-					earlier, both = twin, w.conds.Or(both, c)
-				}
-			}
-		}
-	})
-	if earlier != nil {
-		w.startDocument(s, s.from)
-		w.note(s, both, Fault{Cause: RunTogether, At: s.from, Other: earlier.At, Key: s.top.entry.node})
-		w.manifest.Unknown = w.conds.Or(w.manifest.Unknown, s.when)
-	}
-}
-
 func (w *walker) eachEntry(e entries, when cond.Cond, visit func(*Node, cond.Cond)) {
 	switch {
 	case !w.conds.Possible(when):
@@ -252,110 +211,5 @@ func (w *walker) eachEntry(e entries, when cond.Cond, visit func(*Node, cond.Con
 		w.eachEntry(e.fork.no, w.conds.And(when, e.fork.when.Not()), visit)
 	case e.node != nil:
 		visit(e.node, when)
-	}
-}
-
-// placeScalar checks that a scalar which starts a line, or follows a dash, has an entry to be the value of.
-func (w *walker) placeScalar(s *state, at Origin) bool {
-	if s.lost {
-		s.mode = skipping
-		return false
-	}
-	if w.isRagged(s, s.start) {
-		return false
-	}
-	if s.top == nil {
-		w.startDocument(s, at)
-	}
-	top := s.top
-	// The header of a block scalar, unlike other scalars, may stand in the column of its key.
-	if deeper := s.start > top.column; (deeper || s.mode == starting && s.start == top.column) && top.admitsValue() {
-		w.markRagged(s)
-		return true
-	} else if deeper && (top.status == continued || top.status == spliced && !s.printsEmpty()) {
-		// It goes on with the scalar above, which may be the last that toYaml printed.
-		if top.status == continued {
-			w.add(s, top.entry, Node{Kind: Opaque, At: at})
-		}
-		s.mode = skipping
-		return false
-	}
-	for top.column > s.start {
-		top = top.parent
-	}
-	f := Fault{Cause: StrayScalar, At: at, Other: s.top.at, Column: s.start, Want: s.top.column + 2, Key: s.top.entry.any()}
-	if s.printsEmpty() {
-		if f.Cause, f.Value = EmptyAmongEntries, s.token.hole.Args[0]; s.top.status == pending {
-			f.Cause = EmptyLevel
-		}
-	}
-	w.failLine(s, top, f)
-	return false
-}
-
-func (s *state) printsEmpty() bool { return s.token.Hole() != nil && s.token.hole.Form == flow.YAML }
-
-// scalar reads a finished scalar.
-func (w *walker) scalar(s *state, style Style) {
-	unsure := style == Plain && s.token.onlyHoles()
-	if s.head && unsure && !s.dashed && !w.isWord(s.token) {
-		w.opaque(s)
-		return
-	}
-	if s.head && !w.placeScalar(s, s.from) {
-		return
-	}
-	n := Node{Kind: Scalar, Style: style, Text: s.token, At: s.from}
-	status := closed
-	switch literal, _ := s.token.Literal(); {
-	case style == Plain && strings.HasPrefix(literal, "*"):
-		if n.Kind = Opaque; !w.anchors && w.manifest.Unknown == cond.False {
-			w.malformed(s, s.from, "a scalar that starts with * is an alias, and there is no anchor before it")
-			return
-		}
-	case unsure && (s.head && w.mayBeEntry(s.token) || w.mayBeBlank(s.token)):
-		status = vague
-	case style == Plain:
-		status = continued
-	case style != Quoted && s.head && !s.dashed:
-		status = emptied
-	}
-	w.add(s, s.top.entry, n)
-	if s.head && !s.dashed && s.top.status != loose {
-		w.setStatus(s, status, s.from)
-	} else if s.top.status != loose {
-		w.setStatus(s, status, s.top.at)
-	}
-}
-
-// opaque reads a line of unknown text, which may be any YAML.
-func (w *walker) opaque(s *state) {
-	if s.lost {
-		return
-	}
-	if s.top == nil {
-		w.startDocument(s, s.from)
-	}
-	top := s.top
-	for top.column > s.start {
-		top = top.parent
-	}
-	n := Node{Kind: Opaque, Text: s.token}
-	w.anchors = true
-	switch {
-	case top.column == s.start:
-		if top.status == pending {
-			w.add(s, top.entry, Node{Kind: Opaque, At: s.from})
-		}
-		w.enter(s, w.copyFrame(top), n, loose)
-	case top == s.top && top.admitsValue():
-		w.enter(s, w.push(top, s.start, either), n, loose)
-	default:
-		w.lose(s, top.column)
-	}
-	if s.top != nil && s.top.column <= 0 {
-		// At the top of a document it may hold whole objects, and the markers between them.
-		s.top = nil
-		w.lose(s, 0)
 	}
 }

@@ -38,6 +38,15 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 			func(states []state) []state { return w.toYAML(states, whole, v.Args[1], lineEnds) })
 	case !kinds.May(values.Collection):
 		return each(func(s *state) { w.encoded(s, whole, Encoded, at) })(states)
+	case !kinds.Is(values.Collection) && v.Form == flow.Ref:
+		// Nothing tells what the user supplies, but at the start of a line toYaml is there for a map or a list.
+		return w.branch(states, w.conds.And(w.flow.Truth(v), w.flow.IsKind(v, values.Collection)), lineEnds, each(func(s *state) {
+			if s.mode == starting && !s.block && !s.lost {
+				w.splice(s, whole, v, values.Collection, at)
+			} else {
+				w.unknownYAML(s, whole, at)
+			}
+		}), unknown)
 	case !kinds.Is(values.Collection):
 		return unknown(states)
 	}
@@ -66,6 +75,11 @@ func (w *walker) unknownYAML(s *state, whole *flow.Value, at Origin) {
 	if s.head {
 		w.opaque(s)
 	} else if !s.lost {
+		if v := whole.Args[0]; v.Form == flow.Ref {
+			w.note(s, w.conds.And(w.flow.Truth(v), w.flow.IsKind(v, values.Collection)), Fault{
+				Cause: SameLine, At: at, Action: at.Trail.Beyond(s.top.at.Trail), Value: v, Key: s.top.entry.any(), Want: s.top.column + 2,
+			})
+		}
 		w.add(s, s.top.entry, Node{Kind: Opaque, Text: s.token, At: at})
 		w.setStatus(s, loose, at)
 	}
@@ -152,25 +166,6 @@ func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
 	w.fail(s, s.top.columnOrZero(), Fault{Cause: SameLine, At: at, Action: action, Value: v, Key: s.top.entry.any(), Want: s.top.column + 2})
 }
 
-func (w *walker) spliceInBlock(s *state, whole, v *flow.Value, at Origin) {
-	first := s.column
-	starts := s.mode == starting
-	if starts && !w.staysInBlock(s, at) {
-		return
-	}
-	w.blockHole(s, whole, at)
-	f := Fault{Cause: Ragged, At: at, Action: w.trail.Beyond(s.lineTrail), Value: v, Column: w.indent, Want: s.margin, Key: s.top.entry.any()}
-	if f.Action == nil {
-		f.Action = w.trail
-	}
-	if starts {
-		f.Want = first
-	}
-	if f.Soft = w.indent >= s.margin; !f.Soft || starts && first != w.indent {
-		w.note(s, w.manyLines(v), f)
-	}
-}
-
 // formOf returns the kind of collection that a value prints as. An empty default is often the
 // wrong one of {} and [], so it takes the form that its place needs.
 func formOf(v *flow.Value, kinds values.Kind) form {
@@ -201,6 +196,7 @@ func (w *walker) spliceEntries(s *state, v *flow.Value, want form, at Origin) {
 		}
 		w.note(s, w.manyLines(v), f)
 	}
+	w.separateSplices(s, v)
 	n := Node{Kind: Splice, Value: v}
 	if top := s.top; want == either && top != nil && !s.lost && top.column == s.start && top.form == mapping && top.status == pending {
 		if action := at.Trail.Beyond(top.at.Trail); action != nil && (isWrittenUnder(action, top) || v.Kinds.Is(values.List)) {

@@ -93,7 +93,7 @@ const (
 	vague                   // its value may print as nothing
 	continued               // its plain scalar may go on in deeper lines
 	closed
-	emptied // its value is the {} or [] of toYaml, on a line of its own
+	emptied // its value is {} or [], or the null of toYaml on a line of its own
 	spliced // it is the last of the entries that toYaml printed
 	loose   // anything may be open below it
 )

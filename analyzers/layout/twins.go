@@ -68,7 +68,7 @@ func (t *twinFinder) collect(n *Node) {
 		if key := n.Text.Hole(); key != nil && key.Bare().Form == flow.Unknown && key.Bare().Name == "key" {
 			t.collectSources(n, key.Bare().Args[0])
 		}
-	case n.Kind == Splice && n.Value.Kinds.Is(values.Map) && n.InMapping && !(n.Again && n.Value.Has(flow.PerItem)):
+	case n.Kind == Splice && n.Value.Kinds.Is(values.Map) && n.InMapping && (!n.Again || !n.Value.Has(flow.PerItem)):
 		for _, m := range t.Members(n.Value) {
 			if m.Value.Form != flow.Ref || m.Value.Node.Declared {
 				t.claims = append(t.claims, claim{key: m.Key, node: n, when: t.Conds.And(n.When, m.When)})
