@@ -44,7 +44,7 @@ func TestExtremeCharts(t *testing.T) {
 		{name: "helper that calls itself", helpers: `{{define "demo.h0"}}{{include "demo.h0" .}}{{end}}`, data: call, want: "never ends"},
 		{name: "helpers that call each other", data: call, want: "never ends",
 			helpers: `{{define "demo.h0"}}{{include "demo.h1" .}}{{end}}{{define "demo.h1"}}{{template "demo.h0" .}}{{end}}`},
-		{name: "recursion with a changing argument", data: call,
+		{name: "recursion with a changing argument", data: call, want: "nothing ends the recursion",
 			helpers: `{{define "demo.h0"}}{{include "demo.h0" (dict "a" .)}}{{include "demo.h0" (list . .)}}{{end}}`},
 		{name: "each helper calls the next twice", data: call, want: "nests calls more than 48 deep",
 			helpers: numbered(60, `{{define "demo.h@"}}{{include "demo.h^" .}}{{include "demo.h^" .}}{{end}}`) + `{{define "demo.h60"}}x{{end}}`},
@@ -57,6 +57,10 @@ func TestExtremeCharts(t *testing.T) {
 		{name: "huge counts", data: `  a: {{ repeat 2000000000 "xx" | quote }}{{ range until 2000000000 }}{{ end }}{{ range 2000000000 }}{{ end }}`},
 		{name: "value that doubles", values: "a: x", want: "part of it was not checked",
 			data: "{{$a := .Values.a}}" + repeat(`{{$a = printf "%s%s" $a $a}}`, 100) + "  a: {{$a}}"},
+		{name: "constant that doubles", data: `{{$a := "xx"}}` + repeat("{{$a = print $a $a}}{{$a = cat $a $a}}", 100) + "  a: {{$a}}"},
+		{name: "list that doubles", data: "{{$a := list .Release.Name}}" + repeat("{{$a = concat $a $a}}", 100) + "  a: {{toJson $a | quote}}"},
+		{name: "nested loops of known length", data: repeat("{{range until 60}}", 30) + "  a: b\n" + repeat("{{end}}", 30), want: "[duplicate-key]"},
+		{name: "many ifs that each may end a key", data: numbered(2000, "{{if .Values.a@}} y{{else}}: {{end}}"), want: "[yaml-syntax]"},
 		{name: "many keys", data: numbered(5000, "  k@: v\n") + "  k0: v", want: "[duplicate-key]"},
 		{name: "many ifs on a line", values: numbered(2000, "a@: false\n"), data: "  a: x" + numbered(2000, "{{if .Values.a@}}y{{end}}")},
 		{name: "chain of assignments", values: "a: x", data: "{{$a := .Values.a}}" + repeat(`{{$a = printf "%s-x" $a}}`, 2000) + "  a: {{quote $a}}"},
@@ -77,6 +81,14 @@ func TestExtremeCharts(t *testing.T) {
 				t.Errorf("want %q, got\n%.2000s", c.want, said)
 			}
 		})
+	}
+}
+
+func TestSchemaBomb(t *testing.T) {
+	definitions := numbered(50, `"a@": {"allOf": [{"$ref": "#/definitions/a^"}, {"$ref": "#/definitions/a^"}]}, `)
+	dir := charttest.Write(t, "-- values.schema.json --\n"+`{"$ref": "#/definitions/a0", "definitions": {`+definitions+`"a50": {}}}`)
+	if said := everythingSaid(new(Linter).Run(t.Context(), []string{dir})); !strings.Contains(said, "values are not checked against it") {
+		t.Errorf("got %s", said)
 	}
 }
 
