@@ -54,7 +54,7 @@ func checkDefaultBool(p *Pass) {
 func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 	spare := call.Args[fallback]
 	sure := spare.Form == flow.Const && (spare.Const == true || spare.Const == "true")
-	if !call.Args[value].Kinds.May(values.Bool) || !sure && !spare.Kinds.May(values.Bool) {
+	if !call.Args[value].Kinds.May(values.Bool) || !sure && !spare.Kinds.May(values.Bool) || isLiteral(call.ArgNode(value)) {
 		return
 	}
 	p.Flow.Arms(call.Args[value], call.When, func(arm *flow.Value, when cond.Cond) {
@@ -64,6 +64,9 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 		}
 		if isFormerName(arm, spare) || call.Func == "or" && (!sure && !isInheriting(arm, spare) || !isPrinted(call)) {
 			return
+		}
+		if call.Func == "or" && !sure && p.Flow.Conds.Implies(call.When, p.Flow.Truth(call.Result)) {
+			return // the block around it is there when either switch is on
 		}
 		f := fault{at: call.Place, culprit: arm}
 		f.at.When = p.Flow.Conds.And(when, p.Flow.Conds.And(p.Flow.IsFalse(arm), p.Flow.Truth(spare)))

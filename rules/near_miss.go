@@ -9,8 +9,12 @@ import (
 	"github.com/chartlint/chartlint/internal/spell"
 )
 
-// maxLevels is how many levels a key may be away from where it was meant to be.
-const maxLevels = 2
+const (
+	// maxLevels is how many levels a key may be away from where it was meant to be.
+	maxLevels = 2
+	// maxSiblings is the most keys among which a near miss is looked for. A larger section is a table of data.
+	maxSiblings = 1000
+)
 
 // isOffered reports whether the chart declares or documents the key.
 func isOffered(n *values.Node) bool {
@@ -19,6 +23,9 @@ func isOffered(n *values.Node) bool {
 
 // misspelt returns the key beside n, of those that are eligible, that n is a slip for.
 func misspelt(n *values.Node, eligible func(*values.Node) bool) *values.Node {
+	if len(n.Parent.Children()) > maxSiblings {
+		return nil
+	}
 	var keys []string
 	for _, sibling := range n.Parent.Children() {
 		if gap := len(sibling.Key) - len(n.Key); gap >= -2 && gap <= 2 && !isOtherWord(n.Key, sibling.Key) && eligible(sibling) {
@@ -67,6 +74,9 @@ func namesakes(n *values.Node, eligible func(*values.Node) bool) []*values.Node 
 	for level := 0; level < maxLevels && found == nil; level++ {
 		var next []*values.Node
 		for _, section := range below {
+			if len(section.Children()) > maxSiblings {
+				continue
+			}
 			for _, child := range section.Children() {
 				if len(child.Children()) > 0 {
 					look(child)
@@ -104,9 +114,29 @@ func (p *Pass) meantBy(n *values.Node) *values.Node {
 	if meant := misspelt(n, isSlipFor); meant != nil {
 		return meant
 	}
-	return misplaced(n, func(m *values.Node) bool {
+	isIdle := func(m *values.Node) bool {
 		return m.Declared && !m.Foreign && !m.Anchored && !p.Flow.Incomplete && p.owns(m.Place()) && !p.isGlobal(m) && !p.isRead(m)
-	})
+	}
+	// A global is for a parent chart to declare.
+	if meant := mistypedShort(n, isIdle); meant != nil || p.isGlobal(n) {
+		return meant
+	}
+	return misplaced(n, isIdle)
+}
+
+// mistypedShort returns the eligible key beside a key of three letters that has one letter
+// more, or two of them swapped. With a letter changed it is another word, as uid is beside gid.
+func mistypedShort(n *values.Node, eligible func(*values.Node) bool) *values.Node {
+	if len(n.Key) != 3 {
+		return nil
+	}
+	swaps := []string{n.Key[1:2] + n.Key[:1] + n.Key[2:], n.Key[:1] + n.Key[2:] + n.Key[1:2]}
+	for _, m := range n.Parent.Children() {
+		if (slices.Contains(swaps, m.Key) || len(m.Key) == 4 && spell.Distance(n.Key, m.Key) == 1 && !isOtherWord(n.Key, m.Key)) && eligible(m) {
+			return m
+		}
+	}
+	return nil
 }
 
 // relateValue points at the line of a value, or else of the nearest section around it that has one.

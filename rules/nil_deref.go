@@ -69,6 +69,9 @@ func checkNilDeref(p *Pass) {
 // hasOwnRule reports whether a read is about the root context, a built-in object or a lookup.
 func (p *Pass) hasOwnRule(read *flow.Read) bool {
 	base := read.Base
+	if keys := flow.Keys(read.Node); base.Form == flow.Ref && keys != nil && slices.Contains(keys[:read.Step], "Values") {
+		return false // as in .Values.Release.Name
+	}
 	if base.Form == flow.Dict && len(base.Entries) == 0 && p.Flow.DependsOnLookup(read.When) {
 		return true
 	}

@@ -101,7 +101,7 @@ func reportPrinted(p *Pass, s *stray, read *flow.Read, printings []flow.Printing
 	others := namesakes(s.node, func(m *values.Node) bool { return m.Declared })
 	for _, printing := range printings {
 		// toYaml prints null, which is how a chart leaves an optional field out.
-		if printing.Node != s.node || !feeds(read, printing) || printing.AsYAML && others == nil {
+		if printing.Node != s.node || printing.Reworked || !feeds(read, printing) || printing.AsYAML && others == nil {
 			continue
 		}
 		p.reportAbsent(fault{at: p.under(read.Place, printing.When)}, s.node, func(f *fault) {

@@ -88,6 +88,7 @@ func sparedValues(p *Pass) func(*values.Node) bool {
 	for _, s := range p.strays() {
 		if s.meant != nil {
 			live[s.meant.Place()] = true
+			eachTwin(s.node, s.meant, func(twin *values.Node) { live[twin.Place()] = true })
 		}
 	}
 	// One line gives several paths where a subchart has two aliases or its values are imported.
@@ -100,4 +101,14 @@ func sparedValues(p *Pass) func(*values.Node) bool {
 		})
 	}
 	return func(n *values.Node) bool { return n.Anchored || n.Foreign || n.Declared && live[n.Place()] }
+}
+
+// eachTwin visits the keys below meant that the reads below a misspelt section were after.
+func eachTwin(misspelt, meant *values.Node, visit func(*values.Node)) {
+	for _, child := range misspelt.Children() {
+		if twin := meant.Find(child.Key); twin != nil {
+			visit(twin)
+			eachTwin(child, twin, visit)
+		}
+	}
 }

@@ -92,14 +92,15 @@ func (e *interp) branch(n parse.Node, b *parse.BranchNode, movesDot bool) *Value
 	declared, dot := len(e.vars), e.dot
 	tested := e.pipeline(b.Pipe)
 	holds := e.asCondition(tested, b.Pipe)
+	path := e.testedPath(tested, b.Pipe)
 	yes, no := e.empty, e.empty
 	ranYes := e.under(holds, func() {
 		if movesDot {
 			e.dot = e.narrow(tested, e.when)
 		}
 		yes = e.list(b.List)
-		if tested.Form == Ref {
-			e.Branches = append(e.Branches, Branch{e.place(n), tested, yes})
+		if path != nil {
+			e.Branches = append(e.Branches, Branch{e.place(n), path, yes})
 		}
 	})
 	e.dot = dot
@@ -119,9 +120,25 @@ func (e *interp) branch(n parse.Node, b *parse.BranchNode, movesDot bool) *Value
 	return e.choose(holds, yes, no)
 }
 
+// testedPath returns the path that the pipeline just evaluated tests, as it stands or with not and empty, or nil.
+func (e *interp) testedPath(tested *Value, pipe *parse.PipeNode) *Value {
+	if tested.Form == Ref {
+		return tested
+	}
+	if tested.Form != Test || FuncOf(pipe.Cmds[len(pipe.Cmds)-1]) != "not" {
+		return nil
+	}
+	if calls := e.Calls["empty"]; len(calls) > 0 {
+		if last := calls[len(calls)-1]; len(last.Args) == 1 && last.Args[0].Form == Ref && last.Result.Cond == tested.Cond.Not() {
+			return last.Args[0]
+		}
+	}
+	return nil
+}
+
 // asCondition returns the truth of a value that n uses as a condition.
 func (e *interp) asCondition(v *Value, n parse.Node) cond.Cond {
-	if v.Kinds.Is(values.String) && !isLogic(n) {
+	if (v.Kinds.Is(values.String) || v.Form == Choice && isWordFalse(v.Args[1])) && !isLogic(n) {
 		e.Tests = append(e.Tests, Use{e.place(n), v})
 	}
 	return e.Truth(v)
@@ -164,7 +181,7 @@ func (e *interp) assign(pipe *parse.PipeNode, name string, v *Value) {
 		e.consume(v)
 	}
 	v = e.choose(e.since(target.declared), v, target.value)
-	if v.size > maxWalk && v.Form == Choice {
+	if v.size > e.room() && v.Form == Choice {
 		e.consume(v)
 		v = e.opaque(v.Kinds)
 	}

@@ -39,6 +39,8 @@ type pathAtoms struct {
 	equals         []option[any]
 	kinds          []option[values.Kind]
 	size           ladder
+	// whole is the condition that a number comes from --set, as an int64.
+	whole cond.Cond
 	// counted is set when a template takes the path as a number.
 	counted bool
 }

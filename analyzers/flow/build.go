@@ -25,6 +25,8 @@ type Domain struct {
 	members  map[*Value][]Member
 	helpers  map[*Value]string
 	fresh    uint64
+	// beneath holds the values that a merge has covered with others, which a user may take away.
+	beneath []*Value
 
 	null, empty, yes, no *Value
 }

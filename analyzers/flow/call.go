@@ -69,7 +69,7 @@ func (e *interp) applyControl(call *Call) *Value {
 		return e.empty
 	case "required":
 		e.consume(args[0])
-		e.refuse(e.blank(args[1]))
+		e.refuse(e.Conds.And(e.blank(args[1]), e.breaksOff(args[1], Keys(Operand(call.ArgNode(1)))).Not()))
 		return args[1]
 	case "default":
 		if len(args) == 1 {
@@ -108,6 +108,18 @@ func (e *interp) blank(v *Value) cond.Cond {
 		blank = e.Conds.Or(blank, e.Conds.And(when, refused))
 	})
 	return blank
+}
+
+// breaksOff is the condition that a chain of keys meets nil on its way to a path, and so gives no value at all.
+func (e *interp) breaksOff(v *Value, keys []string) cond.Cond {
+	if v.Form != Ref || len(keys) < 2 || v.Node.Parent == nil || v.Node.Key != keys[len(keys)-1] {
+		return cond.False
+	}
+	start := v.Node
+	for i := 0; i < len(keys) && start.Parent != nil; i++ {
+		start = start.Parent
+	}
+	return e.Conds.And(e.Absent(v.Node.Parent), e.IsNil(e.Ref(start)).Not())
 }
 
 // refuse records that the chart stops the render here when c holds.

@@ -152,7 +152,7 @@ func (d *Domain) narrow(v *Value, when cond.Cond) *Value {
 func (d *Domain) Arms(v *Value, when cond.Cond, visit func(*Value, cond.Cond)) {
 	switch {
 	case when == cond.False:
-	case v.Form == Choice && v.size <= maxWalk:
+	case v.Form == Choice && v.size <= d.room():
 		d.Arms(v.Args[0], d.both(when, v.Cond), visit)
 		d.Arms(v.Args[1], d.both(when, v.Cond.Not()), visit)
 	default:

@@ -119,6 +119,9 @@ func (d *Domain) layer(mode mergeMode, hasUpper cond.Cond, upper *Value, hasLowe
 	if mode == yields {
 		hasUpper = d.Conds.And(hasUpper, d.Conds.Or(d.Truth(upper), hasLower.Not()))
 	}
+	if mode != replaces && hasUpper == cond.True && upper.Has(Variable) {
+		d.beneath = append(d.beneath, lower)
+	}
 	return d.choose(hasUpper, upper, lower)
 }
 

@@ -121,7 +121,7 @@ func (e *interp) fields(n parse.Node, base *Value, keys []string) *Value {
 	if len(keys) > 0 && IsRootKey(keys[0]) && base.Form == Unknown && base.Kinds.May(values.Map|values.Object) && isData(base) {
 		e.Reads = append(e.Reads, &Read{Place: e.place(n), Base: base, Key: keys[0], Result: e.missing(base, keys[0]), Rest: keys[1:]})
 		e.skip(n)
-		return e.opaque(values.Any)
+		return e.failedRead()
 	}
 	return e.chain(n, base, keys)
 }

@@ -40,10 +40,17 @@ func (e *interp) field(n parse.Node, base *Value, keys []string, step int, when 
 		// The read is wrong in itself. What it was meant to find still counts as read.
 		e.skip(n)
 		if result.Form == Ref || len(rest) > 0 {
-			return e.opaque(values.Any)
+			return e.failedRead()
 		}
 	}
 	return result
+}
+
+// failedRead returns what stands for the result of a read that is wrong in itself.
+func (e *interp) failedRead() *Value {
+	v := e.opaque(values.Any)
+	v.Traits |= Failed
+	return v
 }
 
 // member returns the value under a key, and whether the read may find nothing that is worth a look.

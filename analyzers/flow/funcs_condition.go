@@ -15,7 +15,10 @@ func (e *interp) applyTest(call *Call) *Value {
 	case "not":
 		return e.test(e.asCondition(args[0], call.ArgNode(0)).Not())
 	case "empty":
-		return e.test(e.Truth(args[0]).Not())
+		if args[0].Form == Ref {
+			return e.test(e.Truth(args[0]).Not()) // a test for presence, whatever the text
+		}
+		return e.test(e.asCondition(args[0], call.ArgNode(0)).Not())
 	case "all", "any":
 		isAny := cond.Of(call.Func == "any")
 		holds := cond.True
@@ -37,7 +40,7 @@ func (e *interp) applyTest(call *Call) *Value {
 		return e.test(e.hasKey(args[0], args[1]))
 	case "kindIs", "typeIs", "typeIsLike":
 		if name, ok := e.FixedText(args[0]); ok && kindsNamed(name) != 0 {
-			return e.test(e.isKind(args[1], kindsNamed(name)))
+			return e.test(e.isNamedKind(args[1], name))
 		}
 	case "kindOf", "typeOf":
 		return e.kindOf(args[0], call.Func == "typeOf")
@@ -70,6 +73,18 @@ func (e *interp) ordered(a, b *Value, orEqual bool) *Value {
 		return e.test(e.minorIs(func(minor int) bool { return e.less(a, e.constant(minor), orEqual) == cond.True }))
 	}
 	return e.compared(e.less(a, b, orEqual), []*Value{a, b})
+}
+
+// isNamedKind is the condition that kindIs holds. A number that the files give as a float64 is an int64 from --set.
+func (e *interp) isNamedKind(v *Value, name string) cond.Cond {
+	if name != "int64" && name != "float64" || v.Form != Ref || v.Kinds&values.Number != values.Float {
+		return e.isKind(v, kindsNamed(name))
+	}
+	p := e.of(v.Node)
+	if p.whole == cond.False {
+		p.whole = e.atom(subject{value: e.result("kindIs", values.Bool, e.constant("int64"), v)}, false, cond.Guess)
+	}
+	return e.Conds.And(e.isKind(v, values.Float), p.whole^cond.Of(name == "float64"))
 }
 
 // kindsNamed returns the kinds that kindIs or typeIs means by a name, or 0.

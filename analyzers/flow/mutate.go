@@ -108,7 +108,7 @@ func (e *interp) mutate(target *Value, change func(old *Value, when cond.Cond) [
 	}
 	c, old := target.cell, e.content(target)
 	next := e.collection(Dict, change(old, e.since(c.made)))
-	if next.size > maxWalk {
+	if next.size > max(e.room(), maxNarrowed) {
 		e.consume(next)
 		next = e.collection(Dict, []Entry{{Value: e.opaque(values.Map), When: cond.True, Spread: true}})
 	}

@@ -20,6 +20,8 @@ type Printing struct {
 	Encoded bool
 	// AsYAML is set when it goes through toYaml.
 	AsYAML bool
+	// Reworked is set when it is first cut, joined or put in a map or list, so that nil does not print as such.
+	Reworked bool
 }
 
 // PrintSearch finds where some paths are printed. It remembers which output holds none of them.
@@ -54,6 +56,14 @@ func (s *PrintSearch) In(frame *Frame) []Printing {
 			at.AsYAML = true
 		case Unknown:
 			at.Encoded = at.Encoded || v.Name != "toJson"
+			at.Reworked = at.Reworked || v.Subject() != nil || v.Name == "join"
+		case Dict, List:
+			at.Reworked = true
+			for _, entry := range v.Entries {
+				inner := at
+				inner.When = s.conds.And(at.When, entry.When)
+				walk(entry.Value, inner)
+			}
 		}
 		for i, arg := range v.Args {
 			inner := at
@@ -74,23 +84,32 @@ func (s *PrintSearch) mayPrint(v *Value) bool {
 	case !v.Has(Variable) || !showsArgs(v):
 		return false
 	case v.size <= 32:
-		return slices.ContainsFunc(v.Args, s.mayPrint)
+		return s.anyMayPrint(v)
 	}
 	holds, ok := s.holds[v]
 	if !ok {
-		holds = slices.ContainsFunc(v.Args, s.mayPrint)
+		holds = s.anyMayPrint(v)
 		s.holds[v] = holds
 	}
 	return holds
 }
 
-// showsArgs reports whether printing a value prints its arguments.
+func (s *PrintSearch) anyMayPrint(v *Value) bool {
+	return slices.ContainsFunc(v.Args, s.mayPrint) || slices.ContainsFunc(v.Entries, func(entry Entry) bool { return s.mayPrint(entry.Value) })
+}
+
+// showsArgs reports whether printing a value prints its arguments, or its entries.
 func showsArgs(v *Value) bool {
 	switch v.Form {
 	case Choice, Print, Seq, Repeat, Indent, Quote, YAML, Trim:
 		return true
+	case Dict, List:
+		return v.Name == "" && !mayDropText(v)
 	case Unknown:
-		return v.Name == "b64enc" || v.Name == "toJson" || v.Name == "int" || v.Name == "int64"
+		switch v.Name {
+		case "b64enc", "toJson", "join", "int", "int64", "trunc", "trimSuffix", "trimPrefix", "lower", "upper":
+			return true
+		}
 	}
 	return false
 }

@@ -38,6 +38,11 @@ func (d *Domain) Typings(v *Value, when cond.Cond, wanted values.Kind, visit fun
 
 func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, visit func(Typing)) {
 	n := ref.Node
+	if kind := declaredKind(n); kind.May(wanted) {
+		if when = d.Conds.And(when, d.Conds.And(d.pathTruth(n), d.of(n).whole.Not())); when != cond.False {
+			visit(Typing{Case: Case{when, ref}, Kind: kind})
+		}
+	}
 	// An empty default often stands for "not set", whatever the type that is meant. An
 	// empty map or list is taken at its word, unless another value shows some other type.
 	mixed := slices.ContainsFunc(n.Known, func(known values.Known) bool {
@@ -49,6 +54,9 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 			continue
 		}
 		t := Typing{Case: Case{d.Conds.And(when, d.isKind(ref, kind)), ref}, Kind: kind}
+		if kind == values.Float {
+			t.When = d.Conds.And(t.When, d.of(n).whole.Not())
+		}
 		if values.Truth(known.Value) || kind.May(values.Collection) && !mixed {
 			wanted &^= kind
 		} else {
@@ -61,6 +69,18 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 			visit(t)
 		}
 	}
+}
+
+// declaredKind returns the one kind that the schema gives a path of which no value is known, or 0.
+func declaredKind(n *values.Node) values.Kind {
+	kind := n.Kinds
+	if kind.Is(values.Number) {
+		kind = values.Float
+	}
+	if kind&(kind-1) != 0 || slices.ContainsFunc(n.Known, func(known values.Known) bool { return known.Value != nil }) {
+		return 0
+	}
+	return kind
 }
 
 // GuessesAbout reports whether c rests on a test of the value that the analysis cannot follow.
@@ -100,8 +120,8 @@ func (d *Domain) SaysFalse(v *Value) cond.Cond {
 			word = cond.Of(isWordFalse(bare))
 		case bare.Form == Ref && bare.Kinds.Is(values.Bool):
 			word = d.IsFalse(bare)
-		case bare.Form == Ref && knownAsFalse(bare.Node):
-			word = d.pathEquals(bare.Node, "false")
+		case bare.Form == Ref && knownFalse(bare.Node) != "":
+			word = d.pathEquals(bare.Node, knownFalse(bare.Node))
 		}
 		says = d.Conds.Or(says, d.Conds.And(c.When, word))
 	}
@@ -112,7 +132,7 @@ func (d *Domain) SaysFalse(v *Value) cond.Cond {
 func maySayFalse(v *Value) bool {
 	switch v.Form {
 	case Ref:
-		return knownAsFalse(v.Node)
+		return knownFalse(v.Node) != ""
 	case Print:
 		// A boolean that toString or quote has made a string is being tested for presence.
 		return v.Args[0].Kinds.Is(values.Bool) || maySayFalse(v.Args[0])
@@ -128,14 +148,15 @@ func maySayFalse(v *Value) bool {
 
 func isWordFalse(v *Value) bool {
 	text, _ := v.Str()
-	return strings.TrimSpace(text) == "false"
+	return strings.EqualFold(strings.TrimSpace(text), "false")
 }
 
-func knownAsFalse(n *values.Node) bool {
+// knownFalse returns the word false as a known value of the path spells it, or "".
+func knownFalse(n *values.Node) string {
 	for _, known := range n.Known {
-		if text, _ := known.Value.(string); text == "false" && known.Origin != values.FromExample {
-			return true
+		if text, _ := known.Value.(string); strings.EqualFold(text, "false") && known.Origin != values.FromExample {
+			return text
 		}
 	}
-	return false
+	return ""
 }

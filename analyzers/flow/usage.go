@@ -187,6 +187,9 @@ func (e *interp) scanUnwalked(root *chart.Chart) {
 			}
 		}
 	}
+	for _, covered := range e.beneath {
+		e.consume(covered)
+	}
 	defer e.consumeChanged()
 	for len(e.skipped) > 0 {
 		next := e.skipped[0]

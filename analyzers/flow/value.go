@@ -76,6 +76,8 @@ const (
 	FileText
 	// Branching marks a value that depends on the branch taken.
 	Branching
+	// Failed marks the use of a read that stops the render, after which the walk goes on.
+	Failed
 
 	// Newline marks text that may hold a line break.
 	Newline

@@ -33,6 +33,17 @@ func (d *Domain) isLarge(c cond.Cond) bool {
 	return d.Conds.Exceeds(c, maxCondition)
 }
 
+// room returns the size up to which a value is taken apart. It shrinks as the conditions fill their table.
+func (d *Domain) room() int32 {
+	switch made := d.Conds.Len(); {
+	case made > 3*plentyOfConditions:
+		return maxWalk / 64
+	case made > plentyOfConditions:
+		return maxWalk / 8
+	}
+	return maxWalk
+}
+
 // widen returns the guess that stands for a condition.
 func (d *Domain) widen(c cond.Cond) cond.Cond {
 	plain := c &^ 1
