@@ -59,6 +59,20 @@ func isOtherWord(a, b string) bool {
 	return spell.Distance(strings.ToLower(a), strings.ToLower(b)) > 1
 }
 
+// isShortRhyme reports whether two short keys differ in one letter, as mode and node do, or roles and rules.
+func isShortRhyme(a, b string) bool {
+	if len(a) != len(b) || len(a) > 5 || strings.EqualFold(a, b) {
+		return false
+	}
+	differing := 0
+	for i := range len(a) {
+		if a[i] != b[i] {
+			differing++
+		}
+	}
+	return differing == 1
+}
+
 // namesakes returns the eligible keys of n's name that are nearest above or below it.
 func namesakes(n *values.Node, eligible func(*values.Node) bool) []*values.Node {
 	var found []*values.Node
@@ -109,7 +123,7 @@ func (p *Pass) meantBy(n *values.Node) *values.Node {
 	isSlipFor := func(m *values.Node) bool {
 		// hosts may be a key of its own beside a host that is in use, and https beside http.
 		isPlural := n.Key == m.Key+"s" && m.Kinds.Is(values.Scalar) || m.Key == n.Key+"s" && strings.HasSuffix(strings.ToLower(n.Key), "http")
-		return isOffered(m) && (!isPlural || !p.isRead(m))
+		return isOffered(m) && (!isPlural && !isShortRhyme(n.Key, m.Key) || !p.isRead(m))
 	}
 	if meant := misspelt(n, isSlipFor); meant != nil {
 		return meant

@@ -107,6 +107,9 @@ func checkFieldOfNil(p *Pass, read *flow.Read, arm *flow.Value, when cond.Cond, 
 }
 
 func nilDerefRemedy(p *Pass, read *flow.Read, n *values.Node) (string, *finding.Fix) {
+	if sub := read.Frame.Template.Chart; sub != nil && sub.Parent != nil && !sub.IsLibrary() && !p.isGlobal(n) && !n.IsWithin(p.Values.Of(sub)) {
+		return fmt.Sprintf("this helper reads the values of %s: call it with (index .Subcharts %[1]q)", sub.Name), nil
+	}
 	if meant := p.meantBy(n); meant != nil && n.Key == read.Key {
 		return "did you mean " + flow.PathName(meant) + "?", renameKey(meant, []*flow.Read{read})
 	}

@@ -67,16 +67,16 @@ func (s *stray) isSecondName() bool {
 
 // isFallback reports whether a pipeline picks between the two keys.
 func (s *stray) isFallback(pipe *parse.PipeNode) bool {
-	return readsKey(pipe, s.meant.Key) && (s.meant.Key != s.node.Key || strings.Count(pipe.String(), "."+s.node.Key) > 1)
+	return s.readsMeant(pipe) && (s.meant.Key != s.node.Key || strings.Count(pipe.String(), "."+s.node.Key) > 1)
 }
 
 // isAlternative reports whether a block tests one of the keys and reads the other where that is
 // not set, or tests the stray one only to say that it has been renamed.
 func (s *stray) isAlternative(block *parse.BranchNode, read parse.Node) bool {
 	if !holdsNode(block.Pipe, read) {
-		return s.meant.Key != s.node.Key && readsKey(block.Pipe, s.meant.Key) && holdsNode(block.ElseList, read)
+		return s.meant.Key != s.node.Key && s.readsMeant(block.Pipe) && holdsNode(block.ElseList, read)
 	}
-	return s.isFallback(block.Pipe) || readsKey(block.ElseList, s.meant.Key) || anyNode(block.List, func(n parse.Node) bool {
+	return s.isFallback(block.Pipe) || s.readsMeant(block.ElseList) || anyNode(block.List, func(n parse.Node) bool {
 		switch n := n.(type) {
 		case *parse.IdentifierNode:
 			return n.Ident == "fail"
@@ -100,17 +100,11 @@ func holdsNode(root, wanted parse.Node) bool {
 	return anyNode(root, func(n parse.Node) bool { return n == wanted })
 }
 
-func readsKey(root parse.Node, key string) bool {
+// readsMeant reports whether code names the key that may be meant, other than on its way to the stray one.
+func (s *stray) readsMeant(root parse.Node) bool {
 	return anyNode(root, func(n parse.Node) bool {
-		switch n := n.(type) {
-		case *parse.FieldNode:
-			return slices.Contains(n.Ident, key)
-		case *parse.VariableNode:
-			return slices.Contains(n.Ident, key)
-		case *parse.ChainNode:
-			return slices.Contains(n.Field, key)
-		}
-		return false
+		keys := flow.Keys(n)
+		return slices.Contains(keys, s.meant.Key) && (s.meant.Key == s.node.Key || !slices.Contains(keys, s.node.Key))
 	})
 }
 

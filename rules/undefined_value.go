@@ -81,15 +81,18 @@ func reportSlip(p *Pass, s *stray) {
 		}
 		f := fault{at: read.Place, Finding: finding.Finding{Span: read.KeySpan()}}
 		f.Message = fmt.Sprintf("%s is not declared, so this reads nil and not %s", flow.PathName(s.node), s.meant)
-		suggest(&f, s, slices.DeleteFunc(slices.Clone(s.reads), func(other *flow.Read) bool { return other.Frame.Template.File != file }))
+		suggest(p, &f, s, slices.DeleteFunc(slices.Clone(s.reads), func(other *flow.Read) bool { return other.Frame.Template.File != file }))
 		if p.reportFault(f) {
 			done = append(done, file)
 		}
 	}
 }
 
-func suggest(f *fault, s *stray, reads []*flow.Read) {
+func suggest(p *Pass, f *fault, s *stray, reads []*flow.Read) {
 	f.Help, f.Related, f.Fix = "write "+flow.PathName(s.meant), relateValue(s.meant), renameKey(s.meant, reads)
+	if !p.isRead(s.meant) && s.meant.Parent == s.node.Parent {
+		f.Help += ", or rename the key to " + s.node.Key + " if the slip is in the values"
+	}
 	for _, read := range reads {
 		if again := read.KeySpan(); again != f.Span && !slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Span() == again }) {
 			f.Related = append(f.Related, finding.Relate(again, "it is read here too"))

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -49,10 +50,16 @@ func (d *Domain) Unfilled(n *values.Node) cond.Cond {
 }
 
 // Presumes reports whether a route rests on something that may go along with setting the path:
-// a test of it that the analysis cannot see into, a change to the list item that it lies in, or
-// a key that nothing documents, whose user has read the template.
+// a test of it that the analysis cannot see into, a change to the list item that it lies in or
+// a test of which sort of item that is, or a key that nothing documents, whose user has read the template.
 func (f *Facts) Presumes(route Route, n *values.Node) bool {
-	return slices.ContainsFunc(f.Conds.Changed(f.Conds.Solve(route.When)), func(atom cond.Atom) bool {
+	setting := f.Conds.Solve(route.When)
+	for atom := range setting {
+		if tested := f.subject(atom).node; n.InItem && tested != nil && tellsItemsApart(tested) && !n.IsWithin(tested) && !tested.IsWithin(n) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(f.Conds.Changed(setting), func(atom cond.Atom) bool {
 		switch about := f.subject(atom); {
 		case about.value != nil:
 			return mayTest(about.value, n)
@@ -64,6 +71,13 @@ func (f *Facts) Presumes(route Route, n *values.Node) bool {
 			return len(about.node.Known) == 0 && !about.node.Documented && n.IsWithin(about.node.Parent)
 		}
 	})
+}
+
+// tellsItemsApart reports whether a path lies in an item, and is not the same in all the default ones.
+func tellsItemsApart(n *values.Node) bool {
+	return n.InItem && (n.Partial || slices.ContainsFunc(n.Known, func(known values.Known) bool {
+		return known.Origin == values.FromDefaults && !reflect.DeepEqual(known.Value, n.Default)
+	}))
 }
 
 // mayTest reports whether a value may depend on a path.
