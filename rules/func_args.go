@@ -227,6 +227,9 @@ func checkDefaultOrder(p *Pass, call *flow.Call) {
 		f.Help = "write coalesce, or one default for each fallback"
 	case len(call.Args) == 2 && call.Args[1].Form == flow.Const && isLiteral(call.ArgNode(1)) && !isLiteral(call.ArgNode(0)) &&
 		p.Flow.Truth(call.Args[1]) == cond.True:
+		if call.Args[1].Const == true && p.Flow.Conds.Implies(call.When, p.Flow.Truth(call.Args[0])) {
+			return // a guard has made both true, so the order changes nothing
+		}
 		f.Message = fmt.Sprintf("the arguments of default are swapped: it always gives %s, and never %s", call.ArgNode(1), call.ArgNode(0))
 		f.Help = "put the fallback first"
 	default:

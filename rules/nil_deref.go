@@ -97,6 +97,9 @@ func checkFieldOfNil(p *Pass, read *flow.Read, arm *flow.Value, when cond.Cond, 
 	// A chain that starts from nil gives nil and does not fail.
 	f.at = p.under(f.at, p.Flow.IsNil(read.Base).Not())
 	key := section{read.Frame, arm.Node}
+	for key.node.InItem && !key.node.IsItem {
+		key.node = key.node.Parent // an entry that lacks several sections is one cause
+	}
 	f.at = p.under(f.at, failed[key].Not())
 	if p.reportAbsent(f, arm.Node, func(f *fault) {
 		f.Message = fmt.Sprintf("%s %s, so reading .%s from it fails", arm, absence(arm.Node), read.Rest[0])
