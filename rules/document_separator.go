@@ -52,7 +52,9 @@ func checkDocumentSeparator(p *Pass) {
 		f.Message = "no --- comes before this object, so it merges with the one before it and only the last survives"
 		f.Help = "put --- on the line above"
 		f.claim = finding.Claim{Stage: finding.StageSchema, Place: shape.At.Span()}
-		if first := shape.At.Span(); first.File != nil && first.From().Column == 1 && !strings.HasPrefix(first.Text(), "{{-") {
+		// Where one of the two keys is missing from here on, the object starts somewhere else.
+		startsHere := shape.At.Literal == nil || shape.Key.Find("apiVersion") != nil && shape.Key.Find("kind") != nil
+		if first := shape.At.Span(); startsHere && first.File != nil && first.From().Column == 1 && !strings.HasPrefix(first.Text(), "{{-") {
 			// A helper may have other callers, who indent its output.
 			f.Fix = &finding.Fix{Description: "add ---", Safe: len(f.Related) == 0 || shape.At.Trail == nil, Edits: []finding.Edit{finding.Replace(first.Before(), "---\n")}}
 		}

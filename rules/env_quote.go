@@ -17,7 +17,8 @@ that, and a warning for a string that the user may set to anything.
 It stays quiet on text with literal words around it, on hashes and base64, and on names built from the release, the
 chart and their overrides.
 
-The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own.`,
+The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own, or when the defaults
+print an empty one, which is null without quotes.`,
 	Wrong: `-- values.yaml --
 keepDays: "30"
 -- templates/pod.yaml --

@@ -71,10 +71,13 @@ func checkIndent(p *Pass) {
 		f.relate(shape.Other.Span(), "it disagrees with this line")
 		f.Message = blockMessage(shape, action)
 		f.Fix, f.Help = indentFix(shape, action)
+		if t := p.typeOf(m, shape.Key); f.Fix != nil && t != nil && t.Shape == kube.String && shape.Key.Kind == layout.Item && !shape.InBlock {
+			f.Fix.Safe = false // no indentation makes a string of it
+		}
 		if f.claim.Stage != "" && shape.Cause != layout.Glued {
 			f.claim.Place = action.Span()
 		}
-		if shape.Parses && !refusesStrangers(p.typeOf(m, shape.Lands)) {
+		if shape.Parses && shape.Cause != layout.Glued && !refusesStrangers(p.typeOf(m, shape.Lands)) {
 			f.Severity, f.claim = finding.Warning, finding.Claim{}
 		}
 		if t := p.typeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kube.Object && !t.Open && len(t.Fields()) == 1 {

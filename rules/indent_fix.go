@@ -47,7 +47,9 @@ func widthFor(shape *layout.Fault, action *layout.Trail) (width int, safe bool) 
 		if action.Indent() != nil && action.Base+written >= shape.Want-1 {
 			return written, true
 		}
-		return shape.Want - action.Base, key == nil || !key.HasColumn(-1, action)
+		// A marker of another action joins the lines only on some paths, and on the rest the width may be right.
+		ownMarker := shape.Cut == nil || action.Span().Contains(shape.Cut.Markers[0])
+		return shape.Want - action.Base, ownMarker && (key == nil || !key.HasColumn(-1, action))
 	case layout.Outside, layout.EmptyLevel:
 		return written + shape.Want - shape.Column, key != nil && !key.HasColumn(-1, action)
 	case layout.Misaligned, layout.UnderScalar:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -129,8 +130,14 @@ func (p *Pass) quotingFault(m *kube.Misfit) fault {
 		return f
 	}
 	f.Help = "add | quote"
-	f.Fix = &finding.Fix{Description: "add | quote", Safe: p.quotesCleanly(action.Action), Edits: []finding.Edit{finding.Replace(pipeline.After(), " | quote")}}
+	f.Fix = &finding.Fix{Description: "add | quote", Safe: p.quotesCleanly(action.Action) && !p.printsNullByDefault(m), Edits: []finding.Edit{finding.Replace(pipeline.After(), " | quote")}}
 	return f
+}
+
+// printsNullByDefault reports whether an empty default is printed, which is null as it stands and "" in quotes.
+func (p *Pass) printsNullByDefault(m *kube.Misfit) bool {
+	return m.Source != nil && m.Source.Default == "" && !p.Flow.Conds.Implies(m.Node.When, p.Flow.Truth(p.Flow.Ref(m.Source))) &&
+		p.Flow.Conds.Cost(m.Node.When) == cond.Free
 }
 
 // quotesCleanly reports whether quote keeps the meaning of every known text of a value: one that

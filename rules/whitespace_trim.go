@@ -47,7 +47,12 @@ metadata:
 })
 
 func checkWhitespaceTrim(p *Pass) {
-	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) { reportCut(p, shape, f) })
+	p.eachShapeFault(func(m *layout.Manifest, shape *layout.Fault, f fault) {
+		if t := p.typeOf(m, shape.Lands); shape.Parses && t != nil && t.Shape == kube.Any {
+			f.Severity, f.claim = finding.Warning, finding.Claim{}
+		}
+		reportCut(p, shape, f)
+	})
 	for i := range p.Kube.Misfits {
 		if m := &p.Kube.Misfits[i]; lostIndentation(m) != nil {
 			reportCut(p, &layout.Fault{At: m.Node.At, Cut: lostIndentation(m)}, p.inResource(m.Placement, m.When))

@@ -1,10 +1,12 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/syntax"
 )
 
 // markRagged remembers an action whose first line is indented by text before the action.
@@ -79,9 +81,20 @@ func isWrittenUnder(action *Trail, top *frame) bool {
 	if keySpan.File == nil || keySpan.File != actionSpan.File {
 		return false
 	}
-	// Something else may be the key's value: then only the action's own place on the page tells.
-	return key.first == nil || keySpan.From().Line == actionSpan.From().Line ||
-		action.IsIndentedPast(top.at) && isNamedAfter(action.Action, key.Key)
+	// After a block that may hold the key's value, only the action's name and its place on the page tell.
+	return key.first == nil && !endsBlock(top.at.Literal.Site.Template.Tree, keySpan.End, actionSpan.Start) ||
+		keySpan.From().Line == actionSpan.From().Line || action.IsIndentedPast(top.at) && isNamedAfter(action.Action, key.Key)
+}
+
+// endsBlock reports whether an end action stands between two offsets.
+func endsBlock(tree *syntax.Tree, from, to int) bool {
+	i, _ := slices.BinarySearchFunc(tree.Actions, from, func(a syntax.Action, offset int) int { return a.Start - offset })
+	for ; i < len(tree.Actions) && tree.Actions[i].Start < to; i++ {
+		if inner := tree.Actions[i].Inner; tree.Text[inner.Start:inner.End] == "end" {
+			return true
+		}
+	}
+	return false
 }
 
 // ownerByName returns the open key that a spliced value is named after and written under, if the column closes it.

@@ -63,6 +63,8 @@ type Fault struct {
 	// Parses is set when the lines that are out of place fit another open collection: the value of Lands.
 	Parses bool
 	Lands  *Node
+	// InBlock is set for a fault in a block scalar.
+	InBlock bool
 	// Opens is set when the action's first line is also the first of Key's value.
 	Opens bool
 	// Soft marks a fault that still parses, or that needs text which no known value has.
@@ -130,7 +132,7 @@ func (w *walker) note(s *state, also cond.Cond, f Fault) {
 	if f.Cause == Ragged || f.Cause == Outside {
 		f.Lands, f.Parses = s.top.collectionAt(f.Column, f.Value)
 	}
-	f.Reached = w.manifest.Frame.Enabled
+	f.Reached, f.InBlock = w.manifest.Frame.Enabled, s.block
 	for _, c := range w.path {
 		f.Reached = w.conds.And(f.Reached, c)
 	}

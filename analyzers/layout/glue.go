@@ -22,16 +22,20 @@ func (w *walker) glued(s *state, text string, at Origin) bool {
 	}
 	// An item or a key that is glued to a value is still a string, and a comment is still a comment.
 	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inHead && s.last == ':' && text[0] != ' ' ||
-		(s.mode == inPlain || s.mode == inHead) && text[0] == '-' && !strings.Contains(text, ":")
+		(s.mode == inPlain || s.mode == inHead || s.mode == afterSplice) && strings.HasPrefix(strings.TrimLeft(text, " "), "-") && !strings.Contains(text, ":")
 	separates := strings.HasPrefix(text, "---")
 	if w.glue(s, at, cut, soft && !separates); separates {
 		w.endDocument(s) // as it was meant
+		s.mode, s.previous = afterMarker, at.Trail
 	}
 	return true
 }
 
 func (w *walker) glue(s *state, at Origin, cut *Cut, soft bool) {
 	f := Fault{Cause: Glued, At: at, Other: s.from, Cut: cut, Soft: soft, Detail: "the line before it", Want: -1}
+	if s.top != nil && s.mode == inHead {
+		f.Parses, f.Lands = true, s.top.entry.any() // the two lines make one key
+	}
 	if s.mode == inComment {
 		f.Detail = "the comment before it"
 	}

@@ -19,7 +19,7 @@ func (w *walker) feed(s *state, text string, at Origin) {
 	if s.mode != starting && s.mode != skipping && at.Offset == 0 && w.glued(s, text, at) {
 		return
 	}
-	for i := 0; i < len(text) && s.mode != skipping && s.mode != inComment && s.mode != inBlockLine; {
+	for i := 0; i < len(text) && s.mode != skipping && s.mode != inComment && s.mode != inBlockLine && s.mode != afterSplice; {
 		i += w.read(s, text[i:], at.slice(i, len(text)))
 	}
 	if s.mode != starting && blanks(text) < len(text) {

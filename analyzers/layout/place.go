@@ -130,7 +130,7 @@ func (w *walker) classifyDeeper(f *Fault, top *frame, want form) {
 	switch {
 	case top.status == emptied:
 		f.Cause = EmptyAmongEntries
-	case top.status == continued && want == sequence && f.Value == nil:
+	case (top.status == continued || top.status == spliced) && want == sequence && (f.Value == nil || listsScalars(f.Value)):
 		f.Cause, f.Soft = Folded, !strings.Contains(f.At.restOfLine()+" ", ": ")
 	case top.status == spliced && top.form != mapping && want == mapping && f.Column == top.column+2:
 		f.Cause, f.Soft = AfterSplice, true

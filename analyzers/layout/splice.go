@@ -97,7 +97,7 @@ func (w *walker) inert(s *state, whole *flow.Value, at Origin) {
 		w.blockHole(s, whole, at)
 	case inQuotes, inFlow:
 		s.token, s.last = w.extend(s.token, "", whole, at), 0
-	case inComment, skipping:
+	case inComment, afterSplice, skipping:
 	default:
 		w.endLine(s)
 		w.lose(s, s.top.columnOrZero())
@@ -138,7 +138,9 @@ func (w *walker) splice(s *state, whole, v *flow.Value, kinds values.Kind, at Or
 	case starting:
 		w.spliceEntries(s, v, formOf(v, kinds), at)
 		s.mode = skipping
-		w.endLine(s)
+		if w.endLine(s); !s.lost {
+			s.mode = afterSplice
+		}
 	case inQuotes, inFlow:
 		w.inert(s, whole, at)
 	case inComment:
@@ -153,7 +155,7 @@ func (w *walker) splice(s *state, whole, v *flow.Value, kinds values.Kind, at Or
 func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
 	action := at.Trail.Beyond(s.previous)
 	if cut := cutBefore(at, s.previous); cut != nil {
-		w.glue(s, at, cut, false)
+		w.glue(s, at, cut, listsScalars(v) && (s.mode == inPlain || s.mode == afterSplice || s.mode == inHead && s.dashed))
 		return
 	}
 	if action == nil {
@@ -254,4 +256,9 @@ func hasNested(value any) bool {
 		return slices.ContainsFunc(value, func(entry any) bool { return isLong(entry, 2) })
 	}
 	return false
+}
+
+// listsScalars reports whether a value is known to be a list of scalars, whose lines YAML may take for more of the scalar above.
+func listsScalars(v *flow.Value) bool {
+	return v != nil && v.Form == flow.Ref && v.Kinds.Is(values.List) && v.Node.Item().Kinds.Is(values.Scalar)
 }

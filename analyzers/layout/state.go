@@ -31,6 +31,7 @@ const (
 	inComment
 	afterMarker // after ---
 	inBlockLine // past the indentation of a line of a block scalar
+	afterSplice // at the end of the last line that toYaml printed
 	skipping    // the rest of the line does not count
 )
 

@@ -111,7 +111,7 @@ func isInert(states []state, v *flow.Value) bool {
 	}
 	for i := range states {
 		switch s := &states[i]; s.mode {
-		case inBlockLine, skipping:
+		case inBlockLine, afterSplice, skipping:
 		case beforeValue, inPlain, inQuotes:
 			if v.Has(flow.Markup) || s.eating {
 				return false
