@@ -70,32 +70,13 @@ func (p *Pass) reportOnRoute(f fault, route flow.Route) bool {
 		f.relate(call.Span(), "called from here")
 	}
 	f.When = p.Flow.Describe(route, f.given...)
-	if p.Claims && f.claim.Stage != "" && route.Root.Define == nil {
-		f.Claim = p.claimFor(f, route)
-	}
-	p.keep(f.Finding, cost)
+	p.keep(f.Finding, cost, p.predict(f, route))
 	return true
 }
 
 func (p *Pass) isCertain(route flow.Route, reached []cond.Cond) bool {
 	doubts := p.Flow.Doubts(route.When)
 	return doubts == 0 || slices.ContainsFunc(reached, func(c cond.Cond) bool { return p.Flow.Doubts(c) >= doubts })
-}
-
-func (p *Pass) claimFor(f fault, route flow.Route) *finding.Claim {
-	claim := f.claim
-	claim.Template = route.Root.Template.Name
-	if claim.Place.File == nil {
-		claim.Place = f.Span
-	}
-	claim.Witnesses = p.Flow.Witnesses(route, p.sample, f.given...)
-	for i := range claim.Witnesses {
-		for _, api := range p.APIVersions {
-			claim.Witnesses[i].Args = append(claim.Witnesses[i].Args, "--api-versions", api)
-		}
-	}
-	claim.Guessed = p.Flow.Guesses(route) > 0
-	return &claim
 }
 
 // moveToCaller moves a fault that stands in no file of this chart to the call that causes it.

@@ -40,9 +40,10 @@ type Pass struct {
 
 	rule     *Rule
 	findings []finding.Finding
-	reported map[reportKey]report
-	vendored map[*source.File]bool
-	sample   flow.Sampler
+	// predictions has an entry, which may be nil, for each finding.
+	predictions []*prediction
+	reported    map[reportKey]report
+	vendored    map[*source.File]bool
 }
 
 // A rule reports once at a place, however many paths and callers get there.
@@ -59,13 +60,13 @@ type report struct {
 // Run checks the facts with each of the rules.
 func Run(rules []*Rule, facts *Facts, options Options) []finding.Finding {
 	pass := &Pass{Facts: facts, Options: options, reported: map[reportKey]report{}}
-	if options.Claims {
-		pass.sample = facts.Kube.Sampler()
-	}
 	for _, pass.rule = range rules {
 		if pass.rule.Check != nil {
 			pass.rule.Check(pass)
 		}
+	}
+	if options.Claims {
+		pass.makeClaims()
 	}
 	return oneForEachCause(pass.findings)
 }
@@ -76,7 +77,7 @@ func (p *Pass) Report(f finding.Finding) {
 	if f.Severity == 0 {
 		f.Severity = p.rule.Severity
 	}
-	p.findings = append(p.findings, f)
+	p.findings, p.predictions = append(p.findings, f), append(p.predictions, nil)
 }
 
 // improves reports whether a finding is new at its place, or worse or nearer to the defaults than the one there.
@@ -90,13 +91,13 @@ func (p *Pass) improves(f finding.Finding, cost cond.Cost) bool {
 }
 
 // keep records a finding in the stead of any other of the running rule at its place.
-func (p *Pass) keep(f finding.Finding, cost cond.Cost) {
+func (p *Pass) keep(f finding.Finding, cost cond.Cost, predicted *prediction) {
 	f.Rule = p.rule.Name
 	key := reportKey{f.Rule, f.Span}
 	old, ok := p.reported[key]
 	if !ok {
 		old.index = len(p.findings)
-		p.findings = append(p.findings, f)
+		p.Report(f)
 	}
-	p.findings[old.index], p.reported[key] = f, report{old.index, cost}
+	p.findings[old.index], p.predictions[old.index], p.reported[key] = f, predicted, report{old.index, cost}
 }

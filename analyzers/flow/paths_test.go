@@ -97,7 +97,7 @@ func testPaths(t *testing.T, cases []pathCase) {
 			when, given := never, map[string]any{}
 			if ok {
 				when = w.Describe(route)
-				maps.Copy(given, w.Witnesses(route, nil)[0].Values)
+				maps.Copy(given, w.Witnesses(route, nil, nil)[0].Values)
 			}
 			if when != c.when {
 				t.Errorf("reached when %q, want %q", when, c.when)

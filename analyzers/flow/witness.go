@@ -10,18 +10,20 @@ import (
 )
 
 // Witnesses returns values and flags under which Helm should take the route: the least first,
-// then ones that also supply what the chart may stumble on before it gets there.
-func (f *Facts) Witnesses(route Route, sample Sampler, assignments ...Assignment) []finding.Witness {
+// then ones that also supply what the chart may stumble on before it gets there. Where they can,
+// they stay off the routes to the chart's other failures.
+func (f *Facts) Witnesses(route Route, failures []Route, sample Sampler, assignments ...Assignment) []finding.Witness {
 	var witnesses []finding.Witness
-	alone := route.passing
+	steered := f.avoiding(route.passing, failures)
+	alone := steered
 	for _, on := range f.absentSwitches() {
 		if f.affords(alone, on.Not()) {
 			alone = f.Conds.And(alone, on.Not())
 		}
 	}
-	for i, c := range []cond.Cond{route.passing, route.passing, alone} {
+	for i, c := range []cond.Cond{steered, steered, alone, route.passing} {
 		s := f.solve(c, assignments)
-		s.sample, s.generous = sample, i > 0
+		s.sample, s.generous = sample, i == 1 || i == 2
 		s.passPartTests()
 		if s.generous {
 			s.supplySections(route.Root)
@@ -31,6 +33,23 @@ func (f *Facts) Witnesses(route Route, sample Sampler, assignments ...Assignment
 		}
 	}
 	return witnesses
+}
+
+// avoiding narrows a condition so that none of the routes is taken, as far as invited values allow.
+func (f *Facts) avoiding(c cond.Cond, routes []Route) cond.Cond {
+	routes = slices.Clone(routes)
+	for range maxDetours {
+		setting := f.Conds.Solve(c)
+		i := slices.IndexFunc(routes, func(r Route) bool { return f.Conds.Holds(r.When, setting) })
+		if i < 0 {
+			break
+		}
+		if around, ok := f.passable(Route{When: f.Conds.And(c, routes[i].When.Not())}); ok && f.affords(c, around.passing) {
+			c = around.passing
+		}
+		routes = slices.Delete(routes, i, i+1)
+	}
+	return c
 }
 
 // supplySections gives an empty map to each absent section that a root reads through on the

@@ -19,7 +19,7 @@ func TestPartsAreSolved(t *testing.T) {
 func TestWitnessGetsPastAnotherFault(t *testing.T) {
 	w := walk(t, "debug: false", `{{ .Values.storage.class }}{{ if .Values.debug }}HERE{{ end }}`)
 	route, _ := w.routeToProbe()
-	witnesses := w.Witnesses(route, nil)
+	witnesses := w.Witnesses(route, nil, nil)
 	if !slices.ContainsFunc(witnesses, func(each finding.Witness) bool { return strings.Contains(w.render(t, each.Values), probeOutput) }) {
 		t.Errorf("Helm gets there under none of %v", witnesses)
 	}
