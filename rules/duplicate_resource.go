@@ -107,7 +107,7 @@ func reportDuplicate(p *Pass, reader *kube.Reader, first, second namedResource, 
 		f.Help = "put the loop's item, or the helper's argument, in the name"
 	}
 	f.relate(first.name.At.Parent.At.Span(), "the other is named here")
-	f.claim = finding.Claim{Stage: finding.StageSchema, Expect: "duplicate resource"}
+	f.claim = finding.Claim{Stage: finding.StageSchema, Expect: finding.DuplicateResource}
 	p.reportFault(f)
 }
 

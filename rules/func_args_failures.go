@@ -148,7 +148,7 @@ type grammar struct {
 }
 
 func (g *grammar) check(p *Pass, call *flow.Call, i int) {
-	if call.Args[i].Has(flow.KubeVersion) {
+	if i >= len(call.Args) || call.Args[i].Has(flow.KubeVersion) {
 		return
 	}
 	for _, c := range p.Flow.Cases(call.Args[i]) {

@@ -88,6 +88,9 @@ func reportCut(p *Pass, shape *layout.Fault, f fault) {
 	}
 	f.relate(shape.At.Span(), "this text is pulled up")
 	f.relate(shape.Other.Span(), "it joins this line")
+	for trail := shape.At.Trail; trail != nil && len(f.Related) < maxCallers; trail = trail.Outer {
+		f.relate(trail.Span(), "printed from here")
+	}
 	f.Fix, f.Help = untrim(shape, written)
 	p.reportFault(f)
 }

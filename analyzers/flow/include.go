@@ -99,7 +99,7 @@ func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *Value {
 	}
 	if frame == nil || frame.impure {
 		if e.tooDeep(callee.Define) {
-			call.Endless = e.alwaysRecurs(call, callee.Define)
+			call.Endless = e.levelsOf(callee.Define) > 0 && e.alwaysRecurs(call, callee.Define)
 			e.consume(callee.Arg)
 			e.skip(call.Node)
 			return e.opaque(values.String)
@@ -140,13 +140,18 @@ func (e *interp) tooDeep(define *chart.Define) bool {
 		e.giveUp(e.stack[0].Template, fmt.Sprintf("nests calls more than %d deep", maxDepth))
 		return true
 	}
+	return e.levelsOf(define) >= 2
+}
+
+// levelsOf counts the frames of a define that are running.
+func (e *interp) levelsOf(define *chart.Define) int {
 	levels := 0
 	for _, frame := range e.stack {
 		if frame.Define == define && define != nil {
 			levels++
 		}
 	}
-	return levels >= 2
+	return levels
 }
 
 func (e *interp) tpl(call *Call) *Value {

@@ -16,7 +16,6 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 
 	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/syntax"
 )
 
 // Loader loads charts. It is safe for concurrent use, as long as its fields do not change meanwhile.
@@ -46,7 +45,7 @@ func (l *Loader) Load(path string) (*Chart, error) {
 	}
 	b.Problems = append(b.Problems, r.problems...)
 	b.hide(r.hidden)
-	l.parse(b, false)
+	l.parse(b)
 	root, err := r.instantiate(b, nil, nil)
 	if err != nil {
 		return nil, err
@@ -259,28 +258,4 @@ func (r *reader) findCIValues(b *bundle, o origin) error {
 
 func isCIValues(name string) bool {
 	return strings.HasSuffix(name, "-values.yaml") && path.Dir(name) == "ci"
-}
-
-// parse gives a tree to each template that Helm parses, in the bundle and below it.
-func (l *Loader) parse(b *bundle, isDependency bool) {
-	parsed := b.templates[:0]
-	for _, t := range b.templates {
-		switch {
-		case b.IsLibrary() && !t.IsPartial():
-			b.Unrendered = append(b.Unrendered, t.File)
-			continue
-		case l.KeepTrees:
-			t.Tree = l.trees.latest(t.File)
-		case b.IsLibrary() && isDependency:
-			t.Tree = l.trees.shared(t.File.Text)
-		default:
-			t.Tree = syntax.Parse(t.File.Text)
-		}
-		t.File.Text = t.Tree.Text // equal, and this way only one copy stays alive
-		parsed = append(parsed, t)
-	}
-	b.templates = parsed
-	for _, sub := range b.subs {
-		l.parse(sub, true)
-	}
 }

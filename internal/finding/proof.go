@@ -23,6 +23,9 @@ const (
 	Refuted   Verdict = "refuted"
 )
 
+// DuplicateResource is the Expect of a claim that two objects have one identity. The other object is among the related places.
+const DuplicateResource = "duplicate resource"
+
 // Witness is a way to run Helm that should reach a fault.
 type Witness struct {
 	// Values are laid over the chart's defaults.

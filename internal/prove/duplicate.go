@@ -12,10 +12,6 @@ import (
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
-// DuplicateResource is the Expect of a claim that two objects have one identity.
-// The other object is looked for in the templates of the finding's related places.
-const DuplicateResource = "duplicate resource"
-
 // identity is what no two objects in a cluster share.
 type identity struct{ group, kind, namespace, name string }
 
@@ -37,7 +33,7 @@ func (t *trial) findDuplicate(plain *output) answer {
 	find := func() (answer, bool) {
 		for _, d := range marked.documents {
 			if id := t.identify(d.head); id.name != "" && counts[id] > 1 && slices.ContainsFunc(marks, d.overlaps) {
-				return confirmed(finding.StageSchema, fmt.Sprintf("%s: %s %q is rendered %d times", DuplicateResource, id.kind, id.name, counts[id])), true
+				return confirmed(finding.StageSchema, fmt.Sprintf("%s: %s %q is rendered %d times", finding.DuplicateResource, id.kind, id.name, counts[id])), true
 			}
 		}
 		return unproven("no other object has the same kind, namespace and name"), false

@@ -95,14 +95,20 @@ func (p *place) covers(line, column int) bool {
 	if column < 0 {
 		return p.lineOf(p.whole.Start) <= line && line <= p.lineOf(p.whole.End)
 	}
+	offset := p.offsetOf(line, column)
+	return p.whole.Start <= offset && offset < p.whole.End
+}
+
+// offsetOf returns the offset of a position of Helm's, or -1 for a line that the text lacks.
+func (t *text) offsetOf(line, column int) int {
 	offset := column
-	for text := range strings.Lines(p.content) {
+	for each := range strings.Lines(t.content) {
 		if line--; line == 0 {
-			return p.whole.Start <= offset && offset < p.whole.End
+			return offset
 		}
-		offset += len(text)
+		offset += len(each)
 	}
-	return false
+	return -1
 }
 
 // isProblem reports whether the place is where its text fails to parse.

@@ -30,6 +30,7 @@ type job struct {
 	// not anything calls it, and in place of it the engine gets edited, if that is set.
 	subject *text
 	edited  string
+	detours []detour
 }
 
 var (
@@ -111,7 +112,7 @@ func (j job) attempt(parsed map[*file]bool) (map[string]string, error) {
 		if j.edited != "" && f.digest == j.subject.digest {
 			content = j.edited
 		}
-		add(f.chart, f.name+dormant, content)
+		add(f.chart, f.name+dormant, withDetours(j.detours, f.text, content))
 		if call := fmt.Sprintf("{{template %q .}}", f.fullName+dormant); slices.Contains(j.targets, f) {
 			add(f.chart, f.name, call)
 		} else if j.isPrelude(f) {

@@ -18,6 +18,8 @@ type trial struct {
 	target  *file
 	// place is nil when the claim's is not in a template, such as text in values.yaml.
 	place *place
+	// detours take out the actions that fail before the place is reached.
+	detours []detour
 }
 
 // prove tries each witness. One is enough to confirm, and it takes all of them to refute.
@@ -54,6 +56,9 @@ func (s *session) try(r request, w finding.Witness) answer {
 		}
 	}
 	a := t.judge()
+	if len(t.detours) > 0 && a.Verdict == finding.Confirmed {
+		a.Observed += " (after stepping over an earlier failure)"
+	}
 	a.Args = rel.args
 	return a
 }
@@ -63,18 +68,20 @@ func (t *trial) judge() answer {
 		return unproven("Helm does not render the template with these values")
 	}
 	plain := t.plain()
-	if plain.err != nil {
+	for first := plain.err; plain.err != nil; plain = t.plain() {
 		if t.claim.Stage == finding.StageRender && t.isPredictedError(plain.err.Error()) {
 			return confirmed(finding.StageRender, plain.err.Error())
 		}
-		return unproven("the render stops elsewhere: " + plain.err.Error())
+		if !t.stepOver(plain.err.Error()) {
+			return unproven("the render stops elsewhere: " + first.Error())
+		}
 	}
 	var a answer
 	switch {
 	case t.claim.Stage == finding.StageRender:
 	case t.claim.Stage == finding.StageOutput:
 		a = t.findText(plain)
-	case t.claim.Expect == DuplicateResource:
+	case t.claim.Expect == finding.DuplicateResource:
 		return t.findDuplicate(plain)
 	default:
 		a = t.findFault(plain)
@@ -87,6 +94,9 @@ func (t *trial) judge() answer {
 
 // refute decides a claim whose fault did not show.
 func (t *trial) refute(plain *output) answer {
+	if len(t.detours) > 0 {
+		return unproven("the render stops elsewhere, and nothing shows without the action that fails there")
+	}
 	if len(plain.faults) > 0 {
 		return unproven("the output has another fault: " + plain.faults[0].message)
 	}
@@ -112,7 +122,7 @@ func (t *trial) isChecked(o *output) bool {
 }
 
 func (t *trial) job(p *place) job {
-	j := job{release: t.release, targets: []*file{t.target}}
+	j := job{release: t.release, targets: []*file{t.target}, detours: t.detours}
 	if p != nil {
 		j.subject = p.text
 	}
@@ -126,7 +136,7 @@ func (t *trial) plain() *output {
 		clear(t.renders)
 	}
 	// A file that does not parse is left out unless the claim is about it, so such a claim shares no render.
-	shared := t.place == nil || t.place.text == t.target.text || t.claim.Stage != finding.StageRender
+	shared := t.detours == nil && (t.place == nil || t.place.text == t.target.text || t.claim.Stage != finding.StageRender)
 	if o, ok := t.renders[t.release]; ok && shared {
 		return o
 	}
