@@ -32,6 +32,7 @@ func (l *Loader) planParses(work []func(), b *bundle, isDependency bool) []func(
 			continue
 		}
 		parsed = append(parsed, t)
+		t := &parsed[len(parsed)-1]
 		work = append(work, sync.OnceFunc(func() {
 			switch {
 			case l.KeepTrees:
