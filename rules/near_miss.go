@@ -50,6 +50,9 @@ func isOtherWord(a, b string) bool {
 	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
+	if !spell.MayBeNear(a, b) {
+		return true
+	}
 	switch differing := a + b; {
 	case strings.ContainsAny(differing, "0123456789"):
 		return true

@@ -4,7 +4,6 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/chart"
 )
 
 // maxVariants bounds the kinds and versions that one document is checked as.
@@ -50,8 +49,8 @@ type Placement struct {
 }
 
 // Analyze finds the resources in a layout and checks them against their types.
-func Analyze(c *chart.Chart, f *flow.Facts, l *layout.Facts) *Facts {
-	k := &Facts{flow: f, schemas: NewSchemas(c), sound: map[soundKey]bool{}}
+func Analyze(schemas *Schemas, f *flow.Facts, l *layout.Facts) *Facts {
+	k := &Facts{flow: f, schemas: schemas, sound: map[soundKey]bool{}}
 	for _, m := range l.Manifests {
 		for _, doc := range m.Documents {
 			k.identify(m, doc)

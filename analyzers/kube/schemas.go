@@ -46,6 +46,13 @@ func SchemasOf(files func() []string) *Schemas {
 	})}
 }
 
+// Index finds the kinds ahead of the first Lookup, for a goroutine that has nothing else to do.
+func (s *Schemas) Index() {
+	defer func() { _ = recover() }() // the same panic reaches whoever looks a kind up
+	builtins()
+	s.custom()
+}
+
 // Lookup returns the type of a kind. When the kind is not known, the type
 // still describes apiVersion, kind and metadata, and allows any other field.
 func (s *Schemas) Lookup(apiVersion, kind string) (t *Type, known bool) {

@@ -25,12 +25,14 @@ type Options struct {
 
 // Gather runs the analyzers over a chart.
 func Gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
+	schemas := kube.NewSchemas(c)
+	go schemas.Index()
 	facts := &rules.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
 	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{
 		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kube.NewestMinor,
 	})
 	facts.Layout = layout.Analyze(facts.Flow)
-	facts.Kube = kube.Analyze(c, facts.Flow, facts.Layout)
+	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
 	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices))
 }
 

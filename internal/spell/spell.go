@@ -1,7 +1,10 @@
 // Package spell finds the name that a misspelt one was meant to be.
 package spell
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Nearest returns the candidate that name is most likely a slip for: one that
 // differs in case, or by an edit or two for a long name. Ties go to the first.
@@ -9,7 +12,7 @@ func Nearest(name string, candidates []string) (string, bool) {
 	lower := strings.ToLower(name)
 	best, least := "", allowed(len(name))+1
 	for _, candidate := range candidates {
-		if gap := len(candidate) - len(name); candidate == name || gap >= least || -gap >= least {
+		if gap := len(candidate) - len(name); candidate == name || gap >= least || -gap >= least || !MayBeNear(name, candidate) {
 			continue
 		}
 		if d := Distance(lower, strings.ToLower(candidate)); d < least {
@@ -27,6 +30,18 @@ func allowed(length int) int {
 		return 1
 	}
 	return 2
+}
+
+// MayBeNear is a quick test that fails for most names more than two edits apart, and for no others.
+func MayBeNear(a, b string) bool {
+	letters := func(name string) (set uint32) {
+		for i := range len(name) {
+			set |= 1 << (name[i] % 32) // the same bit in either case
+		}
+		return set
+	}
+	inA, inB := letters(a), letters(b)
+	return bits.OnesCount32(inA&^inB) <= 2 && bits.OnesCount32(inB&^inA) <= 2
 }
 
 // Distance counts the insertions, deletions, changes and swaps of neighbours that turn a into b.
