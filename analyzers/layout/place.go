@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -9,34 +10,50 @@ import (
 
 // add puts a node below each of the parents, and returns the nodes made.
 func (w *walker) add(s *state, parents entries, n Node) entries {
-	budget := maxEntries
-	return w.addUnder(s.when, parents, &n, &budget)
+	if parents.node != nil {
+		return entries{node: w.addUnder(s.when, parents.node, &n)}
+	}
+	// Joins leave one parent in several places of the choice.
+	type parent struct {
+		node *Node
+		when cond.Cond
+	}
+	var few [maxEntries]parent
+	distinct, known := few[:0], cond.False
+	w.eachEntry(parents, s.when, func(node *Node, when cond.Cond) {
+		if i := slices.IndexFunc(distinct, func(p parent) bool { return p.node == node }); i >= 0 {
+			distinct[i].when = w.conds.Or(distinct[i].when, when)
+		} else if len(distinct) < maxEntries {
+			distinct = append(distinct, parent{node, when})
+		}
+	})
+	for _, p := range distinct {
+		known = w.conds.Or(known, p.when)
+	}
+	var made entries
+	unknown := w.conds.And(s.when, known.Not())
+	if w.conds.Possible(unknown) {
+		w.manifest.Unknown = w.conds.Or(w.manifest.Unknown, unknown)
+	}
+	for i, p := range distinct {
+		child := entries{node: w.addUnder(p.when, p.node, &n)}
+		if i > 0 || w.conds.Possible(unknown) {
+			child = chooseEntries(p.when, child, made)
+		}
+		made = child
+	}
+	return made
 }
 
-func (w *walker) addUnder(when cond.Cond, parents entries, n *Node, budget *int) entries {
-	if f := parents.fork; f != nil {
-		yes, no := w.conds.And(when, f.when), w.conds.And(when, f.when.Not())
-		switch {
-		case !w.conds.Possible(no):
-			return w.addUnder(yes, f.yes, n, budget)
-		case !w.conds.Possible(yes):
-			return w.addUnder(no, f.no, n, budget)
-		}
-		return chooseEntries(f.when, w.addUnder(yes, f.yes, n, budget), w.addUnder(no, f.no, n, budget))
-	}
-	parent := parents.node
-	if *budget--; parent == nil || *budget < 0 {
-		w.manifest.Unknown = w.conds.Or(w.manifest.Unknown, when)
-		return entries{}
-	}
+func (w *walker) addUnder(when cond.Cond, parent, n *Node) *Node {
 	if last := parent.last; last != nil && last.step == w.step && last.Kind == n.Kind && last.Style == n.Style &&
 		last.Key == n.Key && last.Value == n.Value && last.At == n.At && sameText(last.Text, n.Text) {
 		last.When = w.conds.Or(last.When, when)
-		return entries{node: last}
+		return last
 	}
 	made := w.attach(parent, n)
 	made.When, made.step = when, w.step
-	return entries{node: made}
+	return made
 }
 
 func (w *walker) attach(parent, n *Node) *Node {
