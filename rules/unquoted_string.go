@@ -49,5 +49,9 @@ func isWorthQuoting(m *kube.Misfit) bool {
 	n := m.Source
 	key := strings.ToLower(n.Key)
 	isName := (strings.HasSuffix(key, "name") || strings.HasSuffix(key, "namespace")) && !strings.HasSuffix(key, "username")
+	switch strings.TrimPrefix(m.Node.Parent.Key, "app.kubernetes.io/") {
+	case "app", "name", "component", "part-of", "instance":
+		isName = isName || m.Node.Parent.Parent.Key != "data" && m.Node.Parent.Parent.Key != "stringData"
+	}
 	return !isName && (n.Declared || n.Documented || n.InItem || len(n.Known) > 0)
 }
