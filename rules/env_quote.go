@@ -14,7 +14,7 @@ var _ = register(&Rule{
 printed, so ` + "`\"30\"`" + ` lands as the number 30 and the API server refuses the pod. It is an error when a known value does
 that, and a warning for a string that the user may set to anything.
 
-It stays quiet on text with literal words around it, on hashes and base64, on file paths, and on names built from the release, the
+It stays quiet on text with literal words around it, on hashes and base64, and on names built from the release, the
 chart and their overrides.
 
 The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own, or when the defaults

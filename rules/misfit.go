@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -66,23 +65,10 @@ func checkQuoting(p *Pass, worthWarning func(*kube.Misfit) bool) {
 		}
 	}
 	for i := range p.Kube.Frees {
-		if m := &p.Kube.Frees[i]; textRuleFor(m) == p.rule.Name && !isFilePath(m.Source) && worthWarning(m) {
+		if m := &p.Kube.Frees[i]; textRuleFor(m) == p.rule.Name && worthWarning(m) {
 			reportFree(p, m, finding.Warning)
 		}
 	}
-}
-
-// isFilePath reports whether a value names a file or a folder, and so never looks like a number.
-func isFilePath(n *values.Node) bool {
-	if text, _ := n.Default.(string); text != "" {
-		return text[0] == '/'
-	}
-	isPathKey := func(n *values.Node) bool {
-		return slices.ContainsFunc([]string{"Path", "Dir", "File", "Files", "Folder"}, func(word string) bool {
-			return strings.HasSuffix(n.Key, word) || n.Key == strings.ToLower(word)
-		})
-	}
-	return isPathKey(n) || n.Parent != nil && isPathKey(n.Parent)
 }
 
 // reportFree reports a string of the user's that would break its field if it looked like a number.

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -16,7 +18,7 @@ var _ = register(&Rule{
 ConfigMaps and Secrets. In any field it also reports known text that YAML does not read as a plain string, such as
 ` + "`*.example.com`" + ` or JSON.
 
-It gives no warning for a value that holds the name of something, nor for one that the chart does not declare.
+It gives no warning for a value that holds a name or a file path, nor for one that the chart does not declare.
 ` + "`quote-always`" + ` covers the other string fields.
 
 The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own.`,
@@ -44,7 +46,7 @@ metadata:
 })
 
 // isWorthQuoting leaves out values such as controller.name, since nobody calls a component 1234,
-// and overrides that values.yaml does not even offer.
+// file paths, and overrides that values.yaml does not even offer.
 func isWorthQuoting(m *kube.Misfit) bool {
 	n := m.Source
 	key := strings.ToLower(n.Key)
@@ -53,5 +55,18 @@ func isWorthQuoting(m *kube.Misfit) bool {
 	case "app", "name", "component", "part-of", "instance":
 		isName = isName || m.Node.Parent.Parent.Key != "data" && m.Node.Parent.Parent.Key != "stringData"
 	}
-	return !isName && (n.Declared || n.Documented || n.InItem || len(n.Known) > 0)
+	return !isName && !isFilePath(n) && (n.Declared || n.Documented || n.InItem || len(n.Known) > 0)
+}
+
+// isFilePath reports whether a value names a file or a folder, and so never looks like a number.
+func isFilePath(n *values.Node) bool {
+	if text, _ := n.Default.(string); text != "" {
+		return text[0] == '/'
+	}
+	isPathKey := func(n *values.Node) bool {
+		return slices.ContainsFunc([]string{"Path", "Dir", "File", "Files", "Folder"}, func(word string) bool {
+			return strings.HasSuffix(n.Key, word) || n.Key == strings.ToLower(word)
+		})
+	}
+	return isPathKey(n) || n.Parent != nil && isPathKey(n.Parent)
 }
