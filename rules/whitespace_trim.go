@@ -55,7 +55,7 @@ func checkWhitespaceTrim(p *Pass) {
 	})
 	for i := range p.Kube.Misfits {
 		if m := &p.Kube.Misfits[i]; lostIndentation(m) != nil {
-			reportCut(p, &layout.Fault{At: m.Node.At, Cut: lostIndentation(m)}, p.inResource(m.Placement, m.When))
+			reportCut(p, &layout.Fault{At: m.Node.At, Cut: lostIndentation(m), Want: -1}, p.inResource(m.Placement, m.When))
 		}
 	}
 }
@@ -99,6 +99,9 @@ func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {
 	if action := shape.Cut.Action; action != nil && action.Span().From().Column > 1 && action.PrintsLines() {
 		// Without the marker only the first line would be indented.
 		width := action.Span().From().Column - 1
+		if shape.Want == 0 {
+			width = 0 // a document starts at the margin, however the action is indented
+		}
 		help := fmt.Sprintf("end the action with | nindent %d", width)
 		if edits := nindentEdits(action, width); edits != nil {
 			return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Edits: edits}, help

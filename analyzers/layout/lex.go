@@ -235,7 +235,7 @@ func (w *walker) colonInValue(s *state) {
 			previous = t.before.at.Trail
 		}
 		if cut := cutBefore(t.at, previous); cut != nil {
-			w.fail(s, s.top.columnOrZero(), Fault{Cause: Glued, At: t.at, Other: s.top.at, Cut: cut, Detail: "the line before it"})
+			w.fail(s, s.top.columnOrZero(), Fault{Cause: Glued, At: t.at, Other: s.top.at, Cut: cut, Detail: "the line before it", Want: -1})
 			return
 		}
 	}
