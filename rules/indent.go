@@ -26,7 +26,8 @@ the right column. The rule follows each branch and reports:
 It stays quiet on output of one line, on a helper that carries its own indentation, on any deeper width that is
 consistent, and on a list level with its key unless it may print as ` + "`[]`" + `.
 
-The fix writes ` + "`nindent`" + ` with the width that the place needs. It is unsafe where that width is a guess.`,
+The fix writes ` + "`nindent`" + ` with the width that the place needs. It is unsafe where that width is a guess,
+or where a comment hides the block.`,
 	Wrong: `-- values.yaml --
 annotations: {}
 -- templates/account.yaml --

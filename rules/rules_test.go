@@ -2,8 +2,8 @@
 //
 //	-- name/templates/x.yaml --   the chart's files; Chart.yaml may be left out
 //	-- name/want --               "FILE:LINE SEVERITY" for each finding of the rule, optionally
-//	                              followed by text that its message, help or condition must hold;
-//	                              with no want, the rule must stay quiet
+//	                              followed by text that its message, help or condition must hold,
+//	                              or by "unsafe fix"; with no want, the rule must stay quiet
 //	-- name/flags --              optional: --helm 4, --kube-version 1.25, --api-versions a/v1,
 //	                              --max-nesting 2, --set a=b, --set-string, --set-json, -f FILE
 //	-- name/fixed/FILE --         optional: FILE after all the rule's fixes, safe or not
@@ -102,7 +102,11 @@ func testFixes(t *testing.T, rule *rules.Rule, f *fixture) {
 }
 
 func words(f finding.Finding) string {
-	return strings.Join([]string{f.Message, f.Help, f.When}, " | ")
+	parts := []string{f.Message, f.Help, f.When}
+	if f.Fix != nil && !f.Fix.Safe {
+		parts = append(parts, "unsafe fix")
+	}
+	return strings.Join(parts, " | ")
 }
 
 // TestExamples runs the examples of the manual.

@@ -7,6 +7,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 var _ = register(&Rule{
@@ -20,7 +21,8 @@ or loses its indentation. It is a warning where the result still parses.
 
 Pieces of one scalar that are joined on purpose are not reported.
 
-The fix drops the marker or, where a block is printed, adds ` + "`nindent`" + `.`,
+The fix drops the marker or, where a block is printed, adds ` + "`nindent`" + `. It is unsafe where it brings text out of a
+comment, or where some branch takes its indentation from the marker's line.`,
 	Wrong: `-- values.yaml --
 immutable: false
 -- templates/settings.yaml --
@@ -109,9 +111,17 @@ func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {
 		return nil, help
 	}
 	// Where a helper starts with the text, its other callers may rely on the marker.
-	fix := &finding.Fix{Description: "keep the line break", Safe: shape.Cut.Always}
+	fix := &finding.Fix{Description: "keep the line break", Safe: shape.Cut.Always && !shape.InComment}
 	for _, marker := range shape.Cut.Markers {
 		fix.Edits = append(fix.Edits, finding.Replace(marker, ""))
+		fix.Safe = fix.Safe && !lendsIndentation(marker, shape.At.Span())
 	}
 	return fix, "write " + strings.ReplaceAll(written, "-", "")
+}
+
+// lendsIndentation reports whether the spaces before a marker's action are printed, and put the text at a column other than its own.
+func lendsIndentation(marker, text source.Span) bool {
+	line := marker.File.Line(marker.From().Line).Text()
+	code := strings.TrimLeft(line, " ")
+	return strings.HasPrefix(code, "{{") && !strings.HasPrefix(code, "{{-") && text.File != nil && len(line)-len(code) != text.From().Column-1
 }

@@ -65,6 +65,8 @@ type Fault struct {
 	Lands  *Node
 	// InBlock is set for a fault in a block scalar.
 	InBlock bool
+	// InComment is set for text that is joined to a comment, and so is not in the render at all.
+	InComment bool
 	// Opens is set when the action's first line is also the first of Key's value.
 	Opens bool
 	// Soft marks a fault that still parses, or that needs text which no known value has.

@@ -37,7 +37,7 @@ func (w *walker) glue(s *state, at Origin, cut *Cut, soft bool) {
 		f.Parses, f.Lands = true, s.top.entry.any() // the two lines make one key
 	}
 	if s.mode == inComment {
-		f.Detail = "the comment before it"
+		f.Detail, f.InComment = "the comment before it", true
 	}
 	if s.top != nil && (s.mode == beforeValue || s.mode == inHead && s.last == ':') {
 		f.Want = s.top.column + 2
