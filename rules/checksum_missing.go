@@ -122,9 +122,8 @@ func rolls(p *Pass, n *layout.Node) (found bool) {
 		return strings.Contains(word, "checksum") || strings.Contains(word, "hash") || strings.Contains(word, "reloader")
 	}
 	look := func(v *flow.Value, _ *layout.Trail, _ cond.Cond) {
-		v.Search(0, func(part *flow.Value) bool {
-			found = found || part.Has(flow.Random) || part.Form == flow.Unknown && strings.HasSuffix(part.Name, "sum") || part.Name == ".Release.Revision"
-			return !found
+		found = found || v.Contains(0, func(part *flow.Value) bool {
+			return part.Has(flow.Random) || part.Form == flow.Unknown && strings.HasSuffix(part.Name, "sum") || part.Name == ".Release.Revision"
 		})
 	}
 	for _, annotations := range n.Find("metadata", "annotations") {

@@ -10,7 +10,6 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/syntax"
 )
 
 // wrongContext is the use of a value as a context that it cannot serve as.
@@ -199,11 +198,9 @@ func (p *Pass) describeHandover(h handover) finding.Finding {
 }
 
 // readsOwnKeys reports whether a body reads any field that the root would not give it.
-func readsOwnKeys(frame *flow.Frame) (reads bool) {
-	syntax.Walk(bodyOf(frame), func(n parse.Node) bool {
+func readsOwnKeys(frame *flow.Frame) bool {
+	return anyNode(bodyOf(frame), func(n parse.Node) bool {
 		field, ok := n.(*parse.FieldNode)
-		reads = reads || ok && !flow.IsRootKey(field.Ident[0])
-		return !reads
+		return ok && !flow.IsRootKey(field.Ident[0])
 	})
-	return reads
 }

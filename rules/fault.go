@@ -105,13 +105,10 @@ func passes(call *flow.Call, v *flow.Value) bool {
 	if from, _, ok := v.Missing(); ok {
 		v = from
 	}
-	found := false
-	call.Args[len(call.Args)-1].Search(0, func(part *flow.Value) bool {
-		found = found || part.Same(v) && !part.IsRoot() ||
+	return call.Args[len(call.Args)-1].Contains(0, func(part *flow.Value) bool {
+		return part.Same(v) && !part.IsRoot() ||
 			part.Form == flow.Ref && v.Form == flow.Ref && part.Node.Parent != nil && v.Node.IsWithin(part.Node)
-		return !found
 	})
-	return found
 }
 
 // owns reports whether a place is in a file that is being linted.

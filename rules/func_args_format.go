@@ -129,15 +129,12 @@ func isEscape(site flow.Site) bool {
 	return false
 }
 
-func reachesTpl(p *Pass, code string) (reaches bool) {
-	for _, call := range p.Flow.Calls["tpl"] {
-		for _, arg := range call.Args {
-			arg.Search(0, func(part *flow.Value) bool {
-				text, _ := part.Str()
-				reaches = reaches || strings.Contains(text, code)
-				return !reaches
-			})
-		}
+func reachesTpl(p *Pass, code string) bool {
+	holdsCode := func(part *flow.Value) bool {
+		text, _ := part.Str()
+		return strings.Contains(text, code)
 	}
-	return reaches
+	return slices.ContainsFunc(p.Flow.Calls["tpl"], func(call *flow.Call) bool {
+		return slices.ContainsFunc(call.Args, func(arg *flow.Value) bool { return arg.Contains(0, holdsCode) })
+	})
 }

@@ -56,7 +56,7 @@ func checkGuardMismatch(p *Pass) {
 		p.reportFault(fault{at: branch.Place, Finding: finding.Finding{
 			Message: fmt.Sprintf("this tests %s, but the block prints only %s", flow.PathName(tested), flow.PathName(spliced)),
 			Help:    "test and print the same value",
-			Related: append([]finding.Related{finding.Relate(flow.Site{Template: branch.Frame.Template, Node: action}.Span(), "it is printed here")}, relateValue(tested)...),
+			Related: append([]finding.Related{finding.Relate(spanIn(branch.Frame, action), "it is printed here")}, relateValue(tested)...),
 		}})
 	}
 }

@@ -14,9 +14,10 @@ import (
 // checkStrayFields reports an action that prints a field at the wrong level.
 func checkStrayFields(p *Pass) {
 	for i := range p.Kube.Misfits {
-		if m := &p.Kube.Misfits[i]; p.wrongWidth(m) != nil {
+		m := &p.Kube.Misfits[i]
+		if action := p.wrongWidth(m); action != nil {
 			f := p.inResource(m.Placement, m.When)
-			p.place(&f, layout.Origin{Trail: p.wrongWidth(m)})
+			p.place(&f, layout.Origin{Trail: action})
 			f.relate(m.Node.At.Span(), "the key is printed here")
 			f.Message = fmt.Sprintf("this indentation puts %s in %s, which has no such field", m.Field, pathName(m.Node.Parent.Path()))
 			p.reportFault(f)

@@ -41,13 +41,12 @@ func checkLookupUnguarded(p *Pass) {
 		if len(r.Rest) == 0 {
 			continue
 		}
-		message := fmt.Sprintf("when lookup finds nothing, .%s is nil and reading .%s of it fails", r.Key, r.Rest[0])
-		switch {
-		case r.Base.Form == flow.Unknown && r.Base.Name == "lookup":
-			reportEmptyLookup(p, r.Place, r.Result, finding.Finding{Message: message})
-		case r.Base.Form == flow.Dict && len(r.Base.Entries) == 0 && p.Flow.DependsOnLookup(r.When):
-			// default dict after lookup swaps one empty map for another.
-			reportEmptyLookup(p, r.Place, r.Result, finding.Finding{Message: message})
+		// default dict after lookup swaps one empty map for another.
+		isSwapped := r.Base.Form == flow.Dict && len(r.Base.Entries) == 0 && p.Flow.DependsOnLookup(r.When)
+		if isSwapped || r.Base.Form == flow.Unknown && r.Base.Name == "lookup" {
+			reportEmptyLookup(p, r.Place, r.Result, finding.Finding{
+				Message: fmt.Sprintf("when lookup finds nothing, .%s is nil and reading .%s of it fails", r.Key, r.Rest[0]),
+			})
 		}
 	}
 	for _, name := range p.calledFuncs() {

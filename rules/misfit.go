@@ -39,9 +39,8 @@ func textRuleFor(m *kube.Misfit) string {
 	if m.Got != 0 && m.Type.Shape != kube.String {
 		return ""
 	}
-	owner := m.Resource.TypeAt(n.Parent.Parent)
 	switch {
-	case owner != nil && owner.Name == "EnvVar" && n.Parent.Key == "value":
+	case isEnvVar(m.Resource.TypeAt(n.Parent.Parent)) && n.Parent.Key == "value":
 		return "env-quote"
 	case m.Got == 0 || m.Got.May(values.Collection) && m.Part.Value != nil:
 		return "unquoted-string"

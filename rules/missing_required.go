@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"text/template/parse"
 
@@ -36,7 +35,7 @@ token:
 })
 
 func checkMissingRequired(p *Pass) {
-	for _, name := range slices.Sorted(maps.Keys(p.Flow.Calls)) {
+	for _, name := range p.calledFuncs() {
 		f := funcs.Lookup(name)
 		// nil-deref speaks for index.
 		if f == nil || name == "index" || !slices.ContainsFunc(f.Params, func(param funcs.Param) bool { return !param.Kinds.May(values.Nil) }) {
@@ -71,7 +70,7 @@ func checkNilArgument(p *Pass, call *flow.Call, i int) {
 		if arm.Form != flow.Ref || arm.Node.Default != nil {
 			return
 		}
-		f := fault{at: call.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender}}
+		f := fault{at: call.Place, culprit: arm, claim: renderFails("")}
 		f.at.When = when
 		p.reportAbsent(f, arm.Node, func(f *fault) {
 			f.Span = call.ArgSpan(i)

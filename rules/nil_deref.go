@@ -80,7 +80,7 @@ func (p *Pass) hasOwnRule(read *flow.Read) bool {
 }
 
 func checkFieldOfNil(p *Pass, read *flow.Read, arm *flow.Value, when cond.Cond, failed map[section]cond.Cond) {
-	f := fault{at: read.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender, Expect: "nil pointer"}}
+	f := fault{at: read.Place, culprit: arm, claim: renderFails("nil pointer")}
 	f.at.When = when
 	if from, key, ok := arm.Missing(); ok && from.Name == "" && !p.readsWrongArgument(read) {
 		if key == read.Key {
@@ -130,7 +130,7 @@ func checkIndexOfNil(p *Pass, call *flow.Call) {
 		if arm.Form != flow.Ref {
 			return
 		}
-		f := fault{at: call.Place, culprit: arm, claim: finding.Claim{Stage: finding.StageRender, Expect: "index of"}}
+		f := fault{at: call.Place, culprit: arm, claim: renderFails("index of")}
 		f.at.When = when
 		p.reportAbsent(f, arm.Node, func(f *fault) {
 			f.Span = call.ArgSpan(0)
@@ -145,7 +145,7 @@ func checkFieldOfScalar(p *Pass, read *flow.Read) {
 	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || kinds == 0 || base.Form == flow.Unknown && base.Kinds.May(values.Nil) {
 		return
 	}
-	f := fault{at: read.Place, culprit: base, certain: true, claim: finding.Claim{Stage: finding.StageRender, Expect: "can't evaluate field"}}
+	f := fault{at: read.Place, culprit: base, certain: true, claim: renderFails("can't evaluate field")}
 	if base.Form == flow.Ref {
 		// A user who replaces an empty default may well write a map.
 		kinds = values.KindOf(base.Node.Default)

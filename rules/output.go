@@ -35,6 +35,11 @@ func (p *Pass) place(f *fault, at layout.Origin) {
 	if at.Literal == nil && trail != nil {
 		trail = trail.Outer
 	}
+	f.relateTrail(trail)
+}
+
+// relateTrail adds the actions that print a piece of output, from the innermost outwards.
+func (f *fault) relateTrail(trail *layout.Trail) {
 	for ; trail != nil && len(f.Related) < maxCallers; trail = trail.Outer {
 		f.relate(trail.Span(), "printed from here")
 	}

@@ -151,13 +151,7 @@ func judgePlain(p *Pass, f *fault, at kube.Placement, v *flow.Value) bool {
 	return true
 }
 
-func mayBeEncoded(v *flow.Value) (found bool) {
-	v.Search(0, func(part *flow.Value) bool {
-		found = found || isEncoded(part)
-		return !found
-	})
-	return found
-}
+func mayBeEncoded(v *flow.Value) bool { return v.Contains(0, isEncoded) }
 
 // encodesNeighbour reports whether the same Secret encodes another value of a path's section.
 func encodesNeighbour(at kube.Placement, n *values.Node) bool {

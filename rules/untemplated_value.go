@@ -137,16 +137,9 @@ func reportUntemplated(p *Pass, root *flow.Frame, printing flow.Printing, code *
 
 // isGivenToTpl covers the helper that runs tpl only when it sees braces, which the defaults lack.
 func isGivenToTpl(p *Pass, n *values.Node) bool {
-	found := false
-	for _, call := range p.Flow.Calls["tpl"] {
-		for _, arg := range call.Args[:min(len(call.Args), 1)] {
-			arg.Search(flow.Variable, func(v *flow.Value) bool {
-				found = found || v.Node == n
-				return !found
-			})
-		}
-	}
-	return found
+	return slices.ContainsFunc(p.Flow.Calls["tpl"], func(call *flow.Call) bool {
+		return len(call.Args) > 0 && call.Args[0].Contains(flow.Variable, func(v *flow.Value) bool { return v.Node == n })
+	})
 }
 
 // addTpl offers a fix where the action starts with the string itself, or with toYaml of the value.

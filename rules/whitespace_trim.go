@@ -56,8 +56,9 @@ func checkWhitespaceTrim(p *Pass) {
 		reportCut(p, shape, f)
 	})
 	for i := range p.Kube.Misfits {
-		if m := &p.Kube.Misfits[i]; lostIndentation(m) != nil {
-			reportCut(p, &layout.Fault{At: m.Node.At, Cut: lostIndentation(m), Want: -1}, p.inResource(m.Placement, m.When))
+		m := &p.Kube.Misfits[i]
+		if cut := lostIndentation(m); cut != nil {
+			reportCut(p, &layout.Fault{At: m.Node.At, Cut: cut, Want: -1}, p.inResource(m.Placement, m.When))
 		}
 	}
 }
@@ -90,9 +91,7 @@ func reportCut(p *Pass, shape *layout.Fault, f fault) {
 	}
 	f.relate(shape.At.Span(), "this text is pulled up")
 	f.relate(shape.Other.Span(), "it joins this line")
-	for trail := shape.At.Trail; trail != nil && len(f.Related) < maxCallers; trail = trail.Outer {
-		f.relate(trail.Span(), "printed from here")
-	}
+	f.relateTrail(shape.At.Trail)
 	f.Fix, f.Help = untrim(shape, written)
 	p.reportFault(f)
 }

@@ -186,6 +186,15 @@ func (v *Value) Search(traits Traits, visit func(*Value) bool) {
 	v.search(traits, seen, visit)
 }
 
+// Contains reports whether the value, or a part that Search gets to, matches.
+func (v *Value) Contains(traits Traits, match func(*Value) bool) (found bool) {
+	v.Search(traits, func(part *Value) bool {
+		found = found || match(part)
+		return !found
+	})
+	return found
+}
+
 func (v *Value) search(traits Traits, seen map[*Value]bool, visit func(*Value) bool) {
 	if traits != 0 && !v.Has(traits) || seen[v] {
 		return

@@ -3,7 +3,6 @@ package values
 import (
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,7 +42,7 @@ func ReadGiven(flags Flags) (*Given, error) {
 			continue
 		}
 		files = overlay(doc.root, files)
-		mergeInto(merged, doc.root.Value.(map[string]any))
+		Merge(merged, doc.root.Value.(map[string]any))
 	}
 	if err := flags.set(merged); err != nil {
 		return nil, err
@@ -56,7 +55,7 @@ func ReadGiven(flags Flags) (*Given, error) {
 func (g *Given) Values() map[string]any {
 	merged := map[string]any{}
 	if g != nil {
-		mergeInto(merged, g.root.Value.(map[string]any))
+		Merge(merged, g.root.Value.(map[string]any))
 	}
 	return merged
 }
@@ -118,34 +117,4 @@ func readInput(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than %d MiB", name, maxGivenBytes>>20)
 	}
 	return data, err
-}
-
-// mergeInto lays a deep copy of from over into.
-func mergeInto(into, from map[string]any) {
-	for key, value := range from {
-		over, isMap := value.(map[string]any)
-		if under, wasMap := into[key].(map[string]any); isMap && wasMap {
-			mergeInto(under, over)
-		} else {
-			into[key] = deepCopy(value)
-		}
-	}
-}
-
-func deepCopy(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		copied := maps.Clone(value)
-		for key, part := range copied {
-			copied[key] = deepCopy(part)
-		}
-		return copied
-	case []any:
-		copied := make([]any, len(value))
-		for i, item := range value {
-			copied[i] = deepCopy(item)
-		}
-		return copied
-	}
-	return value
 }

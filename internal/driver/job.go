@@ -38,16 +38,12 @@ func newJob(path string, o Options) *job {
 // analyze runs the analyzers and the rules.
 func (j *job) analyze(c *chart.Chart) *rules.Facts {
 	facts, notices := Gather(c, j.options)
-	var checks []*rules.Rule
 	for _, rule := range j.options.Rules {
-		if rule.Check != nil {
-			checks = append(checks, rule)
-		}
 		if rule.Across != nil {
 			j.digests[rule] = rule.Digest(facts, j.options.Options)
 		}
 	}
-	j.findings = rules.Run(checks, facts, j.options.Options)
+	j.findings = rules.Run(j.options.Rules, facts, j.options.Options)
 	j.notices = notices
 	j.comments = suppress.Read(c)
 	return facts

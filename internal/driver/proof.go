@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/prove"
 )
@@ -53,23 +54,13 @@ func (j *job) prepareClaims() (n int) {
 			claim := *f.Claim
 			claim.Witnesses = slices.Clone(claim.Witnesses)
 			for _, w := range f.Claim.Witnesses {
-				w.Values = layOver(j.options.Given.Values(), w.Values)
+				laid := j.options.Given.Values()
+				values.Merge(laid, w.Values)
+				w.Values = laid
 				claim.Witnesses = append(claim.Witnesses, w)
 			}
 			j.findings[i].Claim = &claim
 		}
 	}
 	return n
-}
-
-// layOver sets the values of top in base, and returns base.
-func layOver(base, top map[string]any) map[string]any {
-	for key, value := range top {
-		over, isMap := value.(map[string]any)
-		if under, wasMap := base[key].(map[string]any); isMap && wasMap {
-			value = layOver(under, over)
-		}
-		base[key] = value
-	}
-	return base
 }

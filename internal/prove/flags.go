@@ -10,6 +10,7 @@ import (
 	"helm.sh/helm/v3/pkg/strvals"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -29,7 +30,7 @@ type invocation struct {
 func newInvocation(w finding.Witness, constraint string) (*invocation, error) {
 	in := &invocation{
 		args:         w.Args,
-		values:       copyMap(w.Values),
+		values:       values.Copy(w.Values),
 		options:      chartutil.ReleaseOptions{Name: "release-name", Revision: 1},
 		capabilities: chartutil.DefaultCapabilities.Copy(),
 	}
@@ -84,27 +85,4 @@ func (in *invocation) setKubeVersion(version, constraint string) error {
 	}
 	in.capabilities.KubeVersion = *parsed
 	return nil
-}
-
-// copyMap copies values deeply, many times faster than Helm's reflection does.
-func copyMap(m map[string]any) map[string]any {
-	copied := make(map[string]any, len(m))
-	for key, value := range m {
-		copied[key] = copyValue(value)
-	}
-	return copied
-}
-
-func copyValue(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		return copyMap(value)
-	case []any:
-		copied := make([]any, len(value))
-		for i, item := range value {
-			copied[i] = copyValue(item)
-		}
-		return copied
-	}
-	return value
 }

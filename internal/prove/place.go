@@ -41,9 +41,8 @@ func newPlace(t *text, l location) *place {
 }
 
 func (p *place) actionAt(offset int) *syntax.Action {
-	actions := p.syntax().Actions
-	if i := slices.IndexFunc(actions, func(a syntax.Action) bool { return a.Start <= offset && offset < a.End }); i >= 0 {
-		return &actions[i]
+	if action, ok := p.syntax().ActionAt(offset); ok {
+		return &action
 	}
 	return nil
 }

@@ -13,6 +13,8 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/engine"
+
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // The engine runs every file whose name does not start with an underscore, and
@@ -126,8 +128,8 @@ func (j job) attempt(parsed map[*file]bool) (map[string]string, error) {
 
 	// A template may change its values and its release.
 	top := maps.Clone(j.release.top)
-	top["Values"] = chartutil.Values(copyMap(j.release.coalesced()))
-	top["Release"] = copyValue(top["Release"])
+	top["Values"] = chartutil.Values(values.Copy(j.release.coalesced()))
+	top["Release"] = values.Copy(top["Release"].(map[string]any))
 	return engine.Render(withTemplates(j.release.chart, templates), top)
 }
 
