@@ -94,9 +94,7 @@ func reportLossy(p *Pass, n *values.Node, known *values.Known, lossy finding.Fin
 			continue
 		}
 		p.printedLeaves(at.Node.Text, flow.Variable, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
-			for v.Subject() != nil {
-				v = v.Subject().Bare()
-			}
+			v = v.Original()
 			if v.Form != flow.Ref || v.Node != n && (!v.Node.IsItem || v.Node.Parent != n.Parent) {
 				return
 			}

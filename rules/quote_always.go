@@ -43,9 +43,7 @@ func checkQuoteAlways(p *Pass) {
 			continue
 		}
 		p.printedLeaves(at.Node.Text, flow.Variable, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
-			for v.Subject() != nil {
-				v = v.Subject().Bare()
-			}
+			v = v.Original()
 			if v.Form != flow.Ref || !v.Kinds.May(values.String) {
 				return
 			}

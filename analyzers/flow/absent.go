@@ -82,11 +82,7 @@ func tellsItemsApart(n *values.Node) bool {
 
 // mayTest reports whether a value may depend on a path.
 func mayTest(v *Value, n *values.Node) bool {
-	found := false
-	v.Search(Variable, func(part *Value) bool {
-		found = found || part.Form == Unknown && part.Name == "" ||
-			part.Form == Ref && (n.IsWithin(part.Node) || part.Node.IsWithin(n))
-		return !found
+	return v.Contains(Variable, func(part *Value) bool {
+		return part.Form == Unknown && part.Name == "" || part.Form == Ref && (n.IsWithin(part.Node) || part.Node.IsWithin(n))
 	})
-	return found
 }

@@ -147,9 +147,7 @@ func isMinor(v *Value) bool {
 	if v.Form != Unknown || v.Kinds != values.Int || len(v.Args) != 1 {
 		return false
 	}
-	for v = v.Args[0].Bare(); v.Subject() != nil; {
-		v = v.Subject().Bare()
-	}
+	v = v.Args[0].Bare().Original()
 	return v.Form == Builtin && v.Name == minorName
 }
 

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gobwas/glob"
 
@@ -115,6 +114,3 @@ func matching(files *Value, pattern string) []string {
 	}
 	return slices.Clip(paths)
 }
-
-// IsFileContent reports whether the value is the text of a file of the chart, as it stands.
-func (v *Value) IsFileContent() bool { return v.Form == Const && strings.HasPrefix(v.Name, filesName) }

@@ -145,11 +145,9 @@ func (e *interp) containsBraces(needle, text *Value) *Value {
 		return nil
 	}
 	found := e.unknownCall("contains", values.Bool, []*Value{needle, text})
-	braces := text.Has(Braces)
-	text.Search(Markup, func(part *Value) bool {
+	braces := text.Has(Braces) || text.Contains(Markup, func(part *Value) bool {
 		s, _ := part.Str()
-		braces = braces || strings.Contains(s, "{{")
-		return !braces
+		return strings.Contains(s, "{{")
 	})
 	e.defaults[found] = outcome{braces, true}
 	return found

@@ -218,11 +218,7 @@ func defaultCodes(n *values.Node) []string {
 	var codes []string
 	for _, known := range n.Known {
 		if known.Origin == values.FromDefaults {
-			eachString(known.Value, func(s string) {
-				if strings.Contains(s, "{{") {
-					codes = append(codes, s)
-				}
-			})
+			codes = append(codes, Templated(known.Value)...)
 		}
 	}
 	slices.Sort(codes)

@@ -218,3 +218,11 @@ func (v *Value) Subject() *Value {
 	}
 	return nil
 }
+
+// Original returns the value under all the functions that only retouch it, or the value itself.
+func (v *Value) Original() *Value {
+	for v.Subject() != nil {
+		v = v.Subject().Bare()
+	}
+	return v
+}

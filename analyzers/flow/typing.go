@@ -85,14 +85,9 @@ func declaredKind(n *values.Node) values.Kind {
 
 // GuessesAbout reports whether c rests on a test of the value that the analysis cannot follow.
 func (d *Domain) GuessesAbout(c cond.Cond, v *Value) bool {
-	return d.Conds.Mentions(c, func(atom cond.Atom) (about bool) {
-		if tested := d.subject(atom).value; tested != nil {
-			tested.Search(Variable, func(part *Value) bool {
-				about = about || part.Same(v)
-				return !about
-			})
-		}
-		return about
+	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
+		tested := d.subject(atom).value
+		return tested != nil && tested.Contains(Variable, v.Same)
 	})
 }
 

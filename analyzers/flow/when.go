@@ -2,7 +2,6 @@ package flow
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,9 +27,7 @@ func (f *Facts) Describe(route Route, assignments ...Assignment) string {
 	}
 	var distinct []string
 	for _, phrase := range phrases {
-		if !slices.Contains(distinct, phrase) {
-			distinct = append(distinct, phrase)
-		}
+		distinct = appendNew(distinct, phrase)
 	}
 	return strings.Join(distinct, " and ")
 }

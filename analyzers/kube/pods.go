@@ -2,7 +2,6 @@ package kube
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
@@ -11,7 +10,7 @@ import (
 
 // Group returns the API group, which is empty for the core one.
 func (r *Resource) Group() string {
-	return r.APIVersion[:max(strings.IndexByte(r.APIVersion, '/'), 0)]
+	return groupOf(r.APIVersion)
 }
 
 // Is reports whether the resource is of a kind in the core group.

@@ -131,9 +131,7 @@ func (k *Facts) checkDerived(m Misfit, form layout.Form, v *flow.Value) {
 		k.refuse(m)
 		return
 	}
-	for v.Subject() != nil {
-		v = v.Subject().Bare()
-	}
+	v = v.Original()
 	k.flow.Arms(v, m.When, func(arm *flow.Value, when cond.Cond) {
 		if arm = arm.Bare(); arm.Form == flow.Ref {
 			m.When = when

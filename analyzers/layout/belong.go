@@ -119,12 +119,9 @@ func ownerByName(top *frame, column int, action *Trail, v *flow.Value) *frame {
 }
 
 func isNamedAfter(v *flow.Value, key string) bool {
-	named := false
-	v.Search(flow.Collection, func(part *flow.Value) bool {
-		named = named || part.Form == flow.Ref && strings.Contains(strings.ToLower(part.Node.Key), strings.ToLower(key))
-		return !named
+	return v.Contains(flow.Collection, func(part *flow.Value) bool {
+		return part.Form == flow.Ref && strings.Contains(strings.ToLower(part.Node.Key), strings.ToLower(key))
 	})
-	return named
 }
 
 // collectionAt returns the entry whose value takes the entries of v, or a key for nil, in a column.
