@@ -22,7 +22,13 @@ func (p *Pass) inOutput(m *layout.Manifest, when, reached cond.Cond) fault {
 
 // inResource starts a fault of a node of a resource, which the API server refuses at the node's path.
 func (p *Pass) inResource(at kube.Placement, when cond.Cond) fault {
-	f := p.inOutput(at.Resource.Manifest, when, at.Node.When)
+	f := p.inOutput(at.Resource.Manifest, when, at.Node.Root().When)
+	for n := at.Node; n.Parent != nil; n = n.Parent {
+		// host:{{ .port }} is a key only if the port is empty, which is no part of getting there.
+		if n.Kind != layout.Key || n.Text == nil || n != at.Node {
+			f.reached = append(f.reached, n.Reached)
+		}
+	}
 	f.claim = finding.Claim{Stage: finding.StageSchema, Path: at.Node.Path()}
 	return f
 }
