@@ -52,8 +52,8 @@ func textRuleFor(m *kube.Misfit) string {
 	return ""
 }
 
-// checkQuoting reports, for env-quote or unquoted-string, the scalars of that rule which need quotes.
-func checkQuoting(p *Pass, worthWarning func(*kube.Misfit) bool) {
+// reportMisreads reports the scalars of the running rule that a known text makes something other than a string.
+func (p *Pass) reportMisreads() {
 	for i := range p.Kube.Misfits {
 		if m := &p.Kube.Misfits[i]; textRuleFor(m) == p.rule.Name {
 			f := p.quotingFault(m)
@@ -63,11 +63,17 @@ func checkQuoting(p *Pass, worthWarning func(*kube.Misfit) bool) {
 			p.reportFault(f)
 		}
 	}
+}
+
+// freeStrings returns the running rule's unquoted scalars that the user may set to any text.
+func (p *Pass) freeStrings() []*kube.Misfit {
+	var frees []*kube.Misfit
 	for i := range p.Kube.Frees {
-		if m := &p.Kube.Frees[i]; textRuleFor(m) == p.rule.Name && worthWarning(m) {
-			reportFree(p, m, finding.Warning)
+		if m := &p.Kube.Frees[i]; textRuleFor(m) == p.rule.Name {
+			frees = append(frees, m)
 		}
 	}
+	return frees
 }
 
 // reportFree reports a string of the user's that would break its field if it looked like a number.

@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -18,7 +16,8 @@ var _ = register(&Rule{
 ConfigMaps and Secrets. In any field it also reports known text that YAML does not read as a plain string, such as
 ` + "`*.example.com`" + ` or JSON.
 
-It gives no warning for a value that holds a name or a file path, nor for one that the chart does not declare.
+It gives no warning for a value that holds a name, a path, an address or a word such as a protocol, nor for one that the
+chart does not declare.
 ` + "`quote-always`" + ` covers the other string fields.
 
 The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own.`,
@@ -42,31 +41,27 @@ metadata:
   annotations:
     example.com/scrape: {{ .Values.scrape | quote }}
 `,
-	Check: func(p *Pass) { checkQuoting(p, isWorthQuoting) },
+	Check: checkUnquotedString,
 })
 
+func checkUnquotedString(p *Pass) {
+	p.reportMisreads()
+	for _, m := range p.freeStrings() {
+		if isWorthQuoting(m) {
+			reportFree(p, m, finding.Warning)
+		}
+	}
+}
+
 // isWorthQuoting leaves out values such as controller.name, since nobody calls a component 1234,
-// file paths, and overrides that values.yaml does not even offer.
+// verbal ones, and overrides that values.yaml does not even offer.
 func isWorthQuoting(m *kube.Misfit) bool {
 	n := m.Source
-	key := strings.ToLower(n.Key)
+	key := strings.TrimSuffix(strings.ToLower(n.Key), "s")
 	isName := (strings.HasSuffix(key, "name") || strings.HasSuffix(key, "namespace")) && !strings.HasSuffix(key, "username")
 	switch strings.TrimPrefix(m.Node.Parent.Key, "app.kubernetes.io/") {
 	case "app", "name", "component", "part-of", "instance":
 		isName = isName || m.Node.Parent.Parent.Key != "data" && m.Node.Parent.Parent.Key != "stringData"
 	}
-	return !isName && !isFilePath(n) && (n.Declared || n.Documented || n.InItem || len(n.Known) > 0)
-}
-
-// isFilePath reports whether a value names a file or a folder, and so never looks like a number.
-func isFilePath(n *values.Node) bool {
-	if text, _ := n.Default.(string); text != "" {
-		return text[0] == '/'
-	}
-	isPathKey := func(n *values.Node) bool {
-		return slices.ContainsFunc([]string{"Path", "Dir", "File", "Files", "Folder"}, func(word string) bool {
-			return strings.HasSuffix(n.Key, word) || n.Key == strings.ToLower(word)
-		})
-	}
-	return isPathKey(n) || n.Parent != nil && isPathKey(n.Parent)
+	return !isName && !n.IsVerbal() && (n.Declared || n.Documented || n.InItem || len(n.Known) > 0)
 }
