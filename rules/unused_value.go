@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
@@ -21,7 +22,10 @@ or it outlived the code that read it. The finding is at the outermost such key.
 A value counts as read when it is spliced whole, reached by a computed key, copied by a YAML alias,
 named in a string that may go through ` + "`tpl`" + `, tested by a dependency's condition or tags, or read by a
 subchart. What is there for a parent chart is left alone: ` + "`global`, `exports` and a top-level `enabled`" + `.
-So is a key that ` + "`undefined-value`" + ` offers as a near miss.`,
+So is a key that ` + "`undefined-value`" + ` offers as a near miss.
+
+A key that only describes the cluster (its Kubernetes version, an API version, its DNS domain) gets an info, since
+a chart that has no use for it works whatever it says. It is still a warning if a template has its default written out.`,
 	Wrong: `-- values.yaml --
 port: 8080
 -- templates/NOTES.txt --
@@ -55,13 +59,47 @@ func checkUnusedValue(p *Pass) {
 	for _, n := range unused {
 		if place := n.Place(); !reported[place] {
 			reported[place] = true
-			p.Report(finding.Finding{
-				Span:    place,
-				Message: fmt.Sprintf("no template reads %s, so setting it does nothing", n),
-				Help:    "use it in a template, or remove it",
-			})
+			reportUnused(p, n)
 		}
 	}
+}
+
+func reportUnused(p *Pass, n *values.Node) {
+	f := finding.Finding{
+		Span:    n.Place(),
+		Message: fmt.Sprintf("no template reads %s, so setting it does nothing", n),
+		Help:    "use it in a template, or remove it",
+	}
+	if describesCluster(n) {
+		if literal, ok := p.writtenOut(n); ok {
+			f.Related = []finding.Related{finding.Relate(literal, "its default is written out here")}
+		} else {
+			f.Severity, f.Help = finding.Info, "remove it: nothing in the chart depends on it"
+		}
+	}
+	p.Report(f)
+}
+
+// describesCluster tells a fact about the cluster from a wish. A chart that has no use for the fact works
+// whatever the user says, so only a stale line of documentation is left.
+func describesCluster(n *values.Node) bool {
+	switch strings.TrimSuffix(strings.ToLower(n.Key), "override") {
+	case "kubeversion", "apiversion", "apiversions", "clusterdomain":
+		return true
+	}
+	return false
+}
+
+// writtenOut returns a place where a manifest or a helper has the text of a value's default.
+func (p *Pass) writtenOut(n *values.Node) (source.Span, bool) {
+	if text, _ := n.Default.(string); text != "" {
+		for _, t := range p.Chart.Templates {
+			if at := strings.Index(t.File.Text, text); at >= 0 && !t.IsNotes() {
+				return source.Span{File: t.File, Start: at, End: at + len(text)}, true
+			}
+		}
+	}
+	return source.Span{}, false
 }
 
 // isOwnSetting reports whether a key is in a file that is linted, and is not there for a parent chart.
