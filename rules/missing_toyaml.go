@@ -21,7 +21,8 @@ var _ = register(&Rule{
 	Doc: `Printed as it is, a map comes out as ` + "`map[a:b]`" + ` and a list as ` + "`[a b]`" + `. The list even parses, and is right for one
 entry, but two entries become one string. It is an error where the field then has the wrong type.
 
-An empty ` + "`{}` or `[]`" + ` that only holds the place of a scalar is not reported.
+An empty ` + "`{}` or `[]`" + ` that only holds the place of a scalar is not reported, nor is a list that a script pipes into
+a command that strips its brackets.
 
 The fix adds ` + "`toYaml`" + ` where the value is all of its field.`,
 	Wrong: `-- values.yaml --
@@ -52,7 +53,7 @@ func checkMissingToYAML(p *Pass) {
 		}
 		p.printedLeaves(at.Node.Text, flow.Collection, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
 			// indent fails on anything but a string, which is for func-args to say.
-			if kind := printedKind(v); kind != 0 && trail != nil && (trail.Indent() == nil || trail.Indent().Args[0] != v) {
+			if kind := printedKind(v); kind != 0 && trail != nil && (trail.Indent() == nil || trail.Indent().Args[0] != v) && !isUnbracketed(kind, trail) {
 				reportRawCollection(p, at, v, kind, trail, when)
 			}
 		})
@@ -67,6 +68,18 @@ func printedKind(v *flow.Value) values.Kind {
 		}
 	}
 	return 0
+}
+
+// isUnbracketed reports whether the line that prints a list goes on to deal with its brackets, as a
+// script does with tr -d '[]'.
+func isUnbracketed(kind values.Kind, trail *layout.Trail) bool {
+	span := trail.Span()
+	if kind != values.List || span.File == nil {
+		return false
+	}
+	rest, _, _ := strings.Cut(span.File.Text[span.End:], "\n")
+	_, piped, _ := strings.Cut(rest, "|")
+	return strings.Contains(piped, "[]") || strings.Contains(piped, "][")
 }
 
 func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.Kind, trail *layout.Trail, when cond.Cond) {

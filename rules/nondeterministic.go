@@ -22,7 +22,8 @@ var _ = register(&Rule{
 	Doc: "`now`" + `, the ` + "`rand`" + ` and ` + "`gen`" + ` families, ` + "`uuidv4`" + ` and salted hashes give a new result each time. Every upgrade then
 replaces the password or the certificate, and a GitOps tool never sees the release as in sync.
 
-The rule is quiet on a fallback that is used only when ` + "`lookup`" + ` finds nothing, and on hooks and tests.`,
+The rule is quiet on a fallback that is used only when ` + "`lookup`" + ` finds nothing, on hooks and tests, and on a
+pod annotation behind a switch of its own, with which the user asks for a restart.`,
 	Wrong: `-- templates/secret.yaml --
 apiVersion: v1
 kind: Secret
@@ -46,12 +47,24 @@ data:
 func checkNondeterministic(p *Pass) {
 	for _, at := range p.Kube.Values {
 		n := at.Node
-		if n.Value != nil && n.Value.Has(flow.Random) && !at.Resource.IsHook() {
+		isRandom := n.Value != nil && n.Value.Has(flow.Random) || n.Text != nil && n.Text.Traits&flow.Random != 0
+		if !isRandom || at.Resource.IsHook() || p.isOptionalRestart(at) {
+			continue
+		}
+		if n.Value != nil {
 			(&randomSearch{Pass: p, at: at}).visit(n.Value, n.At.Trail, p.Kube.When(at))
-		} else if n.Text != nil && n.Text.Traits&flow.Random != 0 && !at.Resource.IsHook() {
+		} else {
 			n.Text.Holes(p.Flow.Conds, flow.Random, p.Kube.When(at), (&randomSearch{Pass: p, at: at}).visit)
 		}
 	}
+}
+
+// isOptionalRestart reports whether a place is an annotation of a workload's pods that the user has to
+// switch on. Helm's own manual gives that as the way to restart the pods with each upgrade.
+func (p *Pass) isOptionalRestart(at kube.Placement) bool {
+	path, conds := at.Node.Path(), p.Flow.Conds
+	return at.Resource.IsWorkload() && len(path) == 5 && slices.Equal(path[:4], []string{"spec", "template", "metadata", "annotations"}) &&
+		conds.Cost(p.Kube.When(at)) > conds.Cost(at.Resource.When)
 }
 
 // randomSearch follows a printed value down to the calls that make it differ.
