@@ -96,14 +96,14 @@ func Write(name string, findings []finding.Finding) error {
 	if err := encoder.Encode(doc); err != nil {
 		return err
 	}
-	if err := replace(name, text.Bytes()); err != nil {
+	if err := replace(name, text.String()); err != nil {
 		return fmt.Errorf("writing the baseline %s: %w", name, err)
 	}
 	return nil
 }
 
 // replace writes a file in one step. It follows a link, and keeps the mode of a file that exists.
-func replace(name string, data []byte) error {
+func replace(name, content string) error {
 	mode := os.FileMode(0o644)
 	if info, err := os.Stat(name); err == nil {
 		if !info.Mode().IsRegular() {
@@ -114,16 +114,12 @@ func replace(name string, data []byte) error {
 			return err
 		}
 	}
-	temp, err := os.CreateTemp(filepath.Dir(name), ".chartlint-*")
-	if err != nil {
-		return errors.Unwrap(err)
+	temp, err := source.Stage(name, content, mode)
+	if err == nil {
+		err = os.Rename(temp, name)
 	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), name)
+	if err != nil && temp != "" {
+		err = errors.Join(err, os.Remove(temp))
 	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
-	}
-	return nil
+	return err
 }

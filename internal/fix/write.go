@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+
+	"github.com/chartlint/chartlint/internal/source"
 )
 
 // Write replaces the changed files, each in one step, and returns an error for
@@ -51,20 +52,17 @@ func (f *file) holdPartners() {
 	}
 }
 
-// stage writes the new content beside the file. It returns the path of what it
-// created, even when it then fails.
+// stage is source.Stage for the new content, if the file may be replaced.
 func (f *file) stage() (string, error) {
 	mode, err := f.replaceable()
 	if err != nil {
 		return "", withoutPath(err)
 	}
-	// Helm skips hidden files in templates/, so a render that runs meanwhile does not see this one.
-	temp, err := os.CreateTemp(filepath.Dir(f.path), ".chartlint-*")
-	if err != nil {
-		return "", fmt.Errorf("cannot write in its folder: %w", withoutPath(err))
+	temp, err := source.Stage(f.path, f.content, mode)
+	if temp == "" {
+		err = fmt.Errorf("cannot write in its folder: %w", err)
 	}
-	_, err = temp.WriteString(f.content)
-	return temp.Name(), errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close())
+	return temp, err
 }
 
 // replaceable returns the file's mode if it may be written and is still as it was read.
