@@ -46,7 +46,7 @@ func (t *Tree) validate(c *chart.Chart, values, release *entry) []Violation {
 }
 
 func (t *Tree) validateChart(c *chart.Chart, f *schemaFile, values *entry) []Violation {
-	compiled, err := f.compile()
+	compiled, err := CompileSchema(f.root)
 	if _, unread := errors.AsType[*jsonschema.LoadURLError](err); unread {
 		return nil
 	}
@@ -94,11 +94,12 @@ func isEnabled(sub *chart.Chart, parent, release *entry) bool {
 
 const schemaURL = "file:///" + schemaName
 
-func (f *schemaFile) compile() (*jsonschema.Schema, error) {
+// CompileSchema compiles a decoded values.schema.json. A reference to another document is an error.
+func CompileSchema(document any) (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	// With no loader for any scheme, nothing outside the file can be read.
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	if err := compiler.AddResource(schemaURL, f.root); err != nil {
+	if err := compiler.AddResource(schemaURL, document); err != nil {
 		return nil, err
 	}
 	return compiler.Compile(schemaURL)
