@@ -2,12 +2,12 @@ package values
 
 import (
 	"errors"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 	helmyaml "sigs.k8s.io/yaml"
 
+	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/source"
 )
 
@@ -157,14 +157,8 @@ func parse(text []byte) (*yaml.Node, error) {
 
 // syntaxProblem places an error of Helm's decoder.
 func syntaxProblem(file *source.File, err error) *Problem {
-	message := err.Error()
-	if _, cause, ok := strings.Cut(message, "yaml: "); ok {
-		message = cause
-	}
-	line := 1
-	if head, cause, ok := strings.Cut(message, ": "); ok && strings.HasPrefix(head, "line ") {
-		line, _ = strconv.Atoi(head[len("line "):])
-		message = cause
+	line, message := chart.Explain(err)
+	if namesLine(err) {
 		line = faultyLine(file, line, message)
 	} else if anchor, ok := strings.CutPrefix(message, "unknown anchor '"); ok {
 		anchor, _, _ = strings.Cut(anchor, "'")
@@ -175,6 +169,8 @@ func syntaxProblem(file *source.File, err error) *Problem {
 	return &Problem{Span: lineAt(file, line), Message: "the file is not valid YAML: " + message}
 }
 
+func namesLine(err error) bool { return strings.Contains(err.Error(), "yaml: line ") }
+
 // faultyLine corrects the line that the decoder names to the one to edit.
 func faultyLine(file *source.File, line int, message string) int {
 	switch message {
@@ -184,8 +180,7 @@ func faultyLine(file *source.File, line int, message string) int {
 	case "could not find expected ':'", "found unexpected end of stream":
 		// These show only further on. The newer parser names the line where the key or the quote began.
 		if _, err := parse([]byte(file.Text)); err != nil && strings.HasSuffix(err.Error(), message) {
-			head, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "yaml: line "), ":")
-			if start, err := strconv.Atoi(head); err == nil {
+			if start, _ := chart.Explain(err); namesLine(err) {
 				return start
 			}
 		}

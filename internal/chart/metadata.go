@@ -76,7 +76,7 @@ func (b *bundle) decode(file *source.File, into any) bool {
 	return false
 }
 
-// Explain splits an error of Helm's YAML decoder into its line, or else 1, and its cause.
+// Explain splits an error of a YAML decoder into its line, or else 1, and its cause.
 func Explain(err error) (line int, cause string) {
 	line, cause = 1, err.Error()
 	if _, rest, ok := strings.Cut(cause, "yaml: "); ok {

@@ -2,18 +2,17 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 
+	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -54,7 +53,8 @@ func Load(name string) (Config, error) {
 		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 			return c, errors.Join(d.errs...)
 		} else if err != nil {
-			return Config{}, syntaxError(name, err)
+			line, cause := chart.Explain(err)
+			return Config{}, fmt.Errorf("%s:%d: not valid YAML: %s", name, line, cause)
 		}
 		switch root := document.Content[0]; {
 		case isNull(root):
@@ -65,13 +65,6 @@ func Load(name string) (Config, error) {
 			d.record(root, d.settings(&c))
 		}
 	}
-}
-
-// syntaxError rewrites an error of the YAML parser as file:line: cause.
-func syntaxError(name string, err error) error {
-	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
-	// The parser leaves the line out when it is the first.
-	return fmt.Errorf("%s:%s: not valid YAML: %s", name, cmp.Or(parts[1], "1"), parts[2])
 }
 
 // settings returns the keys of the file. docs/chartlint.schema.json lists the same ones.
