@@ -1,10 +1,8 @@
 package flow
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -122,9 +120,7 @@ func renderOrder(c *chart.Chart) []*chart.Template {
 			}
 		}
 	}
-	slices.SortFunc(order, func(a, b *chart.Template) int {
-		return cmp.Or(strings.Count(b.Name, "/")-strings.Count(a.Name, "/"), strings.Compare(b.Name, a.Name))
-	})
+	slices.SortFunc(order, func(a, b *chart.Template) int { return chart.HelmOrder(a.Name, b.Name) })
 	return order
 }
 

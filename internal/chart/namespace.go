@@ -23,6 +23,12 @@ type Namespace struct {
 // Namespace returns the names of the release that the chart is part of.
 func (c *Chart) Namespace() *Namespace { return c.namespace() }
 
+// HelmOrder compares the full names of two templates by the order in which Helm parses
+// and runs them: the deepest paths first, in reverse order of name.
+func HelmOrder(a, b string) int {
+	return cmp.Or(cmp.Compare(strings.Count(b, "/"), strings.Count(a, "/")), cmp.Compare(b, a))
+}
+
 func newNamespace(root *Chart) *Namespace {
 	n := &Namespace{byName: map[string]*Define{}, prefixes: map[string]bool{}, absent: map[string]bool{}}
 	var templates []*Template
@@ -34,10 +40,8 @@ func newNamespace(root *Chart) *Namespace {
 			n.absent[cmp.Or(dep.Alias, dep.Name)] = true
 		}
 	}
-	// Helm parses the deepest paths first, in reverse order of name, and a later define replaces an earlier one.
-	slices.SortFunc(templates, func(a, b *Template) int {
-		return cmp.Or(cmp.Compare(strings.Count(b.Name, "/"), strings.Count(a.Name, "/")), cmp.Compare(b.Name, a.Name))
-	})
+	// A later define replaces an earlier one.
+	slices.SortFunc(templates, func(a, b *Template) int { return HelmOrder(a.Name, b.Name) })
 	var all []*Define
 	for _, t := range templates {
 		n.unknown = n.unknown || t.Tree.Root == nil

@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"path"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
+	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/syntax"
 )
 
@@ -68,9 +68,7 @@ var (
 func newSelection(c *helmchart.Chart, texts map[*helmchart.File]*text) *selection {
 	s := &selection{chart: c, byName: map[string]*file{}}
 	s.add(c, c.Name(), texts)
-	slices.SortFunc(s.files, func(a, b *file) int {
-		return cmp.Or(cmp.Compare(strings.Count(a.fullName, "/"), strings.Count(b.fullName, "/")), cmp.Compare(a.fullName, b.fullName))
-	})
+	slices.SortFunc(s.files, func(a, b *file) int { return chart.HelmOrder(b.fullName, a.fullName) })
 	seen := map[[sha256.Size]byte]bool{}
 	for _, f := range s.files {
 		f.defines = !seen[f.digest] && defineAction().MatchString(f.content)
