@@ -2,7 +2,6 @@ package suppress
 
 import (
 	"regexp"
-	"sort"
 	"strings"
 	"sync"
 
@@ -32,8 +31,8 @@ var commentPattern = sync.OnceValue(func() *regexp.Regexp {
 		`(?:[ \t]+(` + name + `(?:[ \t]*,[ \t]*` + name + `)*)|\s|\*/|$)`)
 })
 
-// scan returns the comments of a file. For a template, actions are its actions.
-func scan(file *source.File, actions []syntax.Action) []comment {
+// scan returns the comments of a file. The tree is empty unless the file is a template.
+func scan(file *source.File, tree *syntax.Tree) []comment {
 	if !strings.Contains(file.Text, marker) {
 		return nil
 	}
@@ -41,7 +40,7 @@ func scan(file *source.File, actions []syntax.Action) []comment {
 	for _, at := range commentPattern().FindAllStringSubmatchIndex(file.Text, -1) {
 		opener := file.Span(at[2], at[3])
 		// Inside an action, the same text is a string or part of some other comment.
-		if _, inside := actionAround(actions, opener.Start); inside {
+		if _, inside := actionAround(tree, opener.Start); inside {
 			continue
 		}
 		c := comment{keyword: file.Span(at[4], at[5])}
@@ -49,7 +48,7 @@ func scan(file *source.File, actions []syntax.Action) []comment {
 		if at[6] >= 0 {
 			c.names = splitNames(file.Span(at[6], at[7]))
 		}
-		c.first, c.last = coveredLines(extent(opener), actions)
+		c.first, c.last = coveredLines(extent(opener), tree)
 		comments = append(comments, c)
 	}
 	return comments
@@ -80,7 +79,7 @@ func extent(opener source.Span) source.Span {
 }
 
 // coveredLines returns the comment's own lines and, if it stands alone, the next.
-func coveredLines(whole source.Span, actions []syntax.Action) (first, last int) {
+func coveredLines(whole source.Span, tree *syntax.Tree) (first, last int) {
 	file := whole.File
 	first, last = whole.From().Line, whole.To().Line
 	before, after := file.Text[file.Line(first).Start:whole.Start], file.Text[whole.End:file.Line(last).End]
@@ -88,19 +87,16 @@ func coveredLines(whole source.Span, actions []syntax.Action) (first, last int) 
 		last++
 	}
 	// No comment can stand inside an action, so one that runs on counts as a single line.
-	if action, ok := actionAround(actions, file.Line(last).End); ok {
+	if action, ok := actionAround(tree, file.Line(last).End); ok {
 		last = file.Position(action.End).Line
 	}
 	return first, last
 }
 
 // actionAround returns the action that starts before an offset and ends after it.
-func actionAround(actions []syntax.Action, offset int) (syntax.Action, bool) {
-	i := sort.Search(len(actions), func(i int) bool { return actions[i].End > offset })
-	if i == len(actions) || actions[i].Start >= offset {
-		return syntax.Action{}, false
-	}
-	return actions[i], true
+func actionAround(tree *syntax.Tree, offset int) (syntax.Action, bool) {
+	action, ok := tree.ActionAt(offset)
+	return action, ok && action.Start < offset
 }
 
 // coversAll reports whether the comment hides every rule, as a bare ignore-file does.

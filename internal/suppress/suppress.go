@@ -11,6 +11,7 @@ import (
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/internal/syntax"
 	"github.com/chartlint/chartlint/rules"
 )
 
@@ -52,11 +53,11 @@ func Read(root *chart.Chart) *Set {
 		}
 		for _, file := range append([]*source.File{c.Manifest, c.Values}, c.CIValues...) {
 			if file != nil {
-				s.add(file.Path, scan(file, nil), true)
+				s.add(file.Path, scan(file, &syntax.Tree{}), true)
 			}
 		}
 		for _, t := range c.Templates {
-			s.add(t.File.Path, scan(t.File, t.Tree.Actions), t.Tree.Root != nil)
+			s.add(t.File.Path, scan(t.File, t.Tree), t.Tree.Root != nil)
 		}
 	}
 	return s
@@ -85,7 +86,7 @@ func (s *Set) Hides(f finding.Finding) bool {
 	file := f.Span.File
 	if _, seen := s.byPath[file.Path]; !seen {
 		// A file given with -f may serve other charts too, so its comments are never called unused.
-		s.add(file.Path, scan(file, nil), false)
+		s.add(file.Path, scan(file, &syntax.Tree{}), false)
 	}
 	hidden := false
 	for _, c := range s.byPath[file.Path].covering(f.Span.From().Line) {
