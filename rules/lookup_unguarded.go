@@ -2,12 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/funcs"
-	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -53,18 +51,12 @@ func checkLookupUnguarded(p *Pass) {
 		f := funcs.Lookup(name)
 		for _, call := range p.Flow.Calls[name] {
 			for i, arg := range call.Args {
-				if arg.Has(flow.Lookup) && f != nil && failsOnNil(f, call, i) {
+				if arg.Has(flow.Lookup) && f != nil && refusesNil(f, call, i) {
 					checkLookupArgument(p, call, i)
 				}
 			}
 		}
 	}
-}
-
-func failsOnNil(f *funcs.Func, call *flow.Call, i int) bool {
-	param := f.ParamOf(i, len(call.Args))
-	_, piped := call.ArgNode(i).(*parse.CommandNode)
-	return !param.Kinds.May(values.Nil) && (!param.PipedNil || !piped && len(flow.Keys(call.ArgNode(i))) > 0)
 }
 
 func checkLookupArgument(p *Pass, call *flow.Call, i int) {

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
@@ -51,18 +50,10 @@ func checkMissingRequired(p *Pass) {
 	}
 }
 
+// refusesNil reports whether a call fails when its argument i is nil.
 func refusesNil(f *funcs.Func, call *flow.Call, i int) bool {
 	param := f.ParamOf(i, len(call.Args))
-	if !param.PipedNil {
-		return !param.Kinds.May(values.Nil)
-	}
-	switch n := call.ArgNode(i).(type) {
-	case *parse.FieldNode, *parse.ChainNode:
-		return true
-	case *parse.VariableNode:
-		return len(n.Ident) > 1
-	}
-	return false
+	return !param.Kinds.May(values.Nil) && (!param.PipedNil || len(flow.Keys(call.ArgNode(i))) > 0)
 }
 
 func checkNilArgument(p *Pass, call *flow.Call, i int) {
