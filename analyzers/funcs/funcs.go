@@ -49,10 +49,6 @@ type Param struct {
 	// written as a field, as in hasKey .Values.absent "k". Nil that went through
 	// a pipe, parentheses or a variable arrives as an empty map.
 	PipedNil bool
-	// PlainMap is set where the function asserts map[string]interface{}. The
-	// root, .Values and .Template have a named map type and fail there, though
-	// they suit every other map parameter.
-	PlainMap bool
 }
 
 // Lookup returns the function of that name, or nil when no Helm has it.

@@ -155,6 +155,6 @@ func narrow(t map[string]*Func) {
 	t["dig"].minArgs = 3
 	t["dig"].tail = []Param{
 		{Kinds: values.Any, Type: anyType},
-		{Kinds: values.Map, Type: "map[string]interface {}", PlainMap: true},
+		{Kinds: values.Map, Type: "map[string]interface {}"},
 	}
 }

@@ -129,7 +129,6 @@ func (ev *evidence) join(other evidence) {
 func (ev *evidence) describe(n *Node) {
 	if ev.first != nil {
 		n.Declared, n.Default = true, ev.first.Value
-		n.Open = n.Parent != nil && ev.first.isMap() && len(ev.first.parts) == 0
 	}
 	n.Partial = n.InItem && ev.lacking
 	for _, e := range ev.defaults {

@@ -67,9 +67,6 @@ type Node struct {
 	Anchored bool
 	// Required reports whether the schema demands the key wherever its parent is present.
 	Required bool
-	// Open marks a map that the user fills with keys of their own: it is empty
-	// by default, or the schema allows for more keys.
-	Open bool
 
 	tree     *Tree
 	evidence evidence

@@ -192,8 +192,6 @@ func (all schemas) describe(n *Node) {
 		if n.Enum == nil && !s.optional {
 			n.Enum = allowed
 		}
-		more := s.keywords["additionalProperties"]
-		n.Open = n.Open || more != nil && more != false || s.object("patternProperties") != nil
 	}
 }
 

@@ -33,7 +33,7 @@ port: 80
 		"token":           "anything, documented, required",
 		"port":            "a number or a string, declared, documented, default=80",
 		"mode":            "a string, documented, enum[on off]",
-		"labels":          "a map, documented, open",
+		"labels":          "a map, documented",
 		"labels.any":      "a string",
 		"labels[]":        "a string",
 		"flags.isOn":      "a boolean",

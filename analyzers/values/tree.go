@@ -63,9 +63,6 @@ func Analyze(c *chart.Chart, given *Given) *Tree {
 // Of returns the .Values of a chart of the release.
 func (t *Tree) Of(c *chart.Chart) *Node { return t.nodes[c] }
 
-// Len returns the number of nodes so far.
-func (t *Tree) Len() int { return t.size }
-
 func (t *Tree) newNode(n Node, ev evidence) *Node {
 	n.ID, n.tree, n.evidence = t.size, t, ev
 	t.size++

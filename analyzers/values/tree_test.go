@@ -48,7 +48,7 @@ func summary(n *Node) string {
 		name string
 	}{
 		{n.Declared, "declared"}, {n.Documented, "documented"}, {n.Foreign, "foreign"}, {n.Partial, "partial"},
-		{n.Anchored, "anchored"}, {n.Required, "required"}, {n.Open, "open"}, {n.Enum != nil, fmt.Sprint("enum", n.Enum)},
+		{n.Anchored, "anchored"}, {n.Required, "required"}, {n.Enum != nil, fmt.Sprint("enum", n.Enum)},
 	} {
 		if flag.set {
 			words = append(words, flag.name)
@@ -92,7 +92,7 @@ name: x
 		"name":           "a string, declared, default=<nil>, user=x",
 		"count":          "a number, user=3",
 		"absent.below":   "anything",
-		"labels":         "a map, declared, open, default=map[]",
+		"labels":         "a map, declared, default=map[]",
 		"base.size":      "a number, declared, anchored, default=1",
 		"copy.size":      "a number, declared, anchored, default=1",
 		"copy.own":       "a number, declared, default=2",

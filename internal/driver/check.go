@@ -23,8 +23,8 @@ type Options struct {
 	Given *values.Given
 }
 
-// Gather runs the analyzers over a chart.
-func Gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
+// gather runs the analyzers over a chart.
+func gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
 	schemas := kube.NewSchemas(c)
 	go schemas.Index()
 	facts := &rules.Facts{Chart: c, Values: values.Analyze(c, o.Given)}

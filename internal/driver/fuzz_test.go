@@ -26,17 +26,18 @@ func FuzzCheck(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
+		var last []finding.Finding
 		fixed, err := fix.Run(func(overlay map[string][]byte) ([]finding.Finding, error) {
-			if len(overlay) == 0 {
-				return first, nil
+			if last = first; len(overlay) > 0 {
+				last = checkAll(t, &chart.Loader{Overlay: overlay}, dir)
 			}
-			return checkAll(t, &chart.Loader{Overlay: overlay}, dir), nil
+			return last, nil
 		}, true)
 		if err != nil {
 			t.Fatal(err)
 		}
 		isSyntax := func(f finding.Finding) bool { return f.Rule == "syntax" }
-		if slices.ContainsFunc(fixed.Remaining, isSyntax) && !slices.ContainsFunc(first, isSyntax) {
+		if slices.ContainsFunc(last, isSyntax) && !slices.ContainsFunc(first, isSyntax) {
 			t.Fatalf("the fixes break a template:\n%s", fixed.Patch(dir))
 		}
 	})

@@ -37,7 +37,7 @@ func newJob(path string, o Options) *job {
 
 // analyze runs the analyzers and the rules.
 func (j *job) analyze(c *chart.Chart) *rules.Facts {
-	facts, notices := Gather(c, j.options)
+	facts, notices := gather(c, j.options)
 	for _, rule := range j.options.Rules {
 		if rule.Across != nil {
 			j.digests[rule] = rule.Digest(facts, j.options.Options)

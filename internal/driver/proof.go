@@ -23,7 +23,7 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 		return
 	}
 	step := l.stage("proving findings", total)
-	prover := prove.Prover{Progress: func(string, int, int) { step() }}
+	prover := prove.Prover{Progress: step}
 	parallel(largestFirst(claimed), func(j *job) {
 		err := guard(j.path, func() error { return prover.Prove(ctx, j.path, j.findings) })
 		j.lateErr = errors.Join(j.lateErr, err)

@@ -34,17 +34,9 @@ func (e edit) collides(other edit) bool {
 	return e.start < other.end && other.start < e.end
 }
 
-// Apply returns text with the edits of one file made in it. The text may have
+// apply returns raw with the edits of one file made in it. The text may have
 // the BOM and the CRLFs that the edits' offsets do not count, and keeps them.
 // Insertions at one place come out in the order given.
-func Apply(text string, edits []finding.Edit) (string, error) {
-	list := make([]edit, len(edits))
-	for i, e := range edits {
-		list[i] = editOf(e)
-	}
-	return apply(text, list)
-}
-
 func apply(raw string, edits []edit) (string, error) {
 	var out strings.Builder
 	rest, hasBOM := strings.CutPrefix(raw, source.BOM)

@@ -4,18 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 )
-
-func editsIn(raw string, edits ...edit) []finding.Edit {
-	file := source.NewFile("/x", []byte(raw))
-	var list []finding.Edit
-	for _, e := range edits {
-		list = append(list, finding.Replace(file.Span(e.start, e.end), e.text))
-	}
-	return list
-}
 
 func TestApply(t *testing.T) {
 	tests := []struct {
@@ -35,7 +25,7 @@ func TestApply(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			got, err := Apply(test.raw, editsIn(test.raw, test.edits...))
+			got, err := apply(test.raw, test.edits)
 			if err != nil || got != test.want {
 				t.Errorf("got %q, %v; want %q", got, err, test.want)
 			}
@@ -44,7 +34,7 @@ func TestApply(t *testing.T) {
 }
 
 func TestApplyRefusesOverlap(t *testing.T) {
-	if got, err := Apply("abc", editsIn("abc", edit{0, 2, ""}, edit{1, 3, ""})); err == nil {
+	if got, err := apply("abc", []edit{{0, 2, ""}, {1, 3, ""}}); err == nil {
 		t.Errorf("got %q, want an error", got)
 	}
 }
@@ -59,7 +49,7 @@ func FuzzApply(f *testing.F) {
 		file := source.NewFile("/x", []byte(raw))
 		from := int(start % uint(len(file.Text)+1))
 		span := file.Span(from, from+int(length%64))
-		got, err := Apply(raw, []finding.Edit{finding.Replace(span, text)})
+		got, err := apply(raw, []edit{{span.Start, span.End, text}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -70,7 +60,7 @@ func FuzzApply(f *testing.F) {
 		if source.Normalize(got) != want {
 			t.Errorf("got %q, want %q but for BOM and line endings", got, want)
 		}
-		if same, _ := Apply(raw, []finding.Edit{finding.Replace(span, span.Text())}); same != raw {
+		if same, _ := apply(raw, []edit{{span.Start, span.End, span.Text()}}); same != raw {
 			t.Errorf("rewriting %q gave %q", span.Text(), same)
 		}
 	})

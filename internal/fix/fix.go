@@ -14,8 +14,6 @@ const maxRounds = 20
 
 // Result is what fixing came to. Nothing is on disk until Write is called.
 type Result struct {
-	// Remaining are the findings of the fixed text.
-	Remaining []finding.Finding
 	// Applied counts the fixes that were made.
 	Applied int
 
@@ -51,7 +49,7 @@ func Run(lint func(overlay map[string][]byte) ([]finding.Finding, error), unsafe
 		slices.SortStableFunc(fixable, finding.Compare)
 		made := applyRound(files, fixable)
 		if len(made) == 0 {
-			return newResult(findings, files.sorted()), nil
+			return newResult(files.sorted()), nil
 		}
 		if rounds >= maxRounds {
 			for _, f := range made {
@@ -62,8 +60,8 @@ func Run(lint func(overlay map[string][]byte) ([]finding.Finding, error), unsafe
 	}
 }
 
-func newResult(remaining []finding.Finding, files []*file) *Result {
-	result := &Result{Remaining: remaining, files: files}
+func newResult(files []*file) *Result {
+	result := &Result{files: files}
 	for _, f := range files {
 		result.Applied += f.fixes
 	}

@@ -68,6 +68,8 @@ type testChart struct {
 	*testing.T
 	dir   string
 	names []string
+	// remaining are the findings of the last round.
+	remaining []finding.Finding
 }
 
 // newChart writes a chart from pairs of name and content.
@@ -121,7 +123,8 @@ func (c *testChart) fix(unsafe bool, checks ...check) *Result {
 			file.Archived = strings.Contains(name, ".tgz/")
 			files = append(files, file)
 		}
-		return runChecks(files, checks), nil
+		c.remaining = runChecks(files, checks)
+		return c.remaining, nil
 	}, unsafe)
 	c.must(err)
 	return result
@@ -178,8 +181,8 @@ func TestRun(t *testing.T) {
 			c.expect(test.file, test.before)
 			c.must(errors.Join(result.Write()...))
 			c.expect(test.file, test.after)
-			if result.Applied != test.applied || len(result.Remaining) != test.remaining {
-				t.Errorf("%d applied and %d remain, want %d and %d", result.Applied, len(result.Remaining), test.applied, test.remaining)
+			if result.Applied != test.applied || len(c.remaining) != test.remaining {
+				t.Errorf("%d applied and %d remain, want %d and %d", result.Applied, len(c.remaining), test.applied, test.remaining)
 			}
 		})
 	}

@@ -57,8 +57,8 @@ func TestTwoLinksToOneFile(t *testing.T) {
 	result := c.fix(false, replacing("a", "bb"))
 	c.expectErrors(result.Write())
 	c.expect("shared.txt", "bb")
-	if result.Applied != 1 || len(result.Remaining) != 0 {
-		t.Errorf("%d applied, %d remain", result.Applied, len(result.Remaining))
+	if result.Applied != 1 || len(c.remaining) != 0 {
+		t.Errorf("%d applied, %d remain", result.Applied, len(c.remaining))
 	}
 	for _, name := range c.names {
 		if _, err := os.Readlink(c.path(name)); err != nil {

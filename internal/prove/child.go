@@ -24,7 +24,7 @@ func IsChild() bool { return os.Getenv(childVariable) != "" }
 func Child() {
 	limit, err := strconv.ParseUint(os.Getenv(childVariable), 10, 64)
 	if err != nil {
-		limit = DefaultMemory
+		limit = defaultMemory
 	}
 	go watchMemory(limit)
 

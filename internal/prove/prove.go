@@ -15,8 +15,8 @@ import (
 
 // The limits on one proof, unless a Prover sets others.
 const (
-	DefaultTimeout = 10 * time.Second
-	DefaultMemory  = 1 << 30
+	defaultTimeout = 10 * time.Second
+	defaultMemory  = 1 << 30
 )
 
 // Prover proves findings by running the current executable again, whose main
@@ -27,7 +27,7 @@ type Prover struct {
 	Timeout time.Duration
 	Memory  int64
 	// Progress, if set, is called after each proof, on the goroutine of Prove.
-	Progress func(chartPath string, done, total int)
+	Progress func()
 }
 
 // Prove sets Proof on each finding that has a Claim. Whatever the chart does
@@ -44,9 +44,9 @@ func (p *Prover) Prove(ctx context.Context, chartPath string, findings []finding
 	// The child keeps the renders of one template at a time.
 	slices.SortStableFunc(claimed, func(a, b *finding.Finding) int { return cmp.Compare(a.Claim.Template, b.Claim.Template) })
 
-	child := process{timeout: cmp.Or(p.Timeout, DefaultTimeout), memory: cmp.Or(p.Memory, DefaultMemory)}
+	child := process{timeout: cmp.Or(p.Timeout, defaultTimeout), memory: cmp.Or(p.Memory, defaultMemory)}
 	defer child.stop()
-	for i, f := range claimed {
+	for _, f := range claimed {
 		a, err := child.ask(ctx, newRequest(chartPath, f))
 		if err = errors.Join(ctx.Err(), err); err != nil {
 			return err
@@ -59,7 +59,7 @@ func (p *Prover) Prove(ctx context.Context, chartPath string, findings []finding
 			f.Proof.Values, f.Proof.Args = f.Claim.Witnesses[a.Witness].Values, a.Args
 		}
 		if p.Progress != nil {
-			p.Progress(chartPath, i+1, len(claimed))
+			p.Progress()
 		}
 	}
 	return nil

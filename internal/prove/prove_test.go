@@ -213,13 +213,13 @@ func TestProgressAndCancellation(t *testing.T) {
 	findings := append(findingsOf(t, dir, claims[:3]), finding.Finding{})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var seen []int
-	p := &Prover{Progress: func(_ string, done, total int) {
-		seen = append(seen, done, total)
+	proved := 0
+	p := &Prover{Progress: func() {
+		proved++
 		cancel()
 	}}
-	if err := p.Prove(ctx, dir, findings); !errors.Is(err, context.Canceled) || !slices.Equal(seen, []int{1, 3}) {
-		t.Errorf("got %v after progress %v", err, seen)
+	if err := p.Prove(ctx, dir, findings); !errors.Is(err, context.Canceled) || proved != 1 {
+		t.Errorf("got %v after %d proofs", err, proved)
 	}
 	if findings[2].Proof.Verdict != finding.Unproven || findings[3].Proof != nil {
 		t.Errorf("got %+v for an untried claim, and %+v without one", findings[2].Proof, findings[3].Proof)
