@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/driver"
 )
@@ -97,10 +96,7 @@ func BenchmarkGrowth(b *testing.B) {
 func BenchmarkBranches(b *testing.B) {
 	dir := charttest.Write(b, withSwitches(400))
 	for b.Loop() {
-		c, err := chart.NewLoader().Load(dir)
-		if err != nil {
-			b.Fatal(err)
-		}
+		c := charttest.Load(b, dir)
 		if found, notices, err := driver.Check(c, driver.Options{}); err != nil || len(found)+len(notices) > 0 {
 			b.Fatal(found, notices, err)
 		}

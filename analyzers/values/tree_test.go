@@ -17,10 +17,7 @@ import (
 func analyze(t *testing.T, archive string, flags Flags) *Tree {
 	t.Helper()
 	t.Chdir(charttest.Write(t, archive))
-	c, err := chart.NewLoader().Load(".")
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := charttest.Load(t, ".")
 	given, err := ReadGiven(flags)
 	if err != nil {
 		t.Fatal(err)
@@ -240,16 +237,15 @@ func FuzzAnalyze(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		c := chartWith(text)
-		tree := Analyze(c, nil)
+		tree := Analyze(chartWith(text), nil)
 		for _, problem := range tree.Problems {
-			checkSpan(t, c, problem.Span)
+			charttest.CheckSpan(t, problem.Span)
 		}
 		var walk func(*Node)
 		walk = func(n *Node) {
 			for _, known := range append(n.Item().Known, n.Known...) {
-				checkSpan(t, c, known.Key)
-				checkSpan(t, c, known.Span)
+				charttest.CheckSpan(t, known.Key)
+				charttest.CheckSpan(t, known.Span)
 			}
 			for _, child := range n.Children() {
 				walk(child)
@@ -261,13 +257,6 @@ func FuzzAnalyze(f *testing.F) {
 
 func chartWith(values string) *chart.Chart {
 	return &chart.Chart{Meta: &helmchart.Metadata{}, Values: source.NewFile("values.yaml", []byte(values))}
-}
-
-func checkSpan(t *testing.T, c *chart.Chart, span source.Span) {
-	t.Helper()
-	if span.Start < 0 || span.Start > span.End || span.End > len(c.Values.Text) {
-		t.Errorf("span %d-%d is outside the file", span.Start, span.End)
-	}
 }
 
 func BenchmarkAnalyze(b *testing.B) {

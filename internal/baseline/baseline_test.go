@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 )
@@ -22,18 +23,11 @@ func faults(path, text string) []finding.Finding {
 	return found
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func record(t *testing.T, name string, findings []finding.Finding) *Baseline {
 	t.Helper()
-	must(t, Write(name, findings))
+	charttest.Must(t, Write(name, findings))
 	b, err := Load(name)
-	must(t, err)
+	charttest.Must(t, err)
 	return b
 }
 
@@ -83,9 +77,9 @@ func TestFileIsTheSameInAnyCheckoutAndOrder(t *testing.T) {
 		if i == 1 {
 			slices.Reverse(found)
 		}
-		must(t, Write(filepath.Join(dir, "b.json"), found))
+		charttest.Must(t, Write(filepath.Join(dir, "b.json"), found))
 		data, err := os.ReadFile(filepath.Join(dir, "b.json"))
-		must(t, err)
+		charttest.Must(t, err)
 		texts[i] = string(data)
 	}
 	if texts[0] != texts[1] || !strings.Contains(texts[0], `"file": "chart/t.yaml"`) {
@@ -96,13 +90,13 @@ func TestFileIsTheSameInAnyCheckoutAndOrder(t *testing.T) {
 func TestWriteKeepsLinkAndMode(t *testing.T) {
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "target.json"), filepath.Join(dir, "link.json")
-	must(t, os.WriteFile(target, nil, 0o600))
+	charttest.Must(t, os.WriteFile(target, nil, 0o600))
 	if err := os.Symlink(target, link); err != nil {
 		t.Skip(err)
 	}
 	record(t, link, nil)
 	info, err := os.Stat(target)
-	must(t, err)
+	charttest.Must(t, err)
 	if entries, _ := os.ReadDir(dir); info.Size() == 0 || info.Mode().Perm() != 0o600 || len(entries) != 2 {
 		t.Errorf("the target has %d bytes and mode %v, beside %v", info.Size(), info.Mode(), entries)
 	}
@@ -119,7 +113,7 @@ func TestLoadNamesLineAndCause(t *testing.T) {
 		"{\"version\": 1,\"findings\": [\n{}]}": ":2: not a usable baseline: an entry needs",
 	} {
 		name := filepath.Join(t.TempDir(), "b.json")
-		must(t, os.WriteFile(name, []byte(text), 0o644))
+		charttest.Must(t, os.WriteFile(name, []byte(text), 0o644))
 		if _, err := Load(name); err == nil || !strings.HasPrefix(err.Error(), name+want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}

@@ -21,9 +21,9 @@ func TestFind(t *testing.T) {
 -- charts/app/examples/use/Chart.yaml --
 -- charts/more/db/Chart.yaml --
 `)
-	must(t, os.Remove(filepath.Join(dir, "Chart.yaml")))
-	must(t, os.Symlink("charts/app", filepath.Join(dir, "linked")))
-	must(t, os.Symlink(".", filepath.Join(dir, "loop")))
+	charttest.Must(t, os.Remove(filepath.Join(dir, "Chart.yaml")))
+	charttest.Must(t, os.Symlink("charts/app", filepath.Join(dir, "linked")))
+	charttest.Must(t, os.Symlink(".", filepath.Join(dir, "loop")))
 	t.Chdir(dir)
 	for _, c := range []struct{ paths, charts, failure string }{
 		{paths: ".", charts: "charts/app charts/more/db"},

@@ -65,13 +65,6 @@ func load(t *testing.T, l *chart.Loader, path string) *chart.Chart {
 	return c
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func equal(t *testing.T, what string, got []string, want ...string) {
 	t.Helper()
 	if !slices.Equal(got, want) {
@@ -91,7 +84,7 @@ func templateNames(c *chart.Chart) []string {
 
 func TestLoadFolder(t *testing.T) {
 	dir := charttest.Write(t, umbrella)
-	c := load(t, chart.NewLoader(), dir)
+	c := charttest.Load(t, dir)
 	equal(t, "templates", templateNames(c),
 		"demo/templates/_0/_0.tpl", "demo/templates/_a.tpl", "demo/templates/_b.tpl", "demo/templates/a.yaml",
 		"demo/charts/front/templates/b.yaml", "demo/charts/back/templates/b.yaml", "demo/charts/base/templates/_base.tpl")
@@ -112,8 +105,8 @@ func TestLoadFolder(t *testing.T) {
 
 func TestLoadArchive(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "demo-0.1.0.tgz")
-	must(t, os.WriteFile(path, charttest.Pack(t, txtar.Parse([]byte(umbrella)).Files), 0o644))
-	c := load(t, chart.NewLoader(), path)
+	charttest.Must(t, os.WriteFile(path, charttest.Pack(t, txtar.Parse([]byte(umbrella)).Files), 0o644))
+	c := charttest.Load(t, path)
 	if c.Vendored || c.Subcharts[0].Vendored || !c.Subcharts[2].Vendored {
 		t.Error("only an archive inside the chart is vendored")
 	}
@@ -125,14 +118,14 @@ func TestLoadArchive(t *testing.T) {
 func TestNamespaceAgreesWithHelm(t *testing.T) {
 	dir := charttest.Write(t, umbrella)
 	helm, err := chart.NewLoader().Helm(dir)
-	must(t, err)
-	must(t, chartutil.ProcessDependenciesWithMerge(helm, nil))
+	charttest.Must(t, err)
+	charttest.Must(t, chartutil.ProcessDependenciesWithMerge(helm, nil))
 	values, err := chartutil.ToRenderValues(helm, nil, chartutil.ReleaseOptions{}, nil)
-	must(t, err)
+	charttest.Must(t, err)
 	rendered, err := engine.Render(helm, values)
-	must(t, err)
+	charttest.Must(t, err)
 
-	names := load(t, chart.NewLoader(), dir).Namespace()
+	names := charttest.Load(t, dir).Namespace()
 	var bodies []string
 	for _, name := range []string{"x.deep", "x.first", "x.empty", "x.sub"} {
 		bodies = append(bodies, names.Lookup(name).Body.String())
@@ -148,7 +141,7 @@ func TestNamespaceAgreesWithHelm(t *testing.T) {
 
 func TestOpenNames(t *testing.T) {
 	open := func(archive string) []string {
-		names := load(t, chart.NewLoader(), charttest.Write(t, archive)).Namespace()
+		names := charttest.Load(t, charttest.Write(t, archive)).Namespace()
 		return slices.DeleteFunc([]string{"x.y", "redis.y", "cache.y", "other"}, func(name string) bool { return !names.Open(name) })
 	}
 	const defines = "-- templates/_c.tpl --\n" + `{{ define "redis.x" }}{{ end }}{{ define "cache.x" }}{{ end }}` + "\n"
@@ -158,14 +151,14 @@ func TestOpenNames(t *testing.T) {
 }
 
 func TestWrongVersionLosesItsAlias(t *testing.T) {
-	c := load(t, chart.NewLoader(), charttest.Write(t, strings.Replace(umbrella, "version: 1.2.0", "version: 2.0.0", 1)))
+	c := charttest.Load(t, charttest.Write(t, strings.Replace(umbrella, "version: 1.2.0", "version: 2.0.0", 1)))
 	if !slices.Contains(templateNames(c), "demo/charts/web/templates/b.yaml") || len(c.Subcharts) != 2 {
 		t.Errorf("templates: %q", templateNames(c))
 	}
 }
 
 func TestTextIsNormalisedAndBinaryIsNot(t *testing.T) {
-	c := load(t, chart.NewLoader(), charttest.Write(t, "-- templates/a.yaml --\n\ufeffa\r\n-- logo.png --\n\x00\r\n"))
+	c := charttest.Load(t, charttest.Write(t, "-- templates/a.yaml --\n\ufeffa\r\n-- logo.png --\n\x00\r\n"))
 	equal(t, "texts", []string{c.Templates[0].File.Text, c.Files["logo.png"].Text}, "a\n", "\x00\r\n")
 }
 
@@ -195,10 +188,10 @@ func TestReloadAfterAnEdit(t *testing.T) {
 
 func TestSymlinks(t *testing.T) {
 	dir := charttest.Write(t, "-- shared/a.yaml --\na\n")
-	must(t, os.Symlink("shared", filepath.Join(dir, "templates")))
-	must(t, os.Symlink("nowhere", filepath.Join(dir, "templates", ".#a.yaml")))
-	must(t, os.WriteFile(filepath.Join(dir, ".helmignore"), []byte("/shared"), 0o644))
-	equal(t, "templates", templateNames(load(t, chart.NewLoader(), dir)), "demo/templates/a.yaml")
+	charttest.Must(t, os.Symlink("shared", filepath.Join(dir, "templates")))
+	charttest.Must(t, os.Symlink("nowhere", filepath.Join(dir, "templates", ".#a.yaml")))
+	charttest.Must(t, os.WriteFile(filepath.Join(dir, ".helmignore"), []byte("/shared"), 0o644))
+	equal(t, "templates", templateNames(charttest.Load(t, dir)), "demo/templates/a.yaml")
 }
 
 func TestRefusedInput(t *testing.T) {
@@ -224,7 +217,7 @@ func TestRefusedInput(t *testing.T) {
 	} {
 		dir := charttest.Write(t, c.archive)
 		if c.link != "" {
-			must(t, os.Symlink(c.link, filepath.Join(dir, "link")))
+			charttest.Must(t, os.Symlink(c.link, filepath.Join(dir, "link")))
 		}
 		_, loadErr := chart.NewLoader().Load(dir)
 		_, helmErr := chart.NewLoader().Helm(dir)

@@ -1,13 +1,13 @@
 package config
 
 import (
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 	"github.com/chartlint/chartlint/rules"
@@ -32,9 +32,7 @@ ignore:
 func write(t *testing.T, dir, text string) string {
 	t.Helper()
 	name := filepath.Join(dir, FileName)
-	if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	charttest.WriteFile(t, name, text)
 	return name
 }
 
@@ -105,9 +103,6 @@ func TestLoadNamesLineAndCause(t *testing.T) {
 func TestFindTakesTheNearest(t *testing.T) {
 	top := t.TempDir()
 	team := filepath.Join(top, "team")
-	if err := os.Mkdir(team, 0o755); err != nil {
-		t.Fatal(err)
-	}
 	outer, inner := write(t, top, ""), write(t, team, "")
 	for chart, want := range map[string]string{"team": inner, "team/a/b": inner, "other.tgz": outer} {
 		if got := Find(filepath.Join(top, chart)); got != want {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/prove"
 	"github.com/chartlint/chartlint/internal/source"
@@ -24,19 +25,12 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // newChart writes a chart with one template, and returns its path.
 func newChart(t *testing.T, dir, name, template string) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
-	write(t, filepath.Join(path, "Chart.yaml"), "apiVersion: v2\nversion: 1.0.0\nname: "+name)
-	write(t, filepath.Join(path, "templates", "t.yaml"), template)
+	charttest.WriteFile(t, filepath.Join(path, "Chart.yaml"), "apiVersion: v2\nversion: 1.0.0\nname: "+name)
+	charttest.WriteFile(t, filepath.Join(path, "templates", "t.yaml"), template)
 	return path
 }
 
@@ -80,7 +74,7 @@ func TestPanicLosesOnlyItsChart(t *testing.T) {
 func TestAcrossSeesEveryChartInOrder(t *testing.T) {
 	dir := t.TempDir()
 	charts := []string{newChart(t, dir, "a", ""), newChart(t, dir, "b", "# chartlint:ignore odd"), newChart(t, dir, "c", "")}
-	write(t, filepath.Join(charts[2], "values.yaml"), "# "+strings.Repeat("the largest starts first ", 999))
+	charttest.WriteFile(t, filepath.Join(charts[2], "values.yaml"), "# "+strings.Repeat("the largest starts first ", 999))
 	var seen []string
 	result := linterWith(&rules.Rule{Name: "odd", Across: &rules.Across{
 		Digest: func(p *rules.Pass) rules.Digest { return p.Chart.Templates[0].File },
@@ -159,7 +153,7 @@ func TestRefutedFindingIsHiddenAndNotFixed(t *testing.T) {
 
 func TestProofUsesGivenValues(t *testing.T) {
 	path := newChart(t, t.TempDir(), "a", "x: {{ .Values.a.b }}\n")
-	write(t, filepath.Join(path, "values.yaml"), "a: {b: 1}")
+	charttest.WriteFile(t, filepath.Join(path, "values.yaml"), "a: {b: 1}")
 	given, err := values.ReadGiven(values.Flags{Set: []string{"a=text"}})
 	if err != nil {
 		t.Fatal(err)
@@ -175,7 +169,7 @@ func TestProofUsesGivenValues(t *testing.T) {
 func TestFixInAFileThatIsReadOnce(t *testing.T) {
 	dir := t.TempDir()
 	file := source.NewFile(filepath.Join(dir, "prod.yaml"), []byte("tag: 1.20\n"))
-	write(t, file.Path, file.Text)
+	charttest.WriteFile(t, file.Path, file.Text)
 	place, _ := find(file, "1.20")
 	result := linterWith(&rules.Rule{Check: func(p *rules.Pass) {
 		p.Report(finding.Finding{Span: place, Fix: &finding.Fix{Safe: true, Edits: []finding.Edit{finding.Replace(place, `"1.20"`)}}})
@@ -188,7 +182,7 @@ func TestFixInAFileThatIsReadOnce(t *testing.T) {
 func TestLintUsesOverlayAndConfiguration(t *testing.T) {
 	dir := t.TempDir()
 	path := newChart(t, dir, "a", "")
-	write(t, filepath.Join(dir, ".chartlint.yaml"), "severity: {syntax: info}")
+	charttest.WriteFile(t, filepath.Join(dir, ".chartlint.yaml"), "severity: {syntax: info}")
 	loader := chart.NewLoader()
 	loader.Overlay = map[string][]byte{filepath.Join(path, "templates", "t.yaml"): []byte("{{ end }}")}
 	facts, result := Lint(loader, path)

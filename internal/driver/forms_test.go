@@ -86,7 +86,7 @@ func replaced(pairs ...string) form { return edited(strings.NewReplacer(pairs...
 func moved(from, to string) form {
 	return func(t *testing.T, files []txtar.File) string {
 		dir := charttest.WriteFiles(t, files)
-		must(t, os.Rename(filepath.Join(dir, from), filepath.Join(dir, to)))
+		charttest.Must(t, os.Rename(filepath.Join(dir, from), filepath.Join(dir, to)))
 		return dir
 	}
 }
@@ -94,7 +94,7 @@ func moved(from, to string) form {
 func inFolder(name string) form {
 	return func(t *testing.T, files []txtar.File) string {
 		dir := filepath.Join(t.TempDir(), name)
-		must(t, os.Rename(charttest.WriteFiles(t, files), dir))
+		charttest.Must(t, os.Rename(charttest.WriteFiles(t, files), dir))
 		return dir
 	}
 }
@@ -103,7 +103,7 @@ func inFolder(name string) form {
 func linked(name string) form {
 	return func(t *testing.T, files []txtar.File) string {
 		dir, target := charttest.WriteFiles(t, files), filepath.Join(t.TempDir(), "target")
-		must(t, os.Rename(filepath.Join(dir, name), target))
+		charttest.Must(t, os.Rename(filepath.Join(dir, name), target))
 		symlink(t, target, filepath.Join(dir, name))
 		return dir
 	}
@@ -111,7 +111,7 @@ func linked(name string) form {
 
 func packaged(t *testing.T, files []txtar.File) string {
 	path := filepath.Join(t.TempDir(), "demo-1.0.tgz")
-	must(t, os.WriteFile(path, charttest.Pack(t, files), 0o644))
+	charttest.Must(t, os.WriteFile(path, charttest.Pack(t, files), 0o644))
 	return path
 }
 
@@ -174,7 +174,7 @@ func TestWhatHelmRefusesIsNamedAndHidesNothing(t *testing.T) {
 			if path := filepath.Join(bad, c.file); c.link != "" {
 				symlink(t, c.link, path)
 			} else {
-				write(t, path, c.content)
+				charttest.WriteFile(t, path, c.content)
 			}
 			result := new(Linter).Run(t.Context(), []string{bad, other})
 			if said := everythingSaid(result); !strings.Contains(said, c.want) {
@@ -237,12 +237,5 @@ func symlink(t *testing.T, target, path string) {
 	t.Helper()
 	if err := os.Symlink(target, path); err != nil {
 		t.Skip(err) // Windows asks for a privilege
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

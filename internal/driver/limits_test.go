@@ -99,7 +99,7 @@ func TestArchiveBomb(t *testing.T) {
 		files = append(files, txtar.File{Name: strconv.Itoa(i), Data: zeros})
 	}
 	path := filepath.Join(t.TempDir(), "bomb.tgz")
-	must(t, os.WriteFile(path, charttest.Pack(t, files), 0o644))
+	charttest.Must(t, os.WriteFile(path, charttest.Pack(t, files), 0o644))
 	if said := everythingSaid(new(Linter).Run(t.Context(), []string{path})); !strings.Contains(said, "bomb.tgz: too large") {
 		t.Errorf("got %s", said)
 	}

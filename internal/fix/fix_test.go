@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 	"github.com/chartlint/chartlint/internal/syntax"
@@ -86,21 +87,13 @@ func newChart(t *testing.T, pairs ...string) *testChart {
 
 func (c *testChart) path(name string) string { return filepath.Join(c.dir, name) }
 
-func (c *testChart) must(err error) {
-	c.Helper()
-	if err != nil {
-		c.Fatal(err)
-	}
-}
-
 func (c *testChart) write(name, content string) {
-	c.must(os.MkdirAll(filepath.Dir(c.path(name)), 0o755))
-	c.must(os.WriteFile(c.path(name), []byte(content), 0o644))
+	charttest.WriteFile(c.T, c.path(name), content)
 }
 
 func (c *testChart) read(name string) string {
 	data, err := os.ReadFile(c.path(name))
-	c.must(err)
+	charttest.Must(c, err)
 	return string(data)
 }
 
@@ -126,7 +119,7 @@ func (c *testChart) fix(unsafe bool, checks ...check) *Result {
 		c.remaining = runChecks(files, checks)
 		return c.remaining, nil
 	}, unsafe)
-	c.must(err)
+	charttest.Must(c, err)
 	return result
 }
 
@@ -179,7 +172,7 @@ func TestRun(t *testing.T) {
 			c := newChart(t, test.file, test.before)
 			result := c.fix(test.unsafe, test.checks...)
 			c.expect(test.file, test.before)
-			c.must(errors.Join(result.Write()...))
+			charttest.Must(c, errors.Join(result.Write()...))
 			c.expect(test.file, test.after)
 			if result.Applied != test.applied || len(c.remaining) != test.remaining {
 				t.Errorf("%d applied and %d remain, want %d and %d", result.Applied, len(c.remaining), test.applied, test.remaining)
@@ -205,7 +198,7 @@ func FuzzRun(f *testing.F) {
 		}
 		c := newChart(t, template, text)
 		checks := []check{replacing(old1, new1), replacing(old2, new2)}
-		c.must(errors.Join(c.fix(false, checks...).Write()...))
+		charttest.Must(c, errors.Join(c.fix(false, checks...).Write()...))
 		before, after := syntax.Parse(source.Normalize(text)), syntax.Parse(source.Normalize(c.read(template)))
 		if len(after.Problems) > len(before.Problems) {
 			t.Errorf("%q became %q", text, after.Text)

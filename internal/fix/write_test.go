@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 )
@@ -40,10 +41,10 @@ func TestWriteKeepsTheMode(t *testing.T) {
 		t.Skip("files have no mode")
 	}
 	c := newChart(t, template, "a")
-	c.must(os.Chmod(c.path(template), 0o750))
+	charttest.Must(c, os.Chmod(c.path(template), 0o750))
 	c.expectErrors(c.fix(false, replacing("a", "b")).Write())
 	info, err := os.Stat(c.path(template))
-	c.must(err)
+	charttest.Must(c, err)
 	if info.Mode() != 0o750 {
 		t.Errorf("mode %v", info.Mode())
 	}
@@ -105,7 +106,7 @@ func TestFileChangedWhileLinting(t *testing.T) {
 func TestFileRemovedBeforeWrite(t *testing.T) {
 	c := newChart(t, template, "a")
 	result := c.fix(false, replacing("a", "b"))
-	c.must(os.Remove(c.path(template)))
+	charttest.Must(c, os.Remove(c.path(template)))
 	if errs := result.Write(); !errors.Is(errors.Join(errs...), os.ErrNotExist) {
 		t.Errorf("got %v", errs)
 	}
@@ -113,7 +114,7 @@ func TestFileRemovedBeforeWrite(t *testing.T) {
 
 func TestReadOnlyFileHoldsBackTheRestOfItsFix(t *testing.T) {
 	c := newChart(t, template, "a", "templates/b.yaml", "a", "templates/c.yaml", "c")
-	c.must(os.Chmod(c.path("templates/b.yaml"), 0o444))
+	charttest.Must(c, os.Chmod(c.path("templates/b.yaml"), 0o444))
 	result := c.fix(false, together(replacing("a", "b")), replacing("c", "d"))
 	c.expectErrors(result.Write(), "a.yaml was not fixed: it shares a fix with", "b.yaml was not fixed: it is read-only")
 	c.expect(template, "a")

@@ -14,6 +14,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 	"golang.org/x/tools/txtar"
+
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 )
 
 // patience only turns a hang into a failure.
@@ -119,9 +121,7 @@ func (e *editor) id(name string) protocol.TextDocumentIdentifier {
 }
 
 func (e *editor) write(name, text string) {
-	path := filepath.Join(e.dir, name)
-	e.must(os.MkdirAll(filepath.Dir(path), 0o755))
-	e.must(os.WriteFile(path, []byte(text), 0o644))
+	charttest.WriteFile(e.TB, filepath.Join(e.dir, name), text)
 }
 
 func (e *editor) open(name string) {

@@ -17,7 +17,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/internal/chart/charttest"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -45,28 +45,18 @@ type writtenClaim struct {
 // writeChart unpacks an archive as a chart named demo, and returns its claims.
 func writeChart(t testing.TB, archive *txtar.Archive) (string, []writtenClaim) {
 	t.Helper()
-	dir := t.TempDir()
 	var claims []writtenClaim
-	manifest := txtar.File{Name: "Chart.yaml", Data: []byte("apiVersion: v2\nname: demo\nversion: 1.0.0\n")}
-	for _, f := range append([]txtar.File{manifest}, archive.Files...) {
-		path := filepath.Join(dir, f.Name)
-		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, f.Data, 0o644))
+	for _, f := range archive.Files {
 		if f.Name == "claims" {
-			err = yaml.UnmarshalStrict(f.Data, &claims)
-		}
-		if err != nil {
-			t.Fatal(err)
+			charttest.Must(t, yaml.UnmarshalStrict(f.Data, &claims))
 		}
 	}
-	return dir, claims
+	return charttest.WriteFiles(t, archive.Files), claims
 }
 
 func findingsOf(t testing.TB, dir string, claims []writtenClaim) []finding.Finding {
 	t.Helper()
-	c, err := chart.NewLoader().Load(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := charttest.Load(t, dir)
 	findings := make([]finding.Finding, len(claims))
 	for i, w := range claims {
 		if w.Template == "" {
@@ -160,7 +150,7 @@ func TestPackagedDependencies(t *testing.T) {
 // checkRunaway proves a claim on a template that never ends, and then one that needs a new child.
 func checkRunaway(t *testing.T, p *Prover, template, observed string) {
 	t.Helper()
-	dir, _ := writeChart(t, txtar.Parse([]byte("-- templates/a.yaml --\n"+template+"\n-- templates/b.yaml --\n{{ .Values.a.b }}\n")))
+	dir := charttest.Write(t, "-- templates/a.yaml --\n"+template+"\n-- templates/b.yaml --\n{{ .Values.a.b }}\n")
 	check(t, p, dir, []writtenClaim{
 		{Name: template, Stage: finding.StageRender, File: "templates/a.yaml", At: "{{", Want: "unproven", Observed: observed},
 		{Name: "the next", Stage: finding.StageRender, File: "templates/b.yaml", At: ".Values.a.b", Want: "confirmed"},
@@ -183,8 +173,8 @@ func TestEndlessAllocation(t *testing.T) {
 }
 
 func TestGarbageDoesNotCount(t *testing.T) {
-	dir, _ := writeChart(t, txtar.Parse([]byte(`-- templates/a.yaml --
-{{ range until 7000 }}{{ $_ := repeat 100000 "a" }}{{ end }}{{ .Values.a.b }}`)))
+	dir := charttest.Write(t, `-- templates/a.yaml --
+{{ range until 7000 }}{{ $_ := repeat 100000 "a" }}{{ end }}{{ .Values.a.b }}`)
 	check(t, &Prover{Memory: 512 << 20, Timeout: time.Minute}, dir, []writtenClaim{
 		{Name: "700 MB in all", Stage: finding.StageRender, File: "templates/a.yaml", At: ".Values.a.b", Want: "confirmed"},
 	})
@@ -198,10 +188,10 @@ func TestSchemaReferencesAreNotFollowed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, reference := range []string{server.URL + "/schema.json", "file://" + filepath.ToSlash(local)} {
-		dir, _ := writeChart(t, txtar.Parse([]byte(`-- values.schema.json --
+		dir := charttest.Write(t, `-- values.schema.json --
 {"$ref": "`+reference+`"}
 -- templates/a.yaml --
-{{ .Values.a.b }}`)))
+{{ .Values.a.b }}`)
 		check(t, &Prover{}, dir, []writtenClaim{
 			{Name: reference, Stage: finding.StageRender, File: "templates/a.yaml", At: ".Values.a.b", Want: "unproven", Observed: "another document"},
 		})
@@ -227,7 +217,7 @@ func TestProgressAndCancellation(t *testing.T) {
 }
 
 func TestChangedFileIsUnproven(t *testing.T) {
-	dir, _ := writeChart(t, txtar.Parse([]byte("-- templates/a.yaml --\n{{ .Values.a.b }}")))
+	dir := charttest.Write(t, "-- templates/a.yaml --\n{{ .Values.a.b }}")
 	findings := findingsOf(t, dir, []writtenClaim{{Stage: finding.StageRender, File: "templates/a.yaml", At: ".Values.a.b"}})
 	err := os.WriteFile(filepath.Join(dir, "templates/a.yaml"), []byte("# changed"), 0o644)
 	if err = errors.Join(err, new(Prover).Prove(t.Context(), dir, findings)); err != nil {

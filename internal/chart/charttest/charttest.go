@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/chartlint/chartlint/internal/chart"
 )
 
 const manifest = "apiVersion: v2\nname: demo\nversion: 0.1.0\nappVersion: \"1.4.2\"\n"
@@ -35,12 +37,32 @@ func WriteFiles(t testing.TB, files []txtar.File) string {
 		files = append(slices.Clip(files), txtar.File{Name: "Chart.yaml", Data: []byte(manifest)})
 	}
 	for _, file := range packNested(t, files) {
-		path := filepath.Join(dir, file.Name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, file.Data, 0o644)); err != nil {
-			t.Fatal(err)
-		}
+		WriteFile(t, filepath.Join(dir, file.Name), string(file.Data))
 	}
 	return dir
+}
+
+// WriteFile writes one file, and the folders above it.
+func WriteFile(t testing.TB, path, text string) {
+	t.Helper()
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Must(t, os.WriteFile(path, []byte(text), 0o644))
+}
+
+// Load returns the chart at path.
+func Load(t testing.TB, path string) *chart.Chart {
+	t.Helper()
+	c, err := chart.NewLoader().Load(path)
+	Must(t, err)
+	return c
+}
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Pack returns the files of a chart as a .tgz.
