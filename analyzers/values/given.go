@@ -96,7 +96,7 @@ func readGivenFile(name string) (*source.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("values file %s: %w", name, err)
 	}
-	return source.NewFile(path, data), nil
+	return source.NewFile(path, data).AsYAML(), nil
 }
 
 // readInput reads a file, or standard input for "-".

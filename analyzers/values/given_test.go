@@ -55,6 +55,15 @@ func TestGivenErrors(t *testing.T) {
 	}
 }
 
+func TestLinesThatEndInCR(t *testing.T) {
+	tree := analyze(t, "-- prod.yaml --\na: 1\rb: 2\n-- ci/one-values.yaml --\na: 1\rc: 2\n", Flags{Files: []string{"prod.yaml"}})
+	for _, key := range []string{"b", "c"} {
+		if place := at(tree, key).Place(); place.Text() != key || place.From().Line != 2 {
+			t.Errorf("%s is placed on %q at %v", key, place.Text(), place.From())
+		}
+	}
+}
+
 func TestGivenFileThatIsNotYAML(t *testing.T) {
 	tree := analyze(t, "-- bad.yaml --\na: 1\nb: c: d\n", Flags{Files: []string{"bad.yaml"}})
 	if len(tree.Problems) != 1 || tree.Problems[0].Span.From().Line != 2 {

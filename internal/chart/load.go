@@ -149,7 +149,7 @@ func (b *bundle) add(name string, file *source.File) {
 	case name == "Chart.lock":
 		b.Lock = file
 	case name == "values.yaml":
-		b.Values = file
+		b.Values = file.AsYAML()
 	case name == "values.schema.json":
 		b.Schema = file
 	case strings.HasPrefix(name, "templates/"):
@@ -251,7 +251,7 @@ func (r *reader) findCIValues(b *bundle, o origin) error {
 		found[name] = newFile(o.join(name), data, false)
 	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
-		b.CIValues = append(b.CIValues, found[name])
+		b.CIValues = append(b.CIValues, found[name].AsYAML())
 	}
 	return nil
 }

@@ -146,6 +146,22 @@ func TestEveryFormGivesTheSameFindings(t *testing.T) {
 	}
 }
 
+func TestValuesWhoseLinesEndInCR(t *testing.T) {
+	dir := charttest.Write(t, plainChart)
+	path := filepath.Join(dir, "values.yaml")
+	data, err := os.ReadFile(path)
+	charttest.Must(t, err)
+	text := strings.ReplaceAll(string(data), "\n", "\r")
+	charttest.WriteFile(t, path, text)
+	if got := placesIn(t, dir); !slices.Equal(got, plainFindings) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+	result := new(Linter).Fix(t.Context(), []string{dir}, true)
+	if fixed, _ := os.ReadFile(path); string(fixed) != strings.Replace(text, "1.10", `"1.10"`, 1) || len(result.Errors) > 0 {
+		t.Errorf("the fixes give %q and %v", fixed, result.Errors)
+	}
+}
+
 func TestValuesWithNoContentAreNoValues(t *testing.T) {
 	const template = "-- templates/NOTES.txt --\n{{ .Values.a.b }}\n"
 	for _, values := range []string{"", "-- values.yaml --\n", "-- values.yaml --\n# Nothing to set.\n", "-- values.yaml --\n---\n", "-- values.yaml --\n{}\n"} {

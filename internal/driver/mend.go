@@ -10,7 +10,6 @@ import (
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/fix"
-	"github.com/chartlint/chartlint/internal/source"
 )
 
 // Fix mends the charts on disk, and returns the outcome of linting them afterwards.
@@ -97,7 +96,7 @@ func (m *mending) wasRefuted(f finding.Finding) bool {
 func (m *mending) outdated(f finding.Finding) bool {
 	return f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool {
 		content, changed := m.overlay[e.File.Path]
-		return changed && source.Normalize(string(content)) != e.File.Text
+		return changed && !e.File.Matches(string(content))
 	})
 }
 

@@ -96,7 +96,7 @@ func (s *fileSet) editable(seen *source.File) *file {
 		f.original, f.content, f.read, f.err = string(data), string(data), true, err
 	}
 	if f.err == nil && !s.current[seen] {
-		if s.current[seen] = source.Normalize(f.content) == seen.Text; !s.current[seen] {
+		if s.current[seen] = seen.Matches(f.content); !s.current[seen] {
 			f.err = errChanged
 		}
 	}

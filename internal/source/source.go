@@ -38,6 +38,20 @@ func Normalize(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, BOM), "\r\n", "\n")
 }
 
+// AsYAML returns the file with an LF for each bare CR, which ends a line in YAML. Offsets stay the same.
+func (f *File) AsYAML() *File {
+	if !strings.Contains(f.Text, "\r") || IsUTF16(f.Text) {
+		return f
+	}
+	return &File{Path: f.Path, Text: strings.ReplaceAll(f.Text, "\r", "\n"), Archived: f.Archived}
+}
+
+// Matches reports whether the file's Text is what that content gives, as it is or as YAML.
+func (f *File) Matches(content string) bool {
+	text := Normalize(content)
+	return text == f.Text || strings.ReplaceAll(text, "\r", "\n") == f.Text
+}
+
 // IsUTF16 reports whether a text starts with the byte order mark of UTF-16, as PowerShell's > writes it.
 func IsUTF16(text string) bool {
 	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
