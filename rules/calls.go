@@ -82,7 +82,7 @@ func bodyOf(frame *flow.Frame) *parse.ListNode {
 	if frame.Define != nil {
 		return frame.Define.Body
 	}
-	return frame.Template.Tree.Root
+	return frame.Template.Tree().Root
 }
 
 // spot is what a remark is made about once: a node of this chart, or a whole vendored chart.

@@ -38,18 +38,18 @@ Mail goes to port {{ (index .Values "mail-relay").port }}.
 
 func checkDashedKey(p *Pass) {
 	for _, t := range p.Chart.LintedTemplates() {
-		if !slices.ContainsFunc(t.Tree.Problems, func(problem syntax.Problem) bool { return problem.DashedKey }) {
+		if !slices.ContainsFunc(t.Tree().Problems, func(problem syntax.Problem) bool { return problem.DashedKey }) {
 			continue
 		}
 		// An expression that is a whole command needs no parentheses when it becomes a call.
 		alone := map[syntax.Range]bool{}
-		t.Tree.Walk(func(n parse.Node) bool {
+		t.Tree().Walk(func(n parse.Node) bool {
 			if command, ok := n.(*parse.CommandNode); ok && len(command.Args) == 1 {
-				alone[t.Tree.RangeOf(command)] = true
+				alone[t.Tree().RangeOf(command)] = true
 			}
 			return true
 		})
-		for _, problem := range t.Tree.Problems {
+		for _, problem := range t.Tree().Problems {
 			if problem.DashedKey {
 				reportDashedKey(p, t, problem, alone[problem.Range])
 			}

@@ -30,7 +30,7 @@ func checkDefinePrefix(p *Pass) {
 	for _, c := range p.Chart.Linted() {
 		var f finding.Finding
 		for _, t := range c.Templates {
-			for _, d := range t.Tree.Defines {
+			for _, d := range t.Tree().Defines {
 				switch {
 				case strings.Contains(d.Name, ".") || strings.HasPrefix(d.Name, c.Meta.Name):
 				case f.Message == "":

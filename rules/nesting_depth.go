@@ -40,8 +40,8 @@ Everything is on.
 
 func checkNestingDepth(p *Pass) {
 	for _, t := range p.Chart.LintedTemplates() {
-		checkNestedBlocks(p, t, t.Tree.Root, 0)
-		for _, d := range t.Tree.Defines {
+		checkNestedBlocks(p, t, t.Tree().Root, 0)
+		for _, d := range t.Tree().Defines {
 			checkNestedBlocks(p, t, d.Body, 0)
 		}
 	}
@@ -65,7 +65,7 @@ func checkNestedBlocks(p *Pass, t *chart.Template, list *parse.ListNode, outer i
 			continue
 		}
 		depth := outer + 1
-		opener, _ := t.Tree.ActionAt(int(block.Pos))
+		opener, _ := t.Tree().ActionAt(int(block.Pos))
 		if strings.HasPrefix(t.Span(opener.Inner).Text(), "else") {
 			depth = outer
 		}

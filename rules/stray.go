@@ -49,7 +49,7 @@ func spellsKey(read *flow.Read) bool {
 // isSecondName reports whether the chart takes the key on purpose, as an old or other name for the one that is near it.
 func (s *stray) isSecondName() bool {
 	return s.meant != nil && slices.ContainsFunc(s.reads, func(read *flow.Read) bool {
-		tree, found := read.Frame.Template.Tree, false
+		tree, found := read.Frame.Template.Tree(), false
 		tree.Walk(func(n parse.Node) bool {
 			switch n := n.(type) {
 			case *parse.ActionNode:

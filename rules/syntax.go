@@ -38,12 +38,12 @@ Consider a namespace of its own.
 
 func checkSyntax(p *Pass) {
 	for _, t := range p.Chart.LintedTemplates() {
-		for _, problem := range t.Tree.Problems {
+		for _, problem := range t.Tree().Problems {
 			if problem.DashedKey {
 				continue
 			}
 			f := finding.Finding{Span: t.Span(problem.Range), Message: problem.Message, Help: problem.Help}
-			if t.Tree.Root == nil && !problem.Refused {
+			if t.Tree().Root == nil && !problem.Refused {
 				// Helm names the line at which it gives up, which may be the file's last.
 				f.Claim = parseClaim(p, t, t.File.Span(problem.Start, len(t.File.Text)), "")
 			}
@@ -53,7 +53,7 @@ func checkSyntax(p *Pass) {
 		checkReleaseTime(p, t)
 	}
 	for _, file := range p.Flow.Unparsed {
-		for _, problem := range file.Text.Tree.Problems {
+		for _, problem := range file.Text.Tree().Problems {
 			f := finding.Finding{Span: file.Text.Span(problem.Range), Message: problem.Message, Help: problem.Help}
 			if call := file.Span(); call.File != nil {
 				f.Related = []finding.Related{finding.Relate(call, "tpl parses the file here")}

@@ -19,12 +19,12 @@ func checkCharacters(p *Pass, t *chart.Template) {
 		return
 	}
 	found := false
-	syntax.Walk(t.Tree.Root, func(n parse.Node) bool {
+	syntax.Walk(t.Tree().Root, func(n parse.Node) bool {
 		switch n := n.(type) {
 		case *parse.PipeNode:
 			return false
 		case *parse.TextNode:
-			found = found || reportCharacter(p, t.Span(t.Tree.RangeOf(n)))
+			found = found || reportCharacter(p, t.Span(t.Tree().RangeOf(n)))
 		}
 		return !found
 	})
@@ -63,7 +63,7 @@ func checkReleaseTime(p *Pass, t *chart.Template) {
 	if at < 0 || p.Helm == 4 {
 		return
 	}
-	if a, inAction := t.Tree.ActionAt(at); !inAction || strings.HasPrefix(t.File.Text[a.Inner.Start:], "/*") {
+	if a, inAction := t.Tree().ActionAt(at); !inAction || strings.HasPrefix(t.File.Text[a.Inner.Start:], "/*") {
 		p.Report(finding.Finding{
 			Span:     t.File.Span(at, at+len(mention)),
 			Severity: finding.Warning,

@@ -45,7 +45,7 @@ func checkTemplatePipe(p *Pass) {
 				continue
 			}
 			if tree := call.Frame.Template; tree.File != nil {
-				action, _ := tree.Tree.ActionAt(int(call.Node.Position()))
+				action, _ := tree.Tree().ActionAt(int(call.Node.Position()))
 				f.Span = tree.Span(action.Inner)
 				f.Fix = includeInstead(call, f.Span, at, f.Severity == finding.Error)
 			}

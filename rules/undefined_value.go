@@ -121,7 +121,7 @@ func reportPrinted(p *Pass, s *stray, read *flow.Read, printings []flow.Printing
 // feeds reports whether a read is in the action that prints, or in one before it that sets a variable.
 func feeds(read *flow.Read, printing flow.Printing) bool {
 	span, printer := read.Span(), printing.Actions[0].Span()
-	action, _ := read.Frame.Template.Tree.ActionAt(span.Start)
+	action, _ := read.Frame.Template.Tree().ActionAt(span.Start)
 	words := strings.Fields(span.File.Text[action.Inner.Start:action.Inner.End])
 	if slices.Contains(words, "default") || slices.Contains(words, "coalesce") {
 		return false // it is itself the fallback for another value

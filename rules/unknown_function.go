@@ -30,7 +30,7 @@ Helm has is reported unless ` + "`--helm`" + ` names that version.`,
 
 func checkUnknownFunction(p *Pass) {
 	for _, t := range p.Chart.LintedTemplates() {
-		t.Tree.Walk(func(n parse.Node) bool {
+		t.Tree().Walk(func(n parse.Node) bool {
 			name, ok := n.(*parse.IdentifierNode)
 			if !ok {
 				return true
@@ -39,7 +39,7 @@ func checkUnknownFunction(p *Pass) {
 			if known != nil && (known.Helm == 0 || known.Helm == p.Helm) {
 				return true
 			}
-			f := finding.Finding{Span: t.Span(t.Tree.RangeOf(n))}
+			f := finding.Finding{Span: t.Span(t.Tree().RangeOf(n))}
 			if known == nil {
 				f.Message, f.Help = explainUnknownFunction(name.Ident)
 			} else {

@@ -35,24 +35,24 @@ changes the render and so is unsafe, writes ` + "`=`.",
 
 func checkVarShadow(p *Pass) {
 	for _, t := range p.Chart.LintedTemplates() {
-		if strings.Count(t.Tree.Text, ":=") < 2 {
+		if strings.Count(t.Tree().Text, ":=") < 2 {
 			continue
 		}
-		for _, shadow := range flow.Shadows(t.Tree) {
+		for _, shadow := range flow.Shadows(t.Tree()) {
 			name, unread := shadow.Hidden.Ident[0], shadow.Pipes[len(shadow.Pipes)-1]
 			if name == "$_" || changesInPlace(unread, name) {
 				continue
 			}
 			fix := &finding.Fix{Description: "assign with ="}
 			for _, pipe := range shadow.Pipes {
-				colon := int(pipe.Pos) + strings.Index(t.Tree.Text[pipe.Pos:], ":=")
+				colon := int(pipe.Pos) + strings.Index(t.Tree().Text[pipe.Pos:], ":=")
 				fix.Edits = append(fix.Edits, finding.Replace(t.File.Span(colon, colon+1), ""))
 			}
 			p.Report(finding.Finding{
-				Span:    t.Span(t.Tree.RangeOf(unread.Decl[0])),
+				Span:    t.Span(t.Tree().RangeOf(unread.Decl[0])),
 				Message: fmt.Sprintf("this declares a new %s that nothing reads, and the outer %[1]s keeps its value", name),
 				Help:    "write " + name + " = in the place of " + name + " :=",
-				Related: []finding.Related{finding.Relate(t.Span(t.Tree.RangeOf(shadow.Hidden)), "the outer variable")},
+				Related: []finding.Related{finding.Relate(t.Span(t.Tree().RangeOf(shadow.Hidden)), "the outer variable")},
 				Fix:     fix,
 			})
 		}

@@ -55,7 +55,7 @@ func (e *interp) nodes(nodes []parse.Node) *Value {
 func (e *interp) action(n parse.Node) *Value {
 	switch n := n.(type) {
 	case *parse.TextNode:
-		return e.literal(e.site(n), e.frame.Template.Tree.Text[n.Pos:int(n.Pos)+len(n.Text)])
+		return e.literal(e.site(n), e.frame.Template.Tree().Text[n.Pos:int(n.Pos)+len(n.Text)])
 	case *parse.ActionNode:
 		if v := e.pipeline(n.Pipe); len(n.Pipe.Decl) == 0 {
 			return e.print(n, v)

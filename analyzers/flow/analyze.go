@@ -87,9 +87,11 @@ func newInterp(c *chart.Chart, tree *values.Tree, options Options) *interp {
 func (e *interp) run(c *chart.Chart) {
 	contexts := map[*chart.Chart]context{}
 	e.buildContexts(c, cond.True, contexts)
-	for _, t := range renderOrder(c) {
-		context := contexts[t.Chart]
-		e.walkRoot(&Frame{Template: t, Arg: context.root, Enabled: context.enabled}, t.Tree.Root)
+	// The order matters: a set on .Values lasts into the next file.
+	for _, t := range c.TemplatesInOrder() {
+		if context := contexts[t.Chart]; !t.IsPartial() && t.Tree().Root != nil {
+			e.walkRoot(&Frame{Template: t, Arg: context.root, Enabled: context.enabled}, t.Tree().Root)
+		}
 	}
 	if c.IsLibrary() {
 		for _, define := range e.names.All() {
@@ -108,20 +110,6 @@ func (e *interp) run(c *chart.Chart) {
 func (e *interp) walkAlone(define *chart.Define) {
 	e.called[define.Name] = true
 	e.walkRoot(&Frame{Template: define.Template, Define: define, Arg: e.opaque(values.Any), Enabled: cond.True}, define.Body)
-}
-
-// renderOrder returns the files that Helm executes, in its order: a set on .Values lasts into the next file.
-func renderOrder(c *chart.Chart) []*chart.Template {
-	var order []*chart.Template
-	for _, each := range c.All() {
-		for _, t := range each.Templates {
-			if !t.IsPartial() && t.Tree.Root != nil {
-				order = append(order, t)
-			}
-		}
-	}
-	slices.SortFunc(order, func(a, b *chart.Template) int { return chart.HelmOrder(a.Name, b.Name) })
-	return order
 }
 
 func (e *interp) walkRoot(frame *Frame, body *parse.ListNode) {

@@ -68,7 +68,7 @@ func (e *interp) fork(call *Call) *Call {
 
 func (e *interp) callDefine(call *Call, name string, arg *Value) *Value {
 	define := e.names.Lookup(name)
-	if local := e.frame.Template.Tree.Defines; e.frame.Template.Chart == nil && len(local) > 0 {
+	if local := e.frame.Template.Tree().Defines; e.frame.Template.Chart == nil && len(local) > 0 {
 		if i := slices.IndexFunc(local, func(d syntax.Define) bool { return d.Name == name }); i >= 0 {
 			define = &chart.Define{Name: name, Template: e.frame.Template, Header: local[i].Header, Body: local[i].Body}
 		}
@@ -229,20 +229,20 @@ func defaultCodes(n *values.Node) []string {
 func (e *interp) runText(call *Call, code string, file *source.File) *Value {
 	t := e.parsed[code]
 	if t == nil || t.File != file {
-		t = &chart.Template{Name: e.frame.Template.Name, File: file, Tree: syntax.Parse(code)}
+		t = &chart.Template{Name: e.frame.Template.Name, File: file, Tree: chart.Parsed(code)}
 		e.parsed[code] = t
 	}
-	if t.Tree.Root == nil {
+	if t.Tree().Root == nil {
 		e.mention(e.chartOf(), code)
 		if file != nil {
 			e.Unparsed = append(e.Unparsed, Unparsed{call.Place, t})
 		} else if text := call.Args[0].Bare(); text.Form == Const || text.Form == Ref && text.Node.Default == code {
-			call.Refused = t.Tree
+			call.Refused = t.Tree()
 		}
 		return e.opaque(values.String)
 	}
 	one := e.fork(call)
-	return e.finish(one, e.enter(one, Frame{Template: t, Arg: call.Args[1]}, t.Tree.Root))
+	return e.finish(one, e.enter(one, Frame{Template: t, Arg: call.Args[1]}, t.Tree().Root))
 }
 
 // chartOf returns the chart whose template is being rendered.

@@ -40,8 +40,8 @@ func walk(t *testing.T, defaults, template string) walked {
 		t.Fatal(err)
 	}
 	for _, each := range c.LintedTemplates() {
-		if len(each.Tree.Problems) > 0 {
-			t.Fatalf("%s: %s", each.Name, each.Tree.Problems[0].Message)
+		if len(each.Tree().Problems) > 0 {
+			t.Fatalf("%s: %s", each.Name, each.Tree().Problems[0].Message)
 		}
 	}
 	tree := values.Analyze(c, nil)

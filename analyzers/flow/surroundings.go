@@ -10,7 +10,7 @@ import (
 
 // Ancestors returns the nodes around the site, innermost first, up to the body of its file or define.
 func (s Site) Ancestors() []parse.Node {
-	tree := s.Template.Tree
+	tree := s.Template.Tree()
 	path := pathUp(tree.Root, s.Node)
 	for i := 0; path == nil && i < len(tree.Defines); i++ {
 		path = pathUp(tree.Defines[i].Body, s.Node)

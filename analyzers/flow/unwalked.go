@@ -44,7 +44,7 @@ func (e *interp) pathsUsedWhole(code parse.Node) []*Value {
 func (e *interp) scanUnwalked(root *chart.Chart) {
 	for _, c := range root.All() {
 		for _, t := range c.Templates {
-			e.Incomplete = e.Incomplete || t.Tree.Root == nil
+			e.Incomplete = e.Incomplete || t.Tree().Root == nil
 		}
 		if e.filesRun {
 			for _, path := range slices.Sorted(maps.Keys(c.Files)) {

@@ -140,7 +140,7 @@ func (s Site) Span() source.Span {
 	if s.Template == nil || s.Template.File == nil {
 		return source.Span{}
 	}
-	return s.Template.Span(s.Template.Tree.RangeOf(s.Node))
+	return s.Template.Span(s.Template.Tree().RangeOf(s.Node))
 }
 
 // Has reports whether the value has any of the traits.

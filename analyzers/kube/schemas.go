@@ -46,11 +46,12 @@ func SchemasOf(files func() []string) *Schemas {
 	})}
 }
 
-// Index finds the kinds ahead of the first Lookup, for a goroutine that has nothing else to do.
+// Index finds the kinds, and the fields of their specs, ahead of the first Lookup.
 func (s *Schemas) Index() {
-	defer func() { _ = recover() }() // the same panic reaches whoever looks a kind up
 	builtins()
-	s.custom()
+	for _, kind := range s.custom() {
+		kind().Field("spec")
+	}
 }
 
 // Lookup returns the type of a kind. When the kind is not known, the type

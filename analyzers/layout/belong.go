@@ -82,7 +82,7 @@ func isWrittenUnder(action *Trail, top *frame) bool {
 		return false
 	}
 	// After a block that may hold the key's value, only the action's name and its place on the page tell.
-	return key.first == nil && !endsBlock(top.at.Literal.Site.Template.Tree, keySpan.End, actionSpan.Start) ||
+	return key.first == nil && !endsBlock(top.at.Literal.Site.Template.Tree(), keySpan.End, actionSpan.Start) ||
 		keySpan.From().Line == actionSpan.From().Line || action.IsIndentedPast(top.at) && isNamedAfter(action.Action, key.Key)
 }
 

@@ -144,17 +144,17 @@ func cutBefore(o Origin, previous *Trail) *Cut {
 func markersBefore(site flow.Site, offset int) []source.Span {
 	t := site.Template
 	for skipped := 0; t.File != nil && skipped < maxEntries; skipped++ {
-		end := len(strings.TrimRight(t.Tree.Text[:offset], " \t\n"))
-		before, afterAction := t.Tree.ActionAt(end - 1)
-		if !strings.Contains(t.Tree.Text[end:offset], "\n") {
-			if !afterAction || prints(t.Tree, before) {
+		end := len(strings.TrimRight(t.Tree().Text[:offset], " \t\n"))
+		before, afterAction := t.Tree().ActionAt(end - 1)
+		if !strings.Contains(t.Tree().Text[end:offset], "\n") {
+			if !afterAction || prints(t.Tree(), before) {
 				break
 			}
 			offset = before.Start
 			continue
 		}
 		var markers []source.Span
-		if here, ok := t.Tree.ActionAt(offset); ok && here.TrimLeft {
+		if here, ok := t.Tree().ActionAt(offset); ok && here.TrimLeft {
 			markers = append(markers, t.File.Span(here.Start+2, here.Start+3))
 		}
 		if afterAction && before.TrimRight {

@@ -9,40 +9,29 @@ import (
 
 // treeCache keeps the trees that are worth their memory. Its zero value is empty.
 type treeCache struct {
-	mu     sync.Mutex
-	byText map[string]func() *syntax.Tree
-	byPath map[string]*syntax.Tree
+	mu    sync.Mutex
+	trees map[string]cachedTree
+}
+
+type cachedTree struct {
+	text string
+	tree func() *syntax.Tree
 }
 
 // shared returns the one tree of a text, which it keeps for good.
-func (c *treeCache) shared(text string) *syntax.Tree {
-	c.mu.Lock()
-	tree, ok := c.byText[text]
-	if !ok {
-		if c.byText == nil {
-			c.byText = map[string]func() *syntax.Tree{}
-		}
-		tree = sync.OnceValue(func() *syntax.Tree { return syntax.Parse(text) })
-		c.byText[text] = tree
-	}
-	c.mu.Unlock()
-	return tree()
-}
+func (c *treeCache) shared(text string) func() *syntax.Tree { return c.get(text, text) }
 
 // latest returns the tree of a file, which it keeps until the file's text changes.
-func (c *treeCache) latest(file *source.File) *syntax.Tree {
-	c.mu.Lock()
-	tree := c.byPath[file.Path]
-	c.mu.Unlock()
-	if tree != nil && tree.Text == file.Text {
-		return tree
-	}
-	tree = syntax.Parse(file.Text)
+func (c *treeCache) latest(file *source.File) func() *syntax.Tree { return c.get(file.Path, file.Text) }
+
+func (c *treeCache) get(key, text string) func() *syntax.Tree {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.byPath == nil {
-		c.byPath = map[string]*syntax.Tree{}
+	if c.trees == nil {
+		c.trees = map[string]cachedTree{}
 	}
-	c.byPath[file.Path] = tree
-	return tree
+	if kept, ok := c.trees[key]; !ok || kept.text != text {
+		c.trees[key] = cachedTree{text, Parsed(text)}
+	}
+	return c.trees[key].tree
 }

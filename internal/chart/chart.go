@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"text/template/parse"
 
 	"gopkg.in/yaml.v3"
@@ -125,7 +126,13 @@ type Template struct {
 	Name  string
 	Chart *Chart
 	File  *source.File
-	Tree  *syntax.Tree
+	// Tree parses the text when it is first called. It is safe for concurrent use.
+	Tree func() *syntax.Tree
+}
+
+// Parsed returns a template's Tree function for a text.
+func Parsed(text string) func() *syntax.Tree {
+	return sync.OnceValue(func() *syntax.Tree { return syntax.Parse(text) })
 }
 
 // IsPartial reports whether the file only holds defines for others to call.

@@ -34,7 +34,7 @@ type Loader struct {
 // NewLoader returns a loader that parses each library once, however many charts depend on it.
 func NewLoader() *Loader { return &Loader{} }
 
-// Load reads the chart folder or .tgz at path, with its dependencies, and parses its templates.
+// Load reads the chart folder or .tgz at path, with its dependencies.
 // It fails only when the input cannot be read or is past a limit: a fault in the chart is in
 // its Problems, or in those of a template's tree.
 func (l *Loader) Load(path string) (*Chart, error) {
@@ -45,7 +45,7 @@ func (l *Loader) Load(path string) (*Chart, error) {
 	}
 	b.Problems = append(b.Problems, r.problems...)
 	b.hide(r.hidden)
-	l.parse(b)
+	l.planParses(b, false)
 	root, err := r.instantiate(b, nil, nil)
 	if err != nil {
 		return nil, err

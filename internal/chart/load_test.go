@@ -165,10 +165,10 @@ func TestTextIsNormalisedAndBinaryIsNot(t *testing.T) {
 func TestTreesAreShared(t *testing.T) {
 	l := chart.NewLoader()
 	a, b := load(t, l, charttest.Write(t, umbrella)), load(t, l, charttest.Write(t, umbrella))
-	if a.Subcharts[2].Templates[0].Tree != b.Subcharts[2].Templates[0].Tree {
+	if a.Subcharts[2].Templates[0].Tree() != b.Subcharts[2].Templates[0].Tree() {
 		t.Error("the library was parsed twice")
 	}
-	if a.Templates[0].Tree == b.Templates[0].Tree {
+	if a.Templates[0].Tree() == b.Templates[0].Tree() {
 		t.Error("the loader keeps the trees of an application")
 	}
 }
@@ -180,10 +180,10 @@ func TestReloadAfterAnEdit(t *testing.T) {
 	before := load(t, l, dir)
 	l.Overlay = map[string][]byte{filepath.Join(dir, "templates", "b.yaml"): []byte("edited"), filepath.Join(dir, "templates", "c.yaml"): []byte("new")}
 	after := load(t, l, dir)
-	if after.Templates[0].Tree != before.Templates[0].Tree {
+	if after.Templates[0].Tree() != before.Templates[0].Tree() {
 		t.Error("an unchanged file was parsed again")
 	}
-	equal(t, "buffers", []string{after.Templates[1].Tree.Text, after.Templates[2].Tree.Text}, "edited", "new")
+	equal(t, "buffers", []string{after.Templates[1].Tree().Text, after.Templates[2].Tree().Text}, "edited", "new")
 }
 
 func TestSymlinks(t *testing.T) {

@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"text/template/parse"
 )
 
 // Namespace holds the template names of a release, which all its charts share.
 type Namespace struct {
-	byName     map[string]*Define
+	byName     map[string]func() *Define
 	defines    []*Define
 	overridden []*Define
 	// prefixes holds the first dotted part of every define's name.
 	prefixes map[string]bool
 	// absent holds the names and aliases of the dependencies that are not in charts/.
 	absent map[string]bool
-	// unknown is set when a file that could not be read may define anything.
-	unknown bool
+	// unknown reports whether a file that could not be read may define anything.
+	unknown func() bool
 }
 
 // Namespace returns the names of the release that the chart is part of.
@@ -29,33 +30,46 @@ func HelmOrder(a, b string) int {
 	return cmp.Or(cmp.Compare(strings.Count(b, "/"), strings.Count(a, "/")), cmp.Compare(b, a))
 }
 
-func newNamespace(root *Chart) *Namespace {
-	n := &Namespace{byName: map[string]*Define{}, prefixes: map[string]bool{}, absent: map[string]bool{}}
+// TemplatesInOrder returns the templates of the chart and of every chart below it, in HelmOrder.
+func (c *Chart) TemplatesInOrder() []*Template {
 	var templates []*Template
+	for _, each := range c.All() {
+		templates = append(templates, each.Templates...)
+	}
+	slices.SortFunc(templates, func(a, b *Template) int { return HelmOrder(a.Name, b.Name) })
+	return templates
+}
+
+// newNamespace parses only the files that may hold a define, so that the others can be parsed meanwhile.
+func newNamespace(root *Chart) *Namespace {
+	n := &Namespace{byName: map[string]func() *Define{}, prefixes: map[string]bool{}, absent: map[string]bool{}}
 	for _, c := range root.All() {
-		templates = append(templates, c.Templates...)
-		n.unknown = n.unknown || c.Unreadable
 		for _, dep := range c.Absent {
 			n.absent[dep.Name] = true
 			n.absent[cmp.Or(dep.Alias, dep.Name)] = true
 		}
 	}
-	// A later define replaces an earlier one.
-	slices.SortFunc(templates, func(a, b *Template) int { return HelmOrder(a.Name, b.Name) })
+	templates := root.TemplatesInOrder()
+	n.unknown = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(root.All(), func(c *Chart) bool { return c.Unreadable }) ||
+			slices.ContainsFunc(templates, func(t *Template) bool { return t.Tree().Root == nil })
+	})
 	var all []*Define
 	for _, t := range templates {
-		n.unknown = n.unknown || t.Tree.Root == nil
-		n.add(&Define{Name: t.Name, Template: t, Body: t.Tree.Root})
-		for _, d := range t.Tree.Defines {
+		n.add(t.Name, sync.OnceValue(func() *Define { return &Define{Name: t.Name, Template: t, Body: t.Tree().Root} }))
+		if !strings.Contains(t.File.Text, "define") && !strings.Contains(t.File.Text, "block") {
+			continue
+		}
+		for _, d := range t.Tree().Defines {
 			define := &Define{Name: d.Name, Template: t, Header: d.Header, Body: d.Body}
-			n.add(define)
+			n.add(d.Name, func() *Define { return define })
 			n.prefixes[prefixOf(d.Name)] = true
 			all = append(all, define)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *Define) int { return cmp.Compare(a.Name, b.Name) })
 	for _, d := range all {
-		if n.byName[d.Name] == d {
+		if n.Lookup(d.Name) == d {
 			n.defines = append(n.defines, d)
 		} else {
 			n.overridden = append(n.overridden, d)
@@ -64,9 +78,10 @@ func newNamespace(root *Chart) *Namespace {
 	return n
 }
 
-func (n *Namespace) add(d *Define) {
-	if n.byName[d.Name] == nil || !d.IsEmpty() {
-		n.byName[d.Name] = d
+// add lets a later define replace an earlier one.
+func (n *Namespace) add(name string, define func() *Define) {
+	if n.byName[name] == nil || !define().IsEmpty() {
+		n.byName[name] = define
 	}
 }
 
@@ -74,7 +89,12 @@ func (n *Namespace) add(d *Define) {
 func (d *Define) IsEmpty() bool { return d.Body != nil && parse.IsEmptyTree(d.Body) }
 
 // Lookup returns what include finds under a name: the define that wins, or a whole file. It is nil when there is none.
-func (n *Namespace) Lookup(name string) *Define { return n.byName[name] }
+func (n *Namespace) Lookup(name string) *Define {
+	if define := n.byName[name]; define != nil {
+		return define()
+	}
+	return nil
+}
 
 // All returns the defines that win, sorted by name. The caller must not change the slice.
 func (n *Namespace) All() []*Define { return n.defines }
@@ -96,7 +116,7 @@ func (n *Namespace) Names() []string {
 // a file that does not parse, or a dependency that is not in charts/.
 func (n *Namespace) Open(name string) bool {
 	prefix := prefixOf(name)
-	return n.unknown || len(n.absent) > 0 && (n.absent[prefix] || !n.prefixes[prefix])
+	return len(n.absent) > 0 && (n.absent[prefix] || !n.prefixes[prefix]) || n.unknown()
 }
 
 func prefixOf(name string) string {

@@ -26,7 +26,7 @@ type Options struct {
 // gather runs the analyzers over a chart.
 func gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
 	schemas := kube.NewSchemas(c)
-	go schemas.Index()
+	go prepare(c, schemas)
 	facts := &rules.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
 	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{
 		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kube.NewestMinor,
@@ -34,6 +34,17 @@ func gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
 	facts.Layout = layout.Analyze(facts.Flow)
 	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
 	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices))
+}
+
+// prepare does on another processor what the analyzers will ask for, in the order in which they
+// will. One chart is often all that a run has, and its analysis cannot be split.
+func prepare(c *chart.Chart, schemas *kube.Schemas) {
+	defer func() { _ = recover() }() // the same panic reaches the analyzer that asks
+	c.Namespace()
+	for _, t := range c.TemplatesInOrder() {
+		t.Tree()
+	}
+	schemas.Index()
 }
 
 func noticesOf(c *chart.Chart, messages []string) []finding.Notice {

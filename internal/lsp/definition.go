@@ -60,7 +60,7 @@ func (s *server) cursorAt(ctx context.Context, at protocol.TextDocumentPositionP
 		return cursor{}, false
 	}
 	facts, offset := s.factsFor(path), offsetOf(t.File, at.Position)
-	_, inAction := t.Tree.ActionAt(offset)
+	_, inAction := t.Tree().ActionAt(offset)
 	return cursor{t, facts.Chart, facts.Values, offset}, inAction
 }
 
@@ -83,14 +83,14 @@ func (c cursor) define() (*chart.Define, source.Span) {
 			name, place = text, span
 		}
 	}
-	t.Tree.Walk(func(n parse.Node) bool {
+	t.Tree().Walk(func(n parse.Node) bool {
 		switch n := n.(type) {
 		case *parse.TemplateNode:
 			quoted, _ := strconv.QuotedPrefix(t.File.Text[n.Pos:])
 			consider(n.Name, t.File.Span(int(n.Pos), int(n.Pos)+len(quoted)))
 		case *parse.CommandNode:
 			if text := includedName(n); text != nil {
-				consider(text.Text, t.Span(t.Tree.RangeOf(text)))
+				consider(text.Text, t.Span(t.Tree().RangeOf(text)))
 			}
 		}
 		return true

@@ -21,7 +21,7 @@ func ignoreHere(f finding.Finding, t *chart.Template) *finding.Fix {
 	file := f.Span.File
 	line := file.Line(f.Span.From().Line)
 	for t != nil {
-		action, inside := t.Tree.ActionAt(line.Start)
+		action, inside := t.Tree().ActionAt(line.Start)
 		if !inside || action.Start == line.Start {
 			break
 		}

@@ -57,7 +57,7 @@ func Read(root *chart.Chart) *Set {
 			}
 		}
 		for _, t := range c.Templates {
-			s.add(t.File.Path, scan(t.File, t.Tree), t.Tree.Root != nil)
+			s.add(t.File.Path, scan(t.File, t.Tree()), t.Tree().Root != nil)
 		}
 	}
 	return s

@@ -8,13 +8,12 @@ import (
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/syntax"
 	"github.com/chartlint/chartlint/rules"
 )
 
 func template(text string) (*chart.Chart, *source.File) {
 	file := source.NewFile("/c/templates/t.yaml", []byte(text))
-	return &chart.Chart{Templates: []*chart.Template{{File: file, Tree: syntax.Parse(file.Text)}}}, file
+	return &chart.Chart{Templates: []*chart.Template{{File: file, Tree: chart.Parsed(file.Text)}}}, file
 }
 
 func at(file *source.File, line int) finding.Finding {
