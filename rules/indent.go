@@ -55,7 +55,7 @@ func checkIndent(p *Pass) {
 	disputed := map[layout.Origin]bool{}
 	p.eachShapeFault(func(m *layout.Manifest, shape *layout.Fault, f fault) {
 		action := shape.Culprit()
-		if shape.Cause == layout.Glued {
+		if shape.Joins() {
 			action = shape.Cut.Action
 		}
 		if action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other] {
@@ -75,10 +75,10 @@ func checkIndent(p *Pass) {
 		if t := p.typeOf(m, shape.Key); f.Fix != nil && t != nil && t.Shape == kube.String && shape.Key.Kind == layout.Item && !shape.InBlock {
 			f.Fix.Safe = false // no indentation makes a string of it
 		}
-		if f.claim.Stage != "" && shape.Cause != layout.Glued {
+		if f.claim.Stage != "" && !shape.Joins() {
 			f.claim.Place = action.Span()
 		}
-		if shape.Parses && shape.Cause != layout.Glued && !refusesStrangers(p.typeOf(m, shape.Lands)) {
+		if shape.Parses && !shape.Joins() && !refusesStrangers(p.typeOf(m, shape.Lands)) {
 			f.Severity, f.claim = finding.Warning, finding.Claim{}
 		}
 		if t := p.typeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kube.Object && !t.Open && len(t.Fields()) == 1 {
@@ -116,7 +116,7 @@ func blockMessage(shape *layout.Fault, action *layout.Trail) string {
 		key = shape.Key.Key
 	}
 	switch {
-	case shape.Cause == layout.Glued:
+	case shape.Joins():
 		return "the line break before indent is trimmed, so its first line joins " + shape.Detail
 	case shape.Cause == layout.SameLine:
 		return fmt.Sprintf("a block starts on the line of %s, where YAML allows only a scalar", key)

@@ -43,7 +43,7 @@ func widthFor(shape *layout.Fault, action *layout.Trail) (width int, safe bool) 
 			return written, !key.HasColumn(shape.Want, action)
 		}
 		return shape.Want - action.Base, shape.Column == action.Base+written
-	case layout.Glued, layout.SameLine:
+	case layout.Glued, layout.OnMarker, layout.SameLine:
 		if action.Indent() != nil && action.Base+written >= shape.Want-1 {
 			return written, true
 		}

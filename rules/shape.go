@@ -11,7 +11,7 @@ import (
 func ruleFor(f *layout.Fault) string {
 	action := f.Culprit()
 	switch f.Cause {
-	case layout.Glued:
+	case layout.Glued, layout.OnMarker:
 		if pulled := f.Cut.Action; pulled != nil && pulled.Indent() != nil && pulled.Action.Args[0].Form == flow.Indent {
 			return "indent"
 		}

@@ -58,7 +58,7 @@ func checkWhitespaceTrim(p *Pass) {
 	for i := range p.Kube.Misfits {
 		m := &p.Kube.Misfits[i]
 		if cut := lostIndentation(m); cut != nil {
-			reportCut(p, &layout.Fault{At: m.Node.At, Cut: cut, Want: -1}, p.inResource(m.Placement, m.When))
+			reportCut(p, &layout.Fault{Cause: layout.Glued, At: m.Node.At, Cut: cut, Want: -1}, p.inResource(m.Placement, m.When))
 		}
 	}
 }
@@ -100,7 +100,7 @@ func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {
 	if action := shape.Cut.Action; action != nil && action.Span().From().Column > 1 && action.PrintsLines() {
 		// Without the marker only the first line would be indented.
 		width := action.Span().From().Column - 1
-		if shape.Want == 0 {
+		if shape.Cause == layout.OnMarker {
 			width = 0 // a document starts at the margin, however the action is indented
 		}
 		help := fmt.Sprintf("end the action with | nindent %d", width)

@@ -37,6 +37,8 @@ const (
 	Folded
 	// Glued is a line that a trim marker joins to the one before it, or robs of its indentation.
 	Glued
+	// OnMarker is a line that a trim marker joins to the --- before it.
+	OnMarker
 	// RunTogether is an object that starts with no --- after another.
 	RunTogether
 	// Malformed is any other text that is not YAML. Detail says why.
@@ -72,6 +74,9 @@ type Fault struct {
 	// Soft marks a fault that still parses, or that needs text which no known value has.
 	Soft bool
 }
+
+// Joins reports whether a trim marker is the cause. Cut is then set.
+func (f *Fault) Joins() bool { return f.Cause == Glued || f.Cause == OnMarker }
 
 // Culprit returns the action whose indentation disagrees with another line, or
 // nil if both lines are literal text of one body.

@@ -61,7 +61,7 @@ func (w *walker) splitsAtMarker(s *state, text string, at Origin) bool {
 		return false
 	}
 	if cut := cutBefore(at, s.previous); cut != nil && !strings.HasPrefix(strings.TrimSpace(text), "#") {
-		w.note(s, cond.True, Fault{Cause: Glued, At: at, Other: s.from, Cut: cut, Soft: true, Detail: "the --- before it", Want: 0})
+		w.note(s, cond.True, Fault{Cause: OnMarker, At: at, Other: s.from, Cut: cut, Soft: true, Detail: "the --- before it"})
 	}
 	s.mode = skipping
 	w.endDocument(s)
