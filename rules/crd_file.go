@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"maps"
-	"path"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -44,10 +41,8 @@ const maxDecodedCRD = 4 << 10
 
 func checkCRDFiles(p *Pass) {
 	for _, c := range p.Chart.Linted() {
-		for _, name := range slices.Sorted(maps.Keys(c.Files)) {
-			if strings.HasPrefix(name, "crds/") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
-				checkCRDFile(p, c.Files[name])
-			}
+		for _, file := range c.CRDs() {
+			checkCRDFile(p, file)
 		}
 	}
 }

@@ -2,8 +2,6 @@ package kube
 
 import (
 	"maps"
-	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -22,10 +20,8 @@ func NewSchemas(c *chart.Chart) *Schemas {
 	return SchemasOf(func() []string {
 		var texts []string
 		for _, each := range c.All() {
-			for _, name := range slices.Sorted(maps.Keys(each.Files)) {
-				if ext := strings.ToLower(path.Ext(name)); strings.HasPrefix(name, "crds/") && (ext == ".yaml" || ext == ".yml" || ext == ".json") {
-					texts = append(texts, each.Files[name].Text)
-				}
+			for _, file := range each.CRDs() {
+				texts = append(texts, file.Text)
 			}
 		}
 		return texts
