@@ -27,7 +27,7 @@ It stays quiet on output of one line, on a helper that carries its own indentati
 consistent, and on a list level with its key unless it may print as ` + "`[]`" + `.
 
 The fix writes ` + "`nindent`" + ` with the width that the place needs. It is unsafe where that width is a guess,
-or where a comment hides the block.`,
+where a comment hides the block, or where it would put the ` + "`{}`" + ` of an empty value among other entries.`,
 	Wrong: `-- values.yaml --
 annotations: {}
 -- templates/account.yaml --

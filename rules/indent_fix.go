@@ -26,7 +26,7 @@ func indentFix(shape *layout.Fault, action *layout.Trail) (*finding.Fix, string)
 		}
 		return nil, help
 	}
-	return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe && !shape.InComment, Edits: edits}, help
+	return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe && !shape.InComment && !shape.TakesEmpty, Edits: edits}, help
 }
 
 // widthFor returns the width that puts a block in its place, or -1, and whether it is more than a guess.

@@ -110,7 +110,7 @@ func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {
 		return nil, help
 	}
 	// Where a helper starts with the text, its other callers may rely on the marker.
-	fix := &finding.Fix{Description: "keep the line break", Safe: shape.Cut.Always && !shape.InComment}
+	fix := &finding.Fix{Description: "keep the line break", Safe: shape.Cut.Always && !shape.InComment && !shape.TakesEmpty}
 	for _, marker := range shape.Cut.Markers {
 		fix.Edits = append(fix.Edits, finding.Replace(marker, ""))
 		fix.Safe = fix.Safe && !lendsIndentation(marker, shape.At.Span())

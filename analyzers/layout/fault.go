@@ -69,6 +69,8 @@ type Fault struct {
 	InBlock bool
 	// InComment is set for text that is joined to a comment, and so is not in the render at all.
 	InComment bool
+	// TakesEmpty is set when the line that a block is joined to may also get its {} or [], and then still parses.
+	TakesEmpty bool
 	// Opens is set when the action's first line is also the first of Key's value.
 	Opens bool
 	// Soft marks a fault that still parses, or that needs text which no known value has.

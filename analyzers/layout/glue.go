@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/source"
 )
 
@@ -24,17 +26,21 @@ func (w *walker) glued(s *state, text string, at Origin) bool {
 	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inHead && s.last == ':' && text[0] != ' ' ||
 		(s.mode == inPlain || s.mode == inHead || s.mode == afterSplice) && strings.HasPrefix(strings.TrimLeft(text, " "), "-") && !strings.Contains(text, ":")
 	separates := strings.HasPrefix(text, "---")
-	if w.glue(s, at, cut, soft && !separates); separates {
+	if w.glue(s, Fault{At: at, Cut: cut, Soft: soft && !separates}); separates {
 		w.endDocument(s) // as it was meant
 		s.mode, s.previous = afterMarker, at.Trail
 	}
 	return true
 }
 
-func (w *walker) glue(s *state, at Origin, cut *Cut, soft bool) {
-	f := Fault{Cause: Glued, At: at, Other: s.from, Cut: cut, Soft: soft, Detail: "the line before it", Want: -1}
+// glue completes and records the fault of text that a cut pulls up.
+func (w *walker) glue(s *state, f Fault) {
+	at, cut := f.At, f.Cut
+	f.Cause, f.Other, f.Detail, f.Want = Glued, s.from, "the line before it", -1
 	if s.top != nil && s.mode == inHead {
 		f.Parses, f.Lands = true, s.top.entry.any() // the two lines make one key
+	} else if s.mode == afterSplice && s.top.mayEndInScalarItem() {
+		f.Parses, f.Lands = true, s.top.parent.entry.any() // the last item and the line make one key
 	}
 	if s.mode == inComment {
 		f.Detail, f.InComment = "the comment before it", true
@@ -52,6 +58,19 @@ func (w *walker) glue(s *state, at Origin, cut *Cut, soft bool) {
 	}
 	w.fail(s, resume, f)
 	s.muted = cut.Action
+}
+
+// mayEndInScalarItem reports whether the splice that a collection ends in may be a list of scalars.
+func (f *frame) mayEndInScalarItem() bool {
+	if f == nil || f.form == mapping || f.status != spliced {
+		return false
+	}
+	owner := f.parent.entry.any()
+	if owner == nil || owner.last == nil || owner.last.Kind != Splice {
+		return false
+	}
+	v := owner.last.Value
+	return v.Kinds.May(values.List) && (v.Form != flow.Ref || v.Node.Item().Kinds.May(values.Scalar))
 }
 
 // splitsAtMarker handles output that follows --- on its line. Helm cuts the documents

@@ -145,7 +145,7 @@ func (w *walker) splice(s *state, whole, v *flow.Value, kinds values.Kind, at Or
 		w.inert(s, whole, at)
 	case inComment:
 		if cut := cutBefore(at, s.previous); cut != nil {
-			w.glue(s, at, cut, true)
+			w.glue(s, Fault{At: at, Cut: cut, Soft: true})
 		}
 	default:
 		w.spliceMidLine(s, v, at)
@@ -154,8 +154,10 @@ func (w *walker) splice(s *state, whole, v *flow.Value, kinds values.Kind, at Or
 
 func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
 	action := at.Trail.Beyond(s.previous)
+	takesEmpty := s.mode != beforeValue && s.last != ':' && w.mayComeEmpty(v)
 	if cut := cutBefore(at, s.previous); cut != nil {
-		w.glue(s, at, cut, listsScalars(v) && (s.mode == inPlain || s.mode == afterSplice || s.mode == inHead && s.dashed))
+		soft := listsScalars(v) && (s.mode == inPlain || s.mode == afterSplice || s.mode == inHead && s.dashed)
+		w.glue(s, Fault{At: at, Cut: cut, Soft: soft, TakesEmpty: takesEmpty})
 		return
 	}
 	if action == nil {
@@ -165,7 +167,16 @@ func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
 		w.lose(s, 0)
 		return
 	}
-	w.fail(s, s.top.columnOrZero(), Fault{Cause: SameLine, At: at, Action: action, Value: v, Key: s.top.entry.any(), Want: s.top.column + 2})
+	w.fail(s, s.top.columnOrZero(), Fault{Cause: SameLine, At: at, Action: action, Value: v, Key: s.top.entry.any(), Want: s.top.column + 2, TakesEmpty: takesEmpty})
+}
+
+// mayComeEmpty reports whether the action that splices a value also runs when it is empty.
+func (w *walker) mayComeEmpty(v *flow.Value) bool {
+	empty := w.flow.Truth(v).Not()
+	for _, c := range w.path[:len(w.path)-1] { // the last is the splice's own test
+		empty = w.conds.And(empty, c)
+	}
+	return w.conds.Possible(empty)
 }
 
 // formOf returns the kind of collection that a value prints as. An empty default is often the
