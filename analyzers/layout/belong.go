@@ -73,17 +73,21 @@ func (w *walker) landsOutside(s *state, want form, v *flow.Value) bool {
 
 // isWrittenUnder reports whether an action is plainly meant as the value of the key that awaits one.
 func isWrittenUnder(action *Trail, top *frame) bool {
-	key := top.entry.node
-	if key == nil || top.at.Literal == nil || action.Outer != top.at.Trail {
+	if top.at.Literal == nil || action.Outer != top.at.Trail {
 		return false
 	}
 	keySpan, actionSpan := top.at.Span(), action.Span()
 	if keySpan.File == nil || keySpan.File != actionSpan.File {
 		return false
 	}
+	// The line tells even where the key has no one node, as after unknown text.
+	if keySpan.From().Line == actionSpan.From().Line {
+		return true
+	}
 	// After a block that may hold the key's value, only the action's name and its place on the page tell.
-	return key.first == nil && !endsBlock(top.at.Literal.Site.Template.Tree(), keySpan.End, actionSpan.Start) ||
-		keySpan.From().Line == actionSpan.From().Line || action.IsIndentedPast(top.at) && isNamedAfter(action.Action, key.Key)
+	key := top.entry.node
+	return key != nil && (key.first == nil && !endsBlock(top.at.Literal.Site.Template.Tree(), keySpan.End, actionSpan.Start) ||
+		action.IsIndentedPast(top.at) && isNamedAfter(action.Action, key.Key))
 }
 
 // endsBlock reports whether an end action stands between two offsets.
