@@ -30,6 +30,10 @@ func checkRangeTarget(p *Pass, call *flow.Call) {
 
 func checkCalledValue(p *Pass, call *flow.Call) {
 	head := call.Node.(*parse.CommandNode).Args[0]
+	if head.Type() == parse.NodeNil {
+		p.callFails(call, "nil can only be the argument of a function, and fails on its own", `write "" for an empty value`)
+		return
+	}
 	p.callFails(call, fmt.Sprintf("%s is not a function, and fails when it is given %s", head, countArguments(len(call.Args))),
 		"look for a missing function name, pipe or pair of parentheses")
 }

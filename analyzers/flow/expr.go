@@ -43,7 +43,7 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 	}
 	head := e.operand(command.Args[0])
 	isMethod := head.Form == Builtin && head.Kinds == values.Object && head.Name != filesName
-	if len(command.Args) == 1 && piped == nil && !isMethod {
+	if _, isNil := command.Args[0].(*parse.NilNode); len(command.Args) == 1 && piped == nil && !isMethod && !isNil {
 		return head
 	}
 	call := e.newCall(NotAFunction, command, pipe)
@@ -54,13 +54,13 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 	}
 	e.consume(head)
 	result := e.unknownCall("", values.Any, call.Args)
-	if head.Kinds.May(values.Object) && head.Form != Ref || head.Kinds == values.Nil {
+	if head.Kinds.May(values.Object) && head.Form != Ref || head.Kinds == values.Nil && command.Args[0].Type() != parse.NodeNil {
 		return result // a method of something unknown, or of nothing
 	}
 	return e.finish(call, result)
 }
 
-// NotAFunction is the Func of a call that gives arguments to a plain value.
+// NotAFunction is the Func of a call that gives arguments to a plain value, or that runs nil as a command.
 const NotAFunction = "(value)"
 
 func (e *interp) operands(nodes []parse.Node, piped *Value) []*Value {
