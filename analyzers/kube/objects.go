@@ -138,37 +138,50 @@ func (k *Facts) identify(m *layout.Manifest, n *layout.Node) {
 	}
 }
 
+// anyList is the type of the items of a List.
+var anyList = &Type{Shape: List, elem: anyType.Elem}
+
 func (k *Facts) add(r *Resource) {
 	k.Resources = append(k.Resources, r)
 	if r.Kind != "List" {
 		k.walk(r, r.Node, r.Type)
 		return
 	}
-	for _, item := range r.Node.Find("items", "[]") {
-		k.identify(r.Manifest, item)
+	for items := range r.Node.Named("items") {
+		for n := range items.Children() {
+			if n.Kind == layout.Item {
+				k.identify(r.Manifest, n)
+			} else {
+				k.visit(Placement{r, n, anyList})
+			}
+		}
 	}
 }
 
 // walk checks the children of a node whose value has a type.
 func (k *Facts) walk(r *Resource, parent *layout.Node, t *Type) {
 	for n := range parent.Children() {
-		at := Placement{r, n, t}
-		if r.When != r.Node.When && !k.flow.Conds.Possible(k.When(at)) {
-			continue
-		}
-		switch n.Kind {
-		case layout.Key:
-			k.walk(r, n, k.keyType(at))
-		case layout.Item:
-			k.walk(r, n, k.itemType(at))
-		case layout.Splice:
+		k.visit(Placement{r, n, t})
+	}
+}
+
+func (k *Facts) visit(at Placement) {
+	r, n := at.Resource, at.Node
+	if r.When != r.Node.When && !k.flow.Conds.Possible(k.When(at)) {
+		return
+	}
+	switch n.Kind {
+	case layout.Key:
+		k.walk(r, n, k.keyType(at))
+	case layout.Item:
+		k.walk(r, n, k.itemType(at))
+	case layout.Splice:
+		k.Values = append(k.Values, at)
+		k.checkValue(Misfit{Placement: at, When: k.When(at)}, n.Value)
+	default:
+		if _, literal := n.Text.Literal(); !literal {
 			k.Values = append(k.Values, at)
-			k.checkValue(Misfit{Placement: at, When: k.When(at)}, n.Value)
-		default:
-			if _, literal := n.Text.Literal(); !literal {
-				k.Values = append(k.Values, at)
-			}
-			k.checkScalar(at)
 		}
+		k.checkScalar(at)
 	}
 }
