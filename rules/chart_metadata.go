@@ -188,5 +188,10 @@ func isWebAddress(text string) bool {
 
 func isEmail(text string) bool {
 	address, err := mail.ParseAddress(text)
-	return err == nil && address.Name == "" && !strings.ContainsAny(text, "<>") && strings.Contains(text[strings.LastIndexByte(text, '@'):], ".")
+	if err != nil || address.Name != "" || strings.ContainsAny(text, "<>") {
+		return false
+	}
+	// The domain is a host's name, which ends in a letter.
+	domain := text[strings.LastIndexByte(text, '@')+1:]
+	return strings.Contains(domain, ".") && !strings.ContainsAny(domain, "!#$%&'()*+/=?[]^`{|} ") && strings.TrimRight(domain, "-_~0123456789") == domain
 }
