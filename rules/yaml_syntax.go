@@ -12,7 +12,11 @@ var _ = register(&Rule{
 	Severity: finding.Error,
 	Summary:  "A values file, or output on some branch, that is not YAML",
 	Doc: `Reports a values file that Helm cannot read, and output that does not parse for a reason that no other rule
-names: a quote or bracket left open, a list item among keys, a tab, or the ` + "`[]`" + ` of an empty list beside other items.
+names: a quote or bracket left open, a missing comma between brackets, a list item among keys, a tab, a broken anchor,
+alias or tag, a ` + "`<<`" + ` with no mapping to merge, a key that is null, or the ` + "`[]`" + ` of an empty list beside other items.
+
+Helm trims each document, so its first line counts as not indented. Text on the line of a ` + "`---`" + ` is a warning: Helm
+installs it, and its lint fails.
 
 ` + "`NOTES.txt`" + ` and the text of block scalars are not YAML, and are not checked.`,
 	Wrong: `-- values.yaml --

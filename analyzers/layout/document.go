@@ -5,11 +5,14 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 )
 
+// maxTopEntries bounds the entries of a document among which a whole object is looked for.
+const maxTopEntries = 256
+
 // startDocument opens a document for the first content after a marker.
 func (w *walker) startDocument(s *state, at Origin) {
 	if docs := w.manifest.Documents; len(docs) == 0 || docs[len(docs)-1].step != w.step {
 		doc := w.nodes.next()
-		doc.At, doc.step, doc.Again = at, w.step, w.again > 0
+		doc.At, doc.Column, doc.step, doc.Again = at, s.trimmed, w.step, w.again > 0
 		w.manifest.Documents = append(w.manifest.Documents, doc)
 	}
 	doc := w.manifest.Documents[len(w.manifest.Documents)-1]
@@ -30,11 +33,18 @@ func (w *walker) separate(s *state, key string) {
 	var earlier *Node
 	both := cond.False
 	w.eachEntry(top.parent.entry, s.when, func(doc *Node, when cond.Cond) {
-		for twin := range doc.Named(key) {
-			for metadata := range doc.Named("metadata") {
-				if c := w.conds.And(when, w.conds.And(twin.When, metadata.When)); twin.step != w.step && w.conds.Possible(c) {
-					earlier, both = twin, w.conds.Or(both, c)
-				}
+		var few [4]*Node
+		twins, named, left := few[:0], cond.False, maxTopEntries
+		for n := doc.first; n != nil && left > 0; n, left = n.next, left-1 {
+			if n.Kind == Key && n.Key == "metadata" {
+				named = w.conds.Or(named, n.When)
+			} else if n.Kind == Key && n.Key == key && n.step != w.step {
+				twins = append(twins, n)
+			}
+		}
+		for _, twin := range twins {
+			if c := w.conds.And(when, w.conds.And(twin.When, named)); w.conds.Possible(c) {
+				earlier, both = twin, w.conds.Or(both, c)
 			}
 		}
 	})
@@ -63,4 +73,10 @@ func (w *walker) separateSplices(s *state, v *flow.Value) {
 		w.startDocument(s, s.from)
 		w.note(s, cond.True, Fault{Cause: RunTogether, At: s.from, Value: v, Key: s.top.entry.node})
 	}
+}
+
+// textOnMarker handles text that is written on the line of a ---. Helm installs it, but its lint and other readers fail.
+func (w *walker) textOnMarker(s *state, at Origin) {
+	w.note(s, cond.True, Fault{Cause: Malformed, At: at, Other: at, Want: -1, Soft: true, Detail: "text follows --- on its line, which helm lint fails"})
+	w.lose(s, s.top.columnOrZero())
 }

@@ -3,6 +3,8 @@ package layout
 import (
 	"strings"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 )
@@ -25,7 +27,7 @@ func (w *walker) readFlow(s *state, text string, at Origin) int {
 			if c == s.quote {
 				s.quote, s.last = 0, '\''
 			}
-		case (c == '"' || c == '\'') && last != 0:
+		case (c == '"' || c == '\'') && last != 0 && (last != ' ' || !endsInWord(text[:i])):
 			s.quote = c
 		case c == '#' && last == ' ':
 			s.token, s.quote = w.extend(s.token, text[:i], nil, at.slice(0, i)), c
@@ -40,7 +42,7 @@ func (w *walker) readFlow(s *state, text string, at Origin) int {
 		case c == ' ' || c == '\t':
 			s.last = ' '
 		case c == '&':
-			w.anchors = true
+			w.anyAnchor = true
 		case c == ',' || c == ':':
 			s.last = ','
 		}
@@ -49,11 +51,18 @@ func (w *walker) readFlow(s *state, text string, at Origin) int {
 	return len(text)
 }
 
+// endsInWord reports whether text in a flow collection ends in part of a plain scalar, after which a quote is only a character.
+func endsInWord(text string) bool {
+	text = strings.TrimRight(text, " \t")
+	word := text[strings.LastIndexAny(text, " \t,[]{}\"'")+1:]
+	return word != "" && !strings.HasSuffix(word, ":") && strings.IndexByte("&!?", word[0]) < 0
+}
+
 // endValue finishes a line that ends in a flow collection, or in a scalar of toYaml.
 func (w *walker) endValue(s *state) {
 	switch literal, _ := s.token.Literal(); {
 	case s.last == ':':
-		w.lose(s, s.start-1) // a collection as a key
+		w.unusualKey(s)
 	case s.style != Plain:
 		w.scalar(s, s.style)
 	case literal == "{}":
@@ -66,6 +75,14 @@ func (w *walker) endValue(s *state) {
 	}
 }
 
+// unusualKey handles a colon after a flow collection, or after a scalar of toYaml.
+func (w *walker) unusualKey(s *state) {
+	if s.style == Plain && s.isSure() {
+		w.note(s, cond.True, Fault{Cause: Malformed, At: s.from.slice(0, 1), Other: s.from, Want: -1, Detail: collectionAsKey})
+	}
+	w.lose(s, s.start-1)
+}
+
 func (w *walker) expandFlow(s *state, parent *Node, when cond.Cond) {
 	forms := s.token.Forms(w.conds, when)
 	if len(forms) == 0 || len(forms) > maxEntries {
@@ -74,8 +91,23 @@ func (w *walker) expandFlow(s *state, parent *Node, when cond.Cond) {
 	}
 	for _, form := range forms {
 		r := flowReader{walker: w, parts: form.Parts, when: form.When}
-		r.value(parent, 0)
+		if r.value(parent, 0); r.doubt != "" && s.isSure() {
+			w.confirmDoubt(s, form, &r)
+		}
 	}
+}
+
+// confirmDoubt records what looked wrong in a flow collection as a fault, if all its text is known and Helm's decoder refuses it.
+func (w *walker) confirmDoubt(s *state, form Form, r *flowReader) {
+	text, when, known := w.defaultText(form)
+	if !known || w.flow.Doubts(when) > w.flow.Doubts(s.when) {
+		return
+	}
+	_, err := yaml.YAMLToJSON([]byte("k: " + text))
+	if err == nil || strings.Contains(err.Error(), "unknown anchor") && (w.anyAnchor || w.anchors != nil || w.manifest.Unknown != cond.False) {
+		return
+	}
+	w.note(s, when, Fault{Cause: Malformed, At: r.doubtAt, Other: s.from.slice(0, 1), Want: -1, Detail: r.doubt})
 }
 
 // flowReader makes nodes for one form of a flow collection.
@@ -84,6 +116,17 @@ type flowReader struct {
 	parts  []Part
 	offset int
 	when   cond.Cond
+	// doubt says what the first thing that does not look like YAML is, and doubtAt where.
+	doubt   string
+	doubtAt Origin
+}
+
+const collectionAsKey = "this makes a list or a mapping the key of an entry, which JSON cannot hold"
+
+func (r *flowReader) suspect(at Origin, doubt string) {
+	if r.doubt == "" {
+		r.doubt, r.doubtAt = doubt, at
+	}
 }
 
 // holeByte stands for a printed value in the stream of characters.
@@ -135,17 +178,30 @@ func (r *flowReader) value(parent *Node, depth int) {
 	if c := r.skipBlanks(); c == ']' || c == '}' {
 		r.node(parent, empty)
 	}
-	for {
+	for filled := false; ; {
 		switch c := r.skipBlanks(); c {
 		case 0:
 			return
 		case ']', '}':
+			if (c == ']') != (open == '[') {
+				r.suspect(r.here(), "this "+string(c)+" cannot close a "+string(open))
+			}
 			r.offset++
 			return
-		case ',', ':':
+		case ',':
+			if !filled {
+				r.suspect(r.here(), "no entry comes before this comma")
+			}
+			r.offset, filled = r.offset+1, false
+		case ':':
+			r.suspect(r.here(), "this colon follows no key: a comma or quotes are missing before it")
 			r.offset++
 		default:
+			if filled {
+				r.suspect(r.here(), "a comma is missing before this entry, or quotes around it")
+			}
 			r.entry(parent, open, depth)
+			filled = true
 		}
 	}
 }
@@ -155,6 +211,8 @@ func (r *flowReader) entry(parent *Node, open byte, depth int) {
 		holder := &Node{} // a collection as a key has no place in the tree
 		if open == '[' {
 			holder = r.node(parent, Node{Kind: Item, At: r.here()})
+		} else {
+			r.suspect(r.here(), collectionAsKey)
 		}
 		r.value(holder, depth+1)
 		return
@@ -177,6 +235,9 @@ func (r *flowReader) entry(parent *Node, open byte, depth int) {
 		key.Key, key.Text = strings.TrimSpace(text), nil
 	}
 	if made := r.node(parent, key); isKey {
+		if key.Key == "<<" && first.Style == Plain {
+			r.merges = append(r.merges, made)
+		}
 		r.offset++
 		r.value(made, depth+1)
 	}
@@ -196,6 +257,8 @@ func (r *flowReader) scalar() (n Node, ok bool) {
 	if quote == '"' || quote == '\'' {
 		n.Style = Quoted
 		r.offset++
+	} else if strings.IndexByte("@`%|>*", quote) >= 0 || quote == '-' && strings.HasPrefix(r.parts[0].Text[r.offset:], "- ") {
+		r.suspect(n.At, "an unquoted scalar cannot start with "+string(quote))
 	}
 	for c := r.peek(); c != 0; c = r.peek() {
 		part := r.parts[0]
@@ -204,6 +267,11 @@ func (r *flowReader) scalar() (n Node, ok bool) {
 			continue
 		}
 		end, done := scalarEnd(part.Text, r.offset, n.Style, quote)
+		if n.Style == Plain && strings.IndexByte(part.Text[r.offset:end], '?') >= 0 {
+			r.suspect(part.At.slice(r.offset, end), "between brackets or braces, a scalar with a ? needs quotes")
+		} else if quote == '"' && strings.IndexByte(part.Text[r.offset:end], '\\') >= 0 {
+			r.suspect(part.At.slice(r.offset, end), "this has an escape that YAML does not know in double quotes")
+		}
 		if end > r.offset {
 			if at := part.At.slice(r.offset, end); n.Text == nil {
 				n.At = at
@@ -223,7 +291,7 @@ func (r *flowReader) scalar() (n Node, ok bool) {
 func scalarEnd(text string, from int, style Style, quote byte) (end int, done bool) {
 	for i := from; i < len(text); i++ {
 		switch c := text[i]; {
-		case style == Quoted && c == '\\' && quote == '"':
+		case style == Quoted && c == '\\' && quote == '"', style == Quoted && quote == '\'' && strings.HasPrefix(text[i:], "''"):
 			i++
 		case style == Quoted && c == quote,
 			style == Plain && (strings.IndexByte(",[]{}", c) >= 0 || c == ':' && (i+1 == len(text) || text[i+1] == ' ')):

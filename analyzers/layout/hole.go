@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -168,4 +169,27 @@ func (w *walker) mayBeEntry(t *Text) bool {
 	}
 	text, isText := w.defaultOf(hole).(string)
 	return hole.Kinds.May(values.String) && (!isText || strings.Contains(text, ":"))
+}
+
+// defaultText returns a form's text under the defaults, and the condition of that. An empty default is for the user to fill.
+func (w *walker) defaultText(form Form) (text string, when cond.Cond, known bool) {
+	var all strings.Builder
+	when = form.When
+	for _, part := range form.Parts {
+		if all.WriteString(part.Text); part.Value == nil {
+			continue
+		}
+		if part.Value.Form == flow.Quote {
+			all.WriteString(part.Value.Name + "x" + part.Value.Name)
+			when = w.conds.And(when, w.flow.IsNil(part.Value.Args[0]).Not())
+			continue
+		}
+		value := w.defaultOf(part.Value)
+		if value == nil || value == "" || !values.KindOf(value).Is(values.Scalar) || part.Templated {
+			return "", cond.False, false
+		}
+		fmt.Fprint(&all, value)
+		when = w.conds.And(when, w.flow.Unchanged(part.Value))
+	}
+	return all.String(), when, true
 }

@@ -144,11 +144,17 @@ func (n *Node) Path() []string {
 	return path
 }
 
+// maxSiblings bounds the entries before a node that OpenBefore looks through.
+const maxSiblings = 1000
+
 // OpenBefore returns the entries beside and below n that were open when an action began, outermost first.
 func (n *Node) OpenBefore(action *Trail) []*Node {
 	var last *Node
+	left := maxSiblings
 	for sibling := n.Parent.first; sibling != n && !sibling.At.Trail.within(action); sibling = sibling.next {
-		last = sibling
+		if last, left = sibling, left-1; left < 0 {
+			return nil
+		}
 	}
 	var open []*Node
 	for ; last != nil && (last.Kind == Key || last.Kind == Item); last = last.last {

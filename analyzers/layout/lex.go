@@ -45,11 +45,7 @@ func (w *walker) read(s *state, text string, at Origin) int {
 	case inFlow:
 		return w.readFlow(s, text, at)
 	case inProperty:
-		if end := strings.IndexByte(text, ' '); end >= 0 {
-			s.mode = beforeValue
-			return end
-		}
-		return len(text)
+		return w.readProperty(s, text, at)
 	case inHeader:
 		return w.readHeader(s, text, at)
 	}
@@ -77,12 +73,15 @@ func (w *walker) readIndentation(s *state, text string, at Origin) int {
 		return len(text)
 	}
 	if text[0] == '\t' {
-		s.tab = !s.dashed
+		s.tab = true
 		return 1
 	}
-	if s.tab && text[0] != '#' && !s.lost && (s.top == nil || s.top.status != continued && s.top.status != loose) {
+	if s.tab && text[0] != '#' && !s.lost && (s.top == nil || s.column <= s.top.column || s.top.status != continued && s.top.status != loose) {
 		w.malformed(s, at, "a tab indents this line, and YAML allows only spaces there")
 		return len(text)
+	}
+	if s.top == nil && !s.commented && s.column > 0 && text[0] != '#' {
+		s.trimmed, s.column = s.column, 0
 	}
 	s.head = true
 	return w.begin(s, text, at)
@@ -120,15 +119,10 @@ func (w *walker) begin(s *state, text string, at Origin) int {
 		s.mode, s.head, s.margin = inHeader, false, -1
 		return 1
 	case '&', '!':
-		w.anchors = true
-		if s.head {
-			w.lose(s, s.column-1)
-		} else {
-			s.mode = inProperty
-		}
+		w.beginProperty(s, text, at)
 		return 1
 	case '?', '%':
-		if s.head && (len(text) == 1 || text[1] == ' ' || c == '%' && s.column == 0) {
+		if s.head && (c == '?' && (len(text) == 1 || text[1] == ' ') || strings.HasPrefix(text, "%YAML") || strings.HasPrefix(text, "%TAG")) {
 			w.lose(s, s.column-1)
 			return 1
 		}
@@ -149,8 +143,8 @@ func cannotStartScalar(text string, head bool) bool {
 		return true
 	case '*':
 		return len(text) > 1 && strings.ContainsRune(" ./*", rune(text[1]))
-	case '-':
-		return !head && strings.HasPrefix(text, "- ")
+	case '-', '?':
+		return !head && len(text) > 1 && text[1] == ' '
 	}
 	return false
 }
@@ -287,12 +281,15 @@ func (w *walker) endLine(s *state) {
 		}
 	case afterValue:
 		w.endValue(s)
+	case inProperty:
+		w.endProperty(s)
 	case inHeader:
 		w.add(s, s.top.entry, Node{Kind: Scalar, Style: Block, At: s.from})
 		w.setStatus(s, closed, s.from)
 		s.block = true
 	}
 	kept := shape{mode: skipping, block: s.block, lost: s.lost, resume: s.resume, muted: s.muted, ragged: s.ragged, raggedColumn: s.raggedColumn}
+	kept.commented = s.top == nil && (s.commented || s.mode == inComment)
 	if s.block {
 		kept.margin = s.margin
 	}

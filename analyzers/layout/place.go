@@ -160,6 +160,13 @@ func (w *walker) classifyDeeper(f *Fault, top *frame, want form) {
 
 // failLine records a fault in the indentation of a line. A trim marker that took the indentation away is its cause.
 func (w *walker) failLine(s *state, top *frame, f Fault) {
+	if top.parent != nil && top.parent.form == document {
+		if doc := top.parent.entry.any(); doc != nil && doc.Column > 0 && doc.Column == f.Column && doc.first == doc.last {
+			const detail = "Helm trims the first line of a document, and the lines that are indented like it then do not fit"
+			w.fail(s, 0, Fault{Cause: Malformed, At: doc.At, Other: f.At, Want: -1, Detail: detail})
+			return
+		}
+	}
 	if f.Cause != EmptyAmongEntries {
 		if f.Cut = f.At.LostIndentation(f.Column); f.Cut != nil {
 			f.Cause = Glued
@@ -205,13 +212,40 @@ func (w *walker) key(s *state) {
 			w.note(s, blank, Fault{Cause: Malformed, At: s.from, Other: s.from, Want: -1, Detail: hole.String() + " is empty, which leaves this entry with no key"})
 		}
 	}
+	isPlain := constant && s.mode == inHead && !s.tagged
 	if n.Key == "apiVersion" || n.Key == "kind" {
 		w.separate(s, n.Key)
+	} else if isPlain && w.refusesKey(s, n.Key) {
+		return
 	}
 	if f := w.open(s, mapping, nil); f != nil {
-		w.enter(s, f, n, pending)
-		s.mode, s.head, s.token, s.last, s.quote, s.start, s.column = beforeValue, false, nil, 0, 0, 0, 0
+		if w.enter(s, f, n, pending); isPlain && n.Key == "<<" {
+			w.eachEntry(f.entry, s.when, func(key *Node, _ cond.Cond) { w.merges = append(w.merges, key) })
+		}
+		s.mode, s.head, s.tagged, s.token, s.last, s.quote, s.start, s.column = beforeValue, false, false, nil, 0, 0, 0, 0
 	}
+}
+
+// refusesKey reports, as a fault, a plain key that Helm cannot take.
+func (w *walker) refusesKey(s *state, key string) bool {
+	switch {
+	case key == "" && s.isSure():
+		w.malformed(s, s.from.slice(0, 1), "no key comes before this colon")
+	case (key == "~" || key == "null" || key == "Null" || key == "NULL") && s.isSure():
+		w.malformed(s, s.from, "the key "+key+" is read as null, which JSON cannot hold: put it in quotes")
+	case strings.HasPrefix(key, "*") && s.isSure():
+		return w.danglingAlias(s)
+	case s.start == 0 && strings.HasPrefix(key, "---"):
+		w.textOnMarker(s, s.from)
+	default:
+		return false
+	}
+	return true
+}
+
+// isSure reports whether the token is YAML, and cannot be more of some text above it that is not known.
+func (s *state) isSure() bool {
+	return !s.lost && (!s.head || s.top == nil || s.start <= s.top.column || s.top.status == pending || s.top.status == closed)
 }
 
 // item reads the dash of a list item.

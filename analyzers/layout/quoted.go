@@ -20,6 +20,9 @@ func (w *walker) readQuoted(s *state, text string, at Origin) int {
 			if !strings.ContainsRune("0abtnvfre \t\"'/\\N_LPxuU", rune(c)) {
 				w.malformed(s, at.slice(max(i-1, 0), i+1), `\`+text[i:i+1]+" is not an escape that YAML knows in double quotes")
 				return len(text)
+			} else if lacksDigits(text[i:]) {
+				w.malformed(s, at.slice(max(i-1, 0), i+1), `\`+text[i:i+1]+" starts a number in hexadecimal in double quotes, and none follows")
+				return len(text)
 			}
 		case s.last == ' ' && c != s.quote && c != '\\':
 			s.last = 0
@@ -38,6 +41,12 @@ func (w *walker) readQuoted(s *state, text string, at Origin) int {
 	return len(text)
 }
 
+// lacksDigits reports whether an escape, given from its letter on, has something else where it needs hexadecimal digits.
+func lacksDigits(escape string) bool {
+	kind := strings.IndexByte("xuU", escape[0])
+	return kind >= 0 && strings.Trim(escape[1:min(len(escape), 1+2<<kind)], "0123456789abcdefABCDEF") != ""
+}
+
 func (w *walker) unclosed(s *state) {
 	what := "this quote is never closed"
 	if s.mode == inFlow {
@@ -51,6 +60,8 @@ func (w *walker) readTail(s *state, text string, at Origin) int {
 	switch c := text[0]; {
 	case s.mode == afterQuotes && c == '\'' && s.last == '\'':
 		s.mode, s.last = inQuotes, 0
+	case s.last == ':' && c == ' ' && s.mode == afterValue && s.style == Plain:
+		w.unusualKey(s)
 	case s.last == ':' && c == ' ':
 		w.key(s)
 		return 0
@@ -72,7 +83,9 @@ func (w *walker) readTail(s *state, text string, at Origin) int {
 // junk handles text after a token that must end its line.
 func (w *walker) junk(s *state, text string, at Origin) {
 	switch {
-	case s.lost || s.mode == afterMarker || s.token != nil && s.token.hole != nil && s.token.hole.Kinds.May(values.Nil):
+	case s.mode == afterMarker:
+		w.textOnMarker(s, at)
+	case s.lost || s.token != nil && s.token.hole != nil && s.token.hole.Kinds.May(values.Nil):
 		w.lose(s, s.top.columnOrZero()) // quote prints nothing for nil
 	case s.folds:
 		w.unclosed(s)

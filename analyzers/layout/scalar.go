@@ -3,7 +3,6 @@ package layout
 import (
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 )
 
@@ -60,12 +59,14 @@ func (w *walker) scalar(s *state, style Style) {
 	}
 	n := Node{Kind: Scalar, Style: style, Text: s.token, At: s.from}
 	status := closed
-	switch literal, _ := s.token.Literal(); {
+	switch literal, isWhole := s.token.Literal(); {
 	case style == Plain && strings.HasPrefix(literal, "*"):
-		if n.Kind = Opaque; !w.anchors && w.manifest.Unknown == cond.False {
-			w.malformed(s, s.from, "a scalar that starts with * is an alias, and there is no anchor before it")
+		if n.Kind = Opaque; w.danglingAlias(s) {
 			return
 		}
+	case style == Plain && isWhole && !s.tagged && refusedWord(literal) != "":
+		w.malformed(s, s.from, refusedWord(literal))
+		return
 	case unsure && (s.head && w.mayBeEntry(s.token) || w.mayBeBlank(s.token)):
 		status = vague
 	case style == Plain:
@@ -73,12 +74,29 @@ func (w *walker) scalar(s *state, style Style) {
 	case style == EmptyMap || style == EmptyList || style == Encoded && s.head && !s.dashed:
 		status = emptied
 	}
+	if s.tagged && n.Style != EmptyMap && n.Style != EmptyList {
+		n.Kind = Opaque
+	}
 	w.add(s, s.top.entry, n)
 	if (s.head && !s.dashed || status == emptied) && s.top.status != loose {
 		w.setStatus(s, status, s.from)
 	} else if s.top.status != loose {
 		w.setStatus(s, status, s.top.at)
 	}
+}
+
+// refusedWord says why a whole plain scalar is no value to Helm, if it is not.
+func refusedWord(text string) string {
+	if text == "" || text[0] > '?' {
+		return ""
+	}
+	switch text = strings.TrimRight(text, " "); text {
+	case "-", "?":
+		return "a lone " + text + " needs quotes"
+	case ".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF", "-.inf", "-.Inf", "-.INF", ".nan", ".NaN", ".NAN":
+		return text + " is read as a number that JSON cannot hold"
+	}
+	return ""
 }
 
 // opaque reads a line of unknown text, which may be any YAML.
@@ -94,7 +112,7 @@ func (w *walker) opaque(s *state) {
 		top = top.parent
 	}
 	n := Node{Kind: Opaque, Text: s.token}
-	w.anchors = true
+	w.anyAnchor = true
 	switch {
 	case top.column == s.start:
 		if top.status == pending {

@@ -53,6 +53,12 @@ type shape struct {
 	// block is set inside a block scalar, whose text starts in the column margin, or -1 until that is seen.
 	block  bool
 	margin int
+	// tagged is set once the token has a tag, which decides its type.
+	tagged bool
+	// commented is set when a comment comes before the first content of a document.
+	commented bool
+	// trimmed is the indentation of a document's first line, which Helm takes off.
+	trimmed int
 	// eating is set while trim drops white space.
 	eating bool
 	// lost is set after a fault or unknown text. See walker.fail.

@@ -34,8 +34,11 @@ type walker struct {
 	indent int
 	// again counts the second iterations that the walk is inside.
 	again int
-	// anchors is set once the manifest may have printed a YAML anchor.
-	anchors bool
+	// anchors holds the YAML anchors that the manifest has printed, and anyAnchor is set once it may have printed others.
+	anchors   map[string]bool
+	anyAnchor bool
+	// merges holds the << keys of the manifest.
+	merges []*Node
 	// step numbers the pieces of output. States that read one piece share the nodes that it makes.
 	step, steps int
 	// conditions is the size of the table when the manifest began, and spent is set when a budget has run out.
@@ -50,13 +53,15 @@ type walker struct {
 
 func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 	defer flow.NameFileOnPanic(frame.Template)
-	w.manifest, w.steps, w.anchors = &Manifest{Frame: frame}, 0, false
+	w.manifest, w.steps = &Manifest{Frame: frame}, 0
+	w.anchors, w.anyAnchor, w.merges = nil, false, nil
 	w.conditions, w.spent = w.conds.Len(), false
 	states := w.walk([]state{{when: frame.Enabled}}, frame.Output, true)
 	w.step++
 	for i := range states {
 		w.endDocument(&states[i])
 	}
+	w.checkMerges()
 	return w.manifest
 }
 
