@@ -107,6 +107,15 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestVariablesInScope(t *testing.T) {
+	if tree := syntax.Parse(strings.Repeat("{{ $a := 1 }}", 20_000)); tree.Root != nil || !tree.Problems[0].Refused {
+		t.Errorf("in one scope: %+v", tree.Problems)
+	}
+	if tree := syntax.Parse(strings.Repeat("{{ if $a := 1 }}{{ $b := $a }}{{ end }}", 20_000)); tree.Root == nil {
+		t.Errorf("each in a block of its own: %+v", tree.Problems)
+	}
+}
+
 const everyNode = `a  {{- $x := .b.c | f ( g $.d.e nil | ) -1.5 -}}  é {{/* }} */}}` +
 	`{{ if (f "}}").p.q }}{{ else if true }}{{ template "t" $x }}{{ end }}{{ range . }}{{ break }}{{ end }}`
 

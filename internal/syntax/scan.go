@@ -15,6 +15,8 @@ const (
 	MaxElseIfs = 2000
 	// maxNames limits the fields and variables in one action, which the rules compare with each other.
 	maxNames = 1000
+	// maxLookups limits the variables in scope, summed over each use of one. The parser looks through them all each time.
+	maxLookups = 100_000_000
 )
 
 const spaces = " \t\r\n"
@@ -25,9 +27,18 @@ type scanner struct {
 	actions []Action
 	// dashes are the offsets of the dashes inside field names.
 	dashes []int
-	// elseIfs holds, for each open block, its else-if arms so far plus those of the blocks around it.
-	elseIfs []int
-	failure *Problem
+	blocks []block
+	// variables counts the declarations in scope, and lookups sums that over the uses so far.
+	variables, lookups int
+	failure            *Problem
+}
+
+// block is an open block.
+type block struct {
+	// elseIfs counts its else-if arms so far, plus those of the blocks around it.
+	elseIfs int
+	// variables counts the declarations in scope outside it.
+	variables int
 }
 
 func scan(text string) *scanner {
@@ -37,12 +48,13 @@ func scan(text string) *scanner {
 		if i < 0 {
 			break
 		}
+		variables := s.variables
 		a, closed := s.action(at + i)
 		s.actions = append(s.actions, a)
 		if !closed {
 			break
 		}
-		s.nest(a)
+		s.nest(a, variables)
 		at = a.End
 	}
 	return s
@@ -109,6 +121,12 @@ func (s *scanner) code(from int) (end int, closed bool) {
 				at = s.field(at + 1)
 				continue
 			}
+			if s.lookups += s.variables; s.lookups > maxLookups {
+				s.refuse(Range{at, at + 1}, fmt.Sprintf("%d variables are in scope here, and are used more often than chartlint's limit allows", s.variables))
+				return at, false
+			}
+		case ':':
+			s.variables++
 		case '(':
 			if depth++; depth > MaxNesting {
 				s.refuse(Range{at, at + 1}, fmt.Sprintf("parentheses are nested more than %d deep, which is chartlint's limit", MaxNesting))
@@ -145,22 +163,22 @@ func (s *scanner) field(from int) int {
 	return at
 }
 
-// nest follows the depth of blocks, to refuse a text that goes past the limits.
-func (s *scanner) nest(a Action) {
-	top := len(s.elseIfs) - 1
+// nest follows the depth of blocks, to refuse a text that goes past the limits. variables is their count before the action.
+func (s *scanner) nest(a Action, variables int) {
+	top := len(s.blocks) - 1
 	switch word := keyword(s.text, a); {
 	case opensBlock(word):
 		outer := 0
 		if top >= 0 {
-			outer = s.elseIfs[top]
+			outer = s.blocks[top].elseIfs
 		}
-		if s.elseIfs = append(s.elseIfs, outer); len(s.elseIfs) > MaxNesting {
+		if s.blocks = append(s.blocks, block{outer, variables}); len(s.blocks) > MaxNesting {
 			s.refuse(a.Range, fmt.Sprintf("blocks are nested more than %d deep, which is chartlint's limit", MaxNesting))
 		}
 	case word == "end" && top >= 0:
-		s.elseIfs = s.elseIfs[:top]
+		s.variables, s.blocks = s.blocks[top].variables, s.blocks[:top]
 	case word == "else" && top >= 0 && a.Inner.End-a.Inner.Start > len(word):
-		if s.elseIfs[top]++; s.elseIfs[top] > MaxElseIfs {
+		if s.blocks[top].elseIfs++; s.blocks[top].elseIfs > MaxElseIfs {
 			s.refuse(a.Range, fmt.Sprintf("more than %d else-if arms lead here, which is chartlint's limit", MaxElseIfs))
 		}
 	}
