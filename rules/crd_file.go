@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
@@ -16,9 +17,7 @@ var _ = register(&Rule{
 	Severity: finding.Error,
 	Summary:  "A file in `crds/` that is not YAML, or not a CustomResourceDefinition",
 	Doc: `Helm installs the files of ` + "`crds/`" + ` as they stand, so an action there is never run and breaks the YAML. Helm 4's lint
-also fails any other kind of object there, which is a warning.
-
-A large definition is generated, and only its first lines are read: see [the limits](limits.md).`,
+also fails any other kind of object there, which is a warning.`,
 	Wrong: `-- crds/widget.yaml --
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -36,7 +35,7 @@ metadata:
 	Check: checkCRDFiles,
 })
 
-// maxDecodedCRD is the size past which a document is cut off at its spec. Definitions run to megabytes.
+// maxDecodedCRD is the size past which a well-formed document is cut off at its spec. Definitions run to megabytes.
 const maxDecodedCRD = 4 << 10
 
 func checkCRDFiles(p *Pass) {
@@ -51,7 +50,7 @@ func checkCRDFile(p *Pass, file *source.File) {
 	start := 0
 	for document := range strings.SplitSeq(file.Text, "\n---") {
 		head := document
-		if len(document) > maxDecodedCRD {
+		if len(document) > maxDecodedCRD && kube.WellFormed(document) {
 			head, _, _ = strings.Cut(document, "\nspec:")
 		}
 		if f, ok := crdFault(file.Span(start, start+len(head))); ok && (f.Severity == 0 || p.Helm != 3) {
