@@ -85,6 +85,22 @@ func TestProseIsNoEvidence(t *testing.T) {
 	})
 }
 
+func TestExampleOwner(t *testing.T) {
+	const text = `env: {}
+##  env:
+##    A: b
+claims:
+  - name: a
+    class: null
+  # - name: b
+`
+	expect(t, Analyze(chartWith(text), nil), map[string]string{
+		"env[]":          "a string, documented, example=b",
+		"claims[].name":  "a string, declared, documented, default=a, example=b",
+		"claims[].class": "anything, declared, partial, default=<nil>",
+	})
+}
+
 func TestExamplePlace(t *testing.T) {
 	known := at(Analyze(chartWith(examples), nil), "resources.limits.cpu").Known[0]
 	if known.Key.Text() != "cpu" || known.Span.Text() != "100m" {

@@ -5,13 +5,13 @@ import "strings"
 // readList takes items that have no key as an example for a neighbouring list.
 func (g *gap) readList(lines []comment) {
 	var owner *heading
-	switch {
+	switch around := g.enclosingList(lines[0].indent); {
 	case g.introduced && g.after.awaits(List) && g.margin == g.column(g.after):
 		owner = g.after
+	case g.trailing && around != nil:
+		owner = around
 	case g.trailing && g.before.awaits(List) || g.isUnder(List, lines[0].indent):
 		owner = g.before
-	case g.trailing:
-		owner = g.enclosingList(lines[0].indent)
 	}
 	if owner == nil {
 		return
@@ -70,7 +70,7 @@ func (g *gap) namesake(e *entry, indent int) *heading {
 	if g.after != nil && g.after.name == name && (g.introduced || !g.isUnder(Map, indent)) {
 		return g.after
 	}
-	if g.before.name == name && indent <= g.column(g.before) {
+	if g.before.name == name && (indent <= g.column(g.before) || g.isUnder(Map, indent) && KindOf(e.Value).Is(Collection)) {
 		return g.before
 	}
 	// The example may start at a section above the key that it is for.
