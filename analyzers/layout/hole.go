@@ -144,8 +144,8 @@ func (w *walker) isWord(t *Text) bool {
 	return t != nil && t.hole != nil && t.before == nil && !t.hole.Kinds.May(values.String|values.Nil)
 }
 
-// mayBeBlank reports whether text that is all holes may print as nothing.
-func (w *walker) mayBeBlank(t *Text) bool {
+// mayBeBlank reports whether text that is all holes may print as nothing under a condition.
+func (w *walker) mayBeBlank(t *Text, when cond.Cond) bool {
 	for ; t != nil && t.other == nil; t = t.before {
 		if t.hole == nil {
 			continue
@@ -154,7 +154,8 @@ func (w *walker) mayBeBlank(t *Text) bool {
 			return false
 		} else if !v.Kinds.May(values.String|values.Nil) || v.Form == flow.Builtin {
 			return false
-		} else if shows := w.flow.Shows(v); w.conds.Cost(shows) == cond.Free && w.conds.Cost(shows.Not()) > cond.Free && !v.Has(flow.Braces) {
+		} else if shows := w.flow.Shows(v); !v.Has(flow.Braces) &&
+			(w.conds.Cost(shows) == cond.Free && w.conds.Cost(shows.Not()) > cond.Free || w.conds.And(when, shows.Not()) == cond.False) {
 			return false
 		}
 	}

@@ -67,7 +67,7 @@ func (w *walker) scalar(s *state, style Style) {
 	case style == Plain && isWhole && !s.tagged && refusedWord(literal) != "":
 		w.malformed(s, s.from, refusedWord(literal))
 		return
-	case unsure && (s.head && w.mayBeEntry(s.token) || w.mayBeBlank(s.token)):
+	case unsure && (s.head && w.mayBeEntry(s.token) || w.mayBeBlank(s.token, s.when)):
 		status = vague
 	case style == Plain:
 		status = continued
