@@ -20,7 +20,8 @@ var _ = register(&Rule{
 	Severity: finding.Warning,
 	Summary:  "Output that differs on every render",
 	Doc: "`now`" + `, the ` + "`rand`" + ` and ` + "`gen`" + ` families, ` + "`uuidv4`" + ` and salted hashes give a new result each time. Every upgrade then
-replaces the password or the certificate, and a GitOps tool never sees the release as in sync.
+replaces the password or the certificate, and a GitOps tool never sees the release as in sync. A salted hash still
+fits its password, so it gets only an info.
 
 The rule is quiet on a fallback that is used only when ` + "`lookup`" + ` finds nothing, on hooks and tests, and on a
 pod annotation behind a switch of its own, with which the user asks for a restart.`,
@@ -112,9 +113,12 @@ func (s *randomSearch) report(call *flow.Value, trail *layout.Trail, when cond.C
 	if f.Span = call.Site.Span(); !s.owns(f.Span) {
 		f.Span = printer
 	}
-	f.Message = fmt.Sprintf("%s gives a new result on every render, so each upgrade changes the %s", call.Name, cmp.Or(s.at.Resource.Kind, "object"))
+	f.Message = fmt.Sprintf("%s gives a new result on every render, so this %s is never the same twice", call.Name, cmp.Or(s.at.Resource.Kind, "object"))
 	if f.Help = "take it from the values, or keep the installed one with lookup"; !s.at.Resource.Is("Secret") {
 		f.Help = "print something that follows from the values, such as a checksum"
+	}
+	if call.Name == "htpasswd" || call.Name == "bcrypt" {
+		f.Severity = finding.Info // only the salt differs, and the password still fits
 	}
 	if !printer.Contains(f.Span) {
 		f.relate(printer, "it is printed here")
