@@ -30,7 +30,9 @@ func BenchmarkLoad(b *testing.B) {
 		for _, path := range paths {
 			c, err := loader.Load(path)
 			charttest.Must(b, err)
-			c.Namespace()
+			for _, t := range c.TemplatesInOrder() {
+				t.Tree()
+			}
 		}
 	}
 }
