@@ -47,7 +47,7 @@ func renderOne(c *helmchart.Chart, setting map[string]any) rendering {
 	files, err := engine.Render(c, chartutil.Values{"Values": setting})
 	text := []byte(files["demo/templates/widget.yaml"])
 	if err == nil {
-		err = kube.Decode(text)
+		err = (*kube.Schemas)(nil).Decode(text)
 	}
 	if err != nil {
 		return rendering{err: fmt.Errorf("under %v: %w", setting, err)}

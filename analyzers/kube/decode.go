@@ -15,9 +15,6 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// Decode is Schemas.Decode for the built-in kinds.
-func Decode(doc []byte) error { return (*Schemas)(nil).Decode(doc) }
-
 // Decode reads one rendered document as strictly as the API server does. The
 // error is of type Faults when the document is a YAML mapping and the object is
 // refused; any other error is the parser's. An empty document is fine.

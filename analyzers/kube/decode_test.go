@@ -38,7 +38,7 @@ func TestDecode(t *testing.T) {
 
 func TestDecodeTellsSyntaxFromFaults(t *testing.T) {
 	for _, doc := range []string{"a: b: c", "just text", "- a"} {
-		err := Decode([]byte(doc))
+		err := (*Schemas)(nil).Decode([]byte(doc))
 		if _, refused := errors.AsType[Faults](err); err == nil || refused {
 			t.Errorf("%q: got %v, want the parser's error", doc, err)
 		}

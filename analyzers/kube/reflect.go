@@ -32,7 +32,6 @@ func describe(goType reflect.Type) *Type {
 	t := &Type{Shape: shapeOf(goType)}
 	if goType.PkgPath() != "" {
 		t.Name = goType.Name()
-		t.Enum = goType.Kind() == reflect.String
 	}
 	switch t.Shape {
 	case Object:

@@ -117,7 +117,7 @@ func typeOfSchema(schema map[string]outline) *Type {
 		if schema["format"].scalar() == "byte" {
 			return &Type{Shape: Bytes}
 		}
-		return &Type{Shape: String, Enum: schema["enum"] != ""}
+		return &Type{Shape: String}
 	case "integer":
 		return &Type{Shape: Integer}
 	case "number":

@@ -54,9 +54,6 @@ func TestBuiltinKinds(t *testing.T) {
 	if env := typeAt(pod, "spec.containers.[].env.[]"); env.Name != "EnvVar" || !slices.Equal(env.Fields(), []string{"name", "value", "valueFrom"}) {
 		t.Errorf("env is %s with %v", env.Name, env.Fields())
 	}
-	if !typeAt(pod, "spec.restartPolicy").Enum || typeAt(pod, "spec.nodeName").Enum {
-		t.Error("Enum must be set for named strings only")
-	}
 	secret, _ := s.Lookup("v1", "Secret")
 	checkShapes(t, secret, map[string]Shape{"data.a": Bytes, "stringData.a": String})
 }

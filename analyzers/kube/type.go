@@ -42,8 +42,6 @@ type Type struct {
 	// Name is the Go type's name, such as Container, or a custom kind. It is
 	// empty for unnamed types, and inside a custom kind but for its ObjectMeta.
 	Name string
-	// Enum is set for a string from a fixed set: a named Go type, or an enum in a schema.
-	Enum bool
 	// Open is set for an Object that takes any field besides those it names.
 	Open bool
 
