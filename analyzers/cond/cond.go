@@ -202,12 +202,19 @@ func (t *Table) find(at level, low, high Cond) *uint32 {
 }
 
 func (t *Table) grow() {
-	t.slots = make([]uint32, 2*len(t.slots))
-	t.memos = make([]memo, len(t.slots)/4)
+	t.slots = written[uint32](2 * len(t.slots))
+	t.memos = written[memo](len(t.slots) / 4)
 	t.nodes = slices.Grow(t.nodes, len(t.slots)/2+1-len(t.nodes))
 	for id, n := range t.nodes[1:] {
 		*t.find(n.level, n.low, n.high) = uint32(id + 1)
 	}
+}
+
+// written returns zeros whose pages have been written to. A fresh page that is read first costs two faults.
+func written[T uint32 | memo](length int) []T {
+	zeros := make([]T, length)
+	clear(zeros)
+	return zeros
 }
 
 func mix(at level, a, b Cond) uint32 {

@@ -73,7 +73,7 @@ func (t *Table) Len() int { return len(t.nodes) }
 // Exceeds reports whether the diagram of c has more than limit nodes.
 func (t *Table) Exceeds(c Cond, limit int) bool {
 	if len(t.seen) < len(t.nodes) {
-		t.seen = make([]uint32, cap(t.nodes))
+		t.seen = written[uint32](cap(t.nodes))
 	}
 	t.visit++
 	return t.count(c>>1, limit) < 0
