@@ -32,7 +32,8 @@ kind: CustomResourceDefinition
 metadata:
   name: widgets.example.com
 `,
-	Check: checkCRDFiles,
+	FilesOnly: true,
+	Check:     checkCRDFiles,
 })
 
 // maxDecodedCRD is the size past which a well-formed document is cut off at its spec. Definitions run to megabytes.

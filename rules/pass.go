@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"sync"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
@@ -59,16 +61,27 @@ type report struct {
 
 // Run checks the facts with each of the rules.
 func Run(rules []*Rule, facts *Facts, options Options) []finding.Finding {
+	aside := sync.OnceValue(func() []finding.Finding { return check(rules, true, &Facts{Chart: facts.Chart}, options) })
+	go func() {
+		defer func() { _ = recover() }() // the same panic reaches the call below
+		aside()
+	}()
+	findings := check(rules, false, facts, options)
+	return oneForEachCause(append(findings, aside()...))
+}
+
+// check runs the rules that are FilesOnly, or those that are not.
+func check(rules []*Rule, filesOnly bool, facts *Facts, options Options) []finding.Finding {
 	pass := &Pass{Facts: facts, Options: options, reported: map[reportKey]report{}}
 	for _, pass.rule = range rules {
-		if pass.rule.Check != nil {
+		if pass.rule.Check != nil && pass.rule.FilesOnly == filesOnly {
 			pass.rule.Check(pass)
 		}
 	}
-	if options.Claims {
+	if options.Claims && !filesOnly {
 		pass.makeClaims()
 	}
-	return oneForEachCause(pass.findings)
+	return pass.findings
 }
 
 // Report records a finding of the running rule that does not depend on a path.

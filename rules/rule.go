@@ -38,6 +38,8 @@ type Rule struct {
 	// Check judges one chart. It is nil for a rule that can speak only after
 	// the others have, or after every chart has been seen.
 	Check func(*Pass)
+	// FilesOnly marks a Check that reads no fact but the Chart, and so can run beside the others.
+	FilesOnly bool
 	// Across is set for a rule that compares charts with each other.
 	Across *Across
 }

@@ -25,7 +25,8 @@ Helm has is reported unless ` + "`--helm`" + ` names that version.`,
 	Right: `-- templates/NOTES.txt --
 {{ toYaml .Values }}
 `,
-	Check: checkUnknownFunction,
+	FilesOnly: true,
+	Check:     checkUnknownFunction,
 })
 
 func checkUnknownFunction(p *Pass) {

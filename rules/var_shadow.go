@@ -30,7 +30,8 @@ changes the render and so is unsafe, writes ` + "`=`.",
 {{ if .Release.IsUpgrade }}{{ $verb = "Upgraded" }}{{ end }}
 {{ $verb }} {{ .Release.Name }}
 `,
-	Check: checkVarShadow,
+	FilesOnly: true,
+	Check:     checkVarShadow,
 })
 
 func checkVarShadow(p *Pass) {
