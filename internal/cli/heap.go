@@ -23,3 +23,10 @@ func paceCollector() (ballast []byte) {
 	debug.SetGCPercent(gcPercent)
 	return ballast
 }
+
+// paceForOneChart doubles the room between collections. With one chart no facts die before the run ends.
+func paceForOneChart() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(2 * gcPercent)
+	}
+}

@@ -38,6 +38,9 @@ func (f *flags) run(cmd *cobra.Command, paths []string) error {
 		paths = []string{"."}
 	}
 	charts, errs := chart.Find(paths)
+	if len(charts) == 1 {
+		paceForOneChart()
+	}
 	result, patch := f.lint(cmd, charts, dir)
 	result.Errors = append(errs, result.Errors...)
 
