@@ -37,7 +37,27 @@ func (d *Domain) Key(v *Value, key string) *Value {
 	case value.Form == Unknown, value.Form == Ref && has == d.pathPresent(value.Node):
 		return value
 	}
-	return d.choose(has, value, d.missing(v, key))
+	return d.orAbsent(v, has, value, d.missing(v, key))
+}
+
+// orAbsent returns value where a map has the key, and absent elsewhere. Nothing shows that a map
+// of unknown keys ever lacks one, so what it gives then is an empty value of no known kind.
+func (d *Domain) orAbsent(v *Value, has cond.Cond, value, absent *Value) *Value {
+	if has == cond.True || has == cond.False {
+		return d.choose(has, value, absent)
+	}
+	open := cond.False
+	for _, part := range d.Spreads(v.current()) {
+		if part.Value.Form == Unknown && !part.Value.FromLookup() {
+			open = d.Conds.Or(open, part.When)
+		}
+	}
+	if open != cond.False {
+		empty := d.result("", values.Any, absent)
+		empty.truth = cond.False + 1
+		absent = d.choose(open, empty, absent)
+	}
+	return d.choose(has, value, absent)
 }
 
 // missing returns the nil that reading an absent key gives. It remembers the map and the key.

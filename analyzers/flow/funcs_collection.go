@@ -134,7 +134,7 @@ func (e *interp) get(call *Call) *Value {
 		}
 		value, has := e.lookup(base, name)
 		e.touchAll(value)
-		return e.choose(has, value, e.empty)
+		return e.orAbsent(base, has, value, e.empty)
 	})
 }
 
