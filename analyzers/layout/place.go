@@ -250,10 +250,27 @@ func (s *state) isSure() bool {
 
 // item reads the dash of a list item.
 func (w *walker) item(s *state) {
-	if f := w.open(s, sequence, nil); f != nil {
+	if s.isWrapped() {
+		w.add(s, s.top.entry, Node{Kind: Opaque, At: s.from})
+		s.mode = skipping
+	} else if f := w.open(s, sequence, nil); f != nil {
 		w.enter(s, f, Node{Kind: Item}, pending)
 		s.mode, s.dashed, s.token, s.last, s.column, s.start = starting, true, nil, 0, s.start+1, 0
 	}
+}
+
+// wrapWidth is the least length of a line that is taken to be wrapped for its length.
+const wrapWidth = 60
+
+// isWrapped reports whether a dash goes on with the long sentence above it, as in the descriptions of a generated definition.
+func (s *state) isWrapped() bool {
+	top, at := s.top, s.from
+	if top == nil || s.lost || s.dashed || top.form != mapping || top.status != continued || s.start <= top.column ||
+		at.Literal == nil || at.Literal != top.at.Literal || strings.Contains(at.restOfLine()+" ", ": ") {
+		return false
+	}
+	first := top.at.restOfLine()
+	return top.column+len(first) >= wrapWidth && len(strings.Fields(first)) > 2
 }
 
 func (w *walker) eachEntry(e entries, when cond.Cond, visit func(*Node, cond.Cond)) {
