@@ -86,6 +86,16 @@ func Removed(apiVersion, kind string) (minor int, replacement string, ok bool) {
 	return minor, replacement, true
 }
 
+// introduced returns the first minor version of Kubernetes that serves a kind at an API version, or 0 if that is not known.
+func introduced(apiVersion, kind string) (minor int) {
+	if goType, ok := builtins()[kindID{apiVersion, kind}]; ok {
+		if lifecycle, ok := reflect.New(goType).Interface().(interface{ APILifecycleIntroduced() (major, minor int) }); ok {
+			_, minor = lifecycle.APILifecycleIntroduced()
+		}
+	}
+	return minor
+}
+
 func groupOf(apiVersion string) string {
 	return apiVersion[:max(strings.IndexByte(apiVersion, '/'), 0)]
 }
