@@ -73,8 +73,8 @@ func (s *stray) isFallback(pipe *parse.PipeNode) bool {
 // isAlternative reports whether a block tests one of the keys and reads the other where that is
 // not set, or tests the stray one only to say that it has been renamed.
 func (s *stray) isAlternative(block *parse.BranchNode, read parse.Node) bool {
-	if !holdsNode(block.Pipe, read) {
-		return s.meant.Key != s.node.Key && s.readsMeant(block.Pipe) && holdsNode(block.ElseList, read)
+	if !holdsNode(block.Pipe, read) && (!asksFor(block.Pipe, s.node.Key) || !holdsNode(block.List, read)) {
+		return s.meant.Key != s.node.Key && (s.readsMeant(block.Pipe) || asksFor(block.Pipe, s.meant.Key)) && holdsNode(block.ElseList, read)
 	}
 	return s.isFallback(block.Pipe) || s.readsMeant(block.ElseList) || anyNode(block.List, func(n parse.Node) bool {
 		switch n := n.(type) {
@@ -84,6 +84,18 @@ func (s *stray) isAlternative(block *parse.BranchNode, read parse.Node) bool {
 			return strings.Contains(strings.ToLower(string(n.Text)), "deprecated")
 		}
 		return false
+	})
+}
+
+// asksFor reports whether a pipeline tests for a key with hasKey.
+func asksFor(pipe *parse.PipeNode, key string) bool {
+	return anyNode(pipe, func(n parse.Node) bool {
+		command, ok := n.(*parse.CommandNode)
+		if !ok || flow.FuncOf(command) != "hasKey" {
+			return false
+		}
+		text, ok := command.Args[len(command.Args)-1].(*parse.StringNode)
+		return ok && text.Text == key
 	})
 }
 
