@@ -45,7 +45,7 @@ func (g *gap) readKey(name string, lines []comment) {
 	if e == nil {
 		e = mentionOf([]string{name})
 	}
-	indent := lines[0].indent
+	indent := g.level(lines[0])
 	switch namesake := g.namesake(e, indent); {
 	case namesake != nil:
 		namesake.addExample(e)
@@ -62,6 +62,20 @@ func (g *gap) readKey(name string, lines []comment) {
 		}
 		g.addKey(e, indent)
 	}
+}
+
+// level returns the indent of a commented key. A space is taken to belong to the
+// hash, unless only the line with that space kept is level with an open key.
+func (g *gap) level(line comment) int {
+	level := line.indent
+	for h := g.before; h.parent != nil; h = h.parent {
+		if at := g.column(h); at == line.indent {
+			return at
+		} else if at == line.column-line.hashes {
+			level = at
+		}
+	}
+	return level
 }
 
 // namesake returns the declared key that an example spells out in full.
