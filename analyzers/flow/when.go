@@ -70,6 +70,8 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 		return "the cluster lacks " + about.api
 	case about.value == nil:
 		return "a test that is too large to follow holds"
+	case on && s.isWhole(atom):
+		return about.value.Args[1].Node.String() + " is given with --set"
 	case about.value.Has(Lookup):
 		return "lookup finds something in the cluster"
 	}
@@ -80,4 +82,10 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 		return "a test that cannot be tied to values goes that way"
 	}
 	return fmt.Sprintf("%s is %t", about.value, on)
+}
+
+// isWhole reports whether an atom says that a number of the values is an int64.
+func (s *solution) isWhole(atom cond.Atom) bool {
+	test := s.subject(atom).value
+	return test.Form == Unknown && test.Name == "kindIs" && test.Args[0].Const == "int64" && test.Args[1].Form == Ref
 }

@@ -32,3 +32,11 @@ func TestFailingReadIsNoCondition(t *testing.T) {
 		t.Errorf("reached when %q", when)
 	}
 }
+
+func TestWholeNumberComesFromSet(t *testing.T) {
+	w := walk(t, "port: 80", `{{ if not (kindIs "float64" .Values.port) }}HERE{{ end }}`)
+	route, _ := w.routeToProbe()
+	if when := w.Describe(route); when != "port is given with --set" {
+		t.Errorf("reached when %q", when)
+	}
+}
