@@ -54,8 +54,11 @@ func (p *Pass) wrongWidth(m *kube.Misfit) *layout.Trail {
 func checkListsAmongFields(p *Pass) {
 	for _, at := range p.Kube.Values {
 		n := at.Node
-		if !n.InMapping || !n.Value.Kinds.Is(values.List) || at.Type.Shape != kube.Object || at.Type.Open {
+		if !isListAmongFields(at) {
 			continue
+		}
+		if _, intruders := n.Interrupted(); intruders != nil {
+			continue // the width is right, and misplaced-block names the key that is in the way
 		}
 		if action := n.At.Trail.Beyond(n.Parent.At.Trail); action != nil && len(n.OpenBefore(action)) > 0 && !isPlaceholderFor(n.Value, n.Parent.Key) {
 			f := p.inOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
@@ -65,6 +68,10 @@ func checkListsAmongFields(p *Pass) {
 			p.reportFault(f)
 		}
 	}
+}
+
+func isListAmongFields(at kube.Placement) bool {
+	return at.Node.InMapping && at.Node.Value.Kinds.Is(values.List) && at.Type.Shape == kube.Object && !at.Type.Open
 }
 
 // isPlaceholderFor reports whether a value is named after the object that it extends, so that its [] stands for a map.

@@ -57,11 +57,7 @@ func checkMisplacedBlock(p *Pass) {
 	followed := map[source.Span]bool{}
 	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
 		if list, intruder := shape.Interrupted(); list != nil {
-			p.place(&f, intruder.At)
-			f.Message = fmt.Sprintf("%s comes between %s and its items", intruder.Key, list.Key)
-			f.relate(shape.At.Span(), "this item is cut off")
-			f.Help = "move it above " + list.Key
-			p.reportFault(f)
+			reportIntruder(p, f, list, intruder, shape.At)
 		} else if action := shape.Other.Trail.Beyond(shape.At.Trail); !followed[action.Span()] {
 			p.place(&f, shape.At)
 			f.Message = "this key follows a spliced list, so it attaches to the last item of that list"
@@ -70,6 +66,7 @@ func checkMisplacedBlock(p *Pass) {
 			followed[action.Span()] = p.reportFault(f)
 		}
 	})
+	checkInterruptedSplices(p)
 	for _, r := range p.Kube.Resources {
 		for _, path := range [][]string{{"metadata"}, {"spec", "template", "metadata"}} {
 			for _, metadata := range r.Node.Find(path...) {
@@ -78,6 +75,29 @@ func checkMisplacedBlock(p *Pass) {
 			}
 		}
 	}
+}
+
+// checkInterruptedSplices reports the keys that cut a spliced list off from the list that it goes on with.
+func checkInterruptedSplices(p *Pass) {
+	for _, at := range p.Kube.Values {
+		if !isListAmongFields(at) {
+			continue
+		}
+		list, intruders := at.Node.Interrupted()
+		for _, intruder := range intruders {
+			f := p.inOutput(at.Resource.Manifest, p.Flow.Conds.And(p.Kube.When(at), intruder.When), at.Node.When)
+			f.claim = finding.Claim{Stage: finding.StageYAML, Place: at.Node.At.Span()}
+			reportIntruder(p, f, list, intruder, at.Node.At)
+		}
+	}
+}
+
+func reportIntruder(p *Pass, f fault, list, intruder *layout.Node, item layout.Origin) {
+	p.place(&f, intruder.At)
+	f.Message = fmt.Sprintf("%s comes between %s and its items", intruder.Key, list.Key)
+	f.relate(item.Span(), "this item is cut off")
+	f.Help = "move it above " + list.Key
+	p.reportFault(f)
 }
 
 // checkSwapped reports entries of one key of the metadata that come from something named for the other.

@@ -103,12 +103,49 @@ func (f *Fault) Interrupted() (list, intruder *Node) {
 			if list == intruder {
 				break
 			}
-			if list.Kind == Key && (list.first == nil && list.next == intruder || list.first != nil && list.first.At == f.At) {
+			if list.Kind == Key && (list.first == nil && list.next == intruder || list.holds(f.At)) {
 				return list, intruder
 			}
 		}
 	}
 	return nil, nil
+}
+
+// Interrupted returns the key whose list a splice among keys goes on with on other paths, and the keys that come between the two.
+func (n *Node) Interrupted() (list *Node, intruders []*Node) {
+	for key := n.Parent.first; key != n; key = key.next {
+		switch {
+		case key.Kind != Key:
+		case key.holds(n.At):
+			list, intruders = key, nil
+		case list != nil:
+			intruders = append(intruders, key)
+		}
+	}
+	return list, intruders
+}
+
+// lastKey returns the last key of the value of a node, which may be nil, or nil if there is none.
+func (n *Node) lastKey() (last *Node) {
+	if n == nil {
+		return nil
+	}
+	for child := range n.Children() {
+		if child.Kind == Key {
+			last = child
+		}
+	}
+	return last
+}
+
+// holds reports whether a piece of output is, on some path, an entry of the node's value.
+func (n *Node) holds(at Origin) bool {
+	for child := range n.Children() {
+		if child.At == at {
+			return true
+		}
+	}
+	return false
 }
 
 // Emptier returns, for EmptyAmongEntries, the action that prints the empty value, or nil if it is literal.

@@ -123,6 +123,8 @@ func (w *walker) open(s *state, want form, v *flow.Value) *frame {
 	case top.column == column && want == sequence:
 		if f.Cause = ItemInMapping; inner != nil {
 			f.Other, f.Want = inner.at, inner.column
+		} else if top.status == spliced {
+			f.Key = top.parent.entry.any().lastKey()
 		}
 	case top.column == column:
 		f.Cause, f.Want = KeyInSequence, column+2
