@@ -27,6 +27,7 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 	}
 	at := Origin{Trail: w.trail}
 	unknown := each(func(s *state) { w.unknownYAML(s, whole, at) })
+	scalar := each(func(s *state) { w.encoded(s, whole, Encoded, at) })
 	kinds := v.Kinds
 	if v.Form == flow.Ref && v.Node.Default != nil && !kinds.Is(values.Collection) {
 		kinds = values.KindOf(v.Node.Default) | kinds&values.Nil
@@ -36,8 +37,11 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 		return w.branch(states, v.Cond, lineEnds,
 			func(states []state) []state { return w.toYAML(states, whole, v.Args[0], lineEnds) },
 			func(states []state) []state { return w.toYAML(states, whole, v.Args[1], lineEnds) })
+	case isBlankPlaceholder(v) && slices.ContainsFunc(states, func(s state) bool { return s.startsLine() }):
+		// At the start of a line toYaml is there for the map or list that replaces the "".
+		return w.branch(states, w.flow.Truth(v), lineEnds, unknown, scalar)
 	case !kinds.May(values.Collection):
-		return each(func(s *state) { w.encoded(s, whole, Encoded, at) })(states)
+		return scalar(states)
 	case !kinds.Is(values.Collection) && v.Form == flow.Ref:
 		// Nothing tells what the user supplies, but at the start of a line toYaml is there for a map or a list.
 		return w.branch(states, w.conds.And(w.flow.Truth(v), w.flow.IsKind(v, values.Collection)), lineEnds, each(func(s *state) {
@@ -65,6 +69,15 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 	}
 	return w.branch(states, w.flow.IsKind(v, kinds), lineEnds, known, unknown)
 }
+
+// isBlankPlaceholder reports whether a value is "" by default, and no evidence shows other text in its place.
+func isBlankPlaceholder(v *flow.Value) bool {
+	return v.Form == flow.Ref && v.Node.Default == "" && !v.Kinds.Is(values.Collection) && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool {
+		return values.Truth(k.Value) && values.KindOf(k.Value).May(values.Scalar)
+	})
+}
+
+func (s *state) startsLine() bool { return s.mode == starting && !s.dashed && !s.block }
 
 func (w *walker) unknownYAML(s *state, whole *flow.Value, at Origin) {
 	if s.mode != starting && s.mode != beforeValue || s.block {
