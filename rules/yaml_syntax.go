@@ -1,8 +1,12 @@
 package rules
 
 import (
+	"fmt"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -62,6 +66,9 @@ func checkYAMLSyntax(p *Pass) {
 			if action := shape.Emptier(); action != nil {
 				p.place(&f, layout.Origin{Trail: action})
 				f.Message, f.Help = "when it is empty this prints [], {} or null, which cannot stand beside other entries", "print it under with or if"
+				if p.isFilledScalar(shape.Value) {
+					f.Message, f.Help = fmt.Sprintf("toYaml prints %s as a scalar, which cannot stand beside other entries", shape.Value), "give it a key, or make the value a map or a list"
+				}
 			} else {
 				p.place(&f, shape.Other)
 				f.Message = "entries follow this empty list or mapping"
@@ -78,6 +85,15 @@ func checkYAMLSyntax(p *Pass) {
 			reportNonObject(p, m)
 		}
 	}
+}
+
+// isFilledScalar reports whether a value, which may be nil, is a scalar that is not empty by default.
+func (p *Pass) isFilledScalar(v *flow.Value) bool {
+	if v == nil {
+		return false
+	}
+	value, _ := p.Flow.Default(v)
+	return values.Truth(value) && values.KindOf(value).May(values.Scalar)
 }
 
 func reportNonObject(p *Pass, m *kube.Misfit) {
