@@ -14,9 +14,13 @@ import (
 type outline string
 
 // fields returns the entries of a mapping, or nil.
-func (o outline) fields() map[string]outline {
+func (o outline) fields() map[string]outline { return o.fieldsFrom(0) }
+
+// fieldsFrom is fields for a text that starts in a column, as that of an item does.
+func (o outline) fieldsFrom(column int) map[string]outline {
 	fields := map[string]outline{}
-	for _, entry := range o.entries(false) {
+	entries, _ := o.entries(column, false)
+	for _, entry := range entries {
 		line, _, _ := strings.Cut(entry, "\n")
 		colon := strings.Index(line+" ", ": ")
 		if colon < 0 || strings.HasPrefix(line, "<<") {
@@ -30,14 +34,15 @@ func (o outline) fields() map[string]outline {
 	return fields
 }
 
-// items returns the entries of a sequence.
-func (o outline) items() []outline {
-	var items []outline
-	for _, entry := range o.entries(true) {
+// items returns the fields of each entry of a sequence.
+func (o outline) items() []map[string]outline {
+	var items []map[string]outline
+	entries, column := o.entries(0, true)
+	for _, entry := range entries {
 		if !isItem(entry) {
 			return nil
 		}
-		items = append(items, outline(entry[1:]))
+		items = append(items, outline(entry[1:]).fieldsFrom(column+1))
 	}
 	return items
 }
@@ -55,13 +60,12 @@ func (o outline) isTrue() bool {
 	return word == "true" || word == "yes" || word == "on"
 }
 
-// entries cuts a collection before each line at its outermost indentation. In
-// a mapping, a dash there continues the entry above. An item is returned with
-// its column restored after the dash, so that its first key lines up with the rest.
-func (o outline) entries(ofSequence bool) []string {
-	text := o.block()
-	var starts []int
-	column, at := -1, 0
+// entries cuts a collection before each line at its outermost indentation, which it returns too.
+// The text starts in the column from. In a mapping, a dash at that indentation continues the entry above.
+func (o outline) entries(from int, ofSequence bool) (entries []string, column int) {
+	text, from := o.block(from)
+	column = -1
+	at, start := 0, 0
 	for line := range strings.Lines(text) {
 		if column >= 0 && len(line) > column && line[column] == ' ' {
 			at += len(line)
@@ -71,45 +75,38 @@ func (o outline) entries(ofSequence bool) []string {
 		if content != "" && content[0] != '\n' && content[0] != '#' {
 			indent := len(line) - len(content)
 			if column < 0 {
-				column = indent
-			}
-			if indent < column {
-				return nil
-			}
-			if ofSequence || !isItem(content) {
-				starts = append(starts, at+column)
+				column, start = from+indent, at+indent
+			} else if indent < column {
+				return nil, 0
+			} else if ofSequence || !isItem(content) {
+				entries, start = append(entries, text[start:at]), at+indent
 			}
 		}
-		at += len(line)
+		at, from = at+len(line), 0
 	}
-	entries := make([]string, len(starts))
-	end := len(text)
-	for i := len(starts) - 1; i >= 0; i-- {
-		entries[i], end = text[starts[i]:end], starts[i]-column
-		if ofSequence && isItem(entries[i]) {
-			entries[i] = "-" + strings.Repeat(" ", column+1) + entries[i][1:]
-		}
+	if column < 0 || !ofSequence && len(entries) == 0 && isItem(text[start:]) {
+		return nil, 0
 	}
-	return entries
+	return append(entries, text[start:]), column
 }
 
-// block returns the value in block style, without an anchor.
-func (o outline) block() string {
+// block returns the value in block style, without an anchor, and the column in which that starts.
+func (o outline) block(from int) (string, int) {
 	text := string(o)
 	switch first := o.scalar(); {
 	case first == "{}" || strings.HasPrefix(first, "*"):
-		return ""
+		return "", 0
 	case strings.HasPrefix(first, "&"):
 		_, rest, _ := strings.Cut(text, first)
-		return outline(strings.Repeat(" ", len(text)-len(rest)) + rest).block()
+		return outline(rest).block(from + len(text) - len(rest))
 	case strings.HasPrefix(first, "{") || strings.HasPrefix(first, "["):
 		// JSONToYAML takes any YAML, and writes block style.
 		if converted, err := yaml.JSONToYAML([]byte(text)); err == nil {
-			return string(converted)
+			return string(converted), 0
 		}
-		return ""
+		return "", 0
 	}
-	return text
+	return text, from
 }
 
 func isItem(text string) bool {

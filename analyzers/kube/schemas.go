@@ -78,8 +78,7 @@ func addDefinition(kinds map[kindID]func() *Type, document outline) {
 	}
 	spec := top["spec"].fields()
 	group, kind := spec["group"].scalar(), spec["names"].fields()["kind"].scalar()
-	for _, item := range spec["versions"].items() {
-		version := item.fields()
+	for _, version := range spec["versions"].items() {
 		id := kindID{group + "/" + version["name"].scalar(), kind}
 		if _, defined := kinds[id]; defined || version["schema"] == "" {
 			continue

@@ -156,7 +156,7 @@ func (s *skimmer) quoted(text string, quote byte) bool {
 	for {
 		for i := 0; i < len(text); i++ {
 			switch c := text[i]; {
-			case c == '\'' && c == quote && strings.HasPrefix(text[i:], "''"):
+			case quote == '\'' && strings.HasPrefix(text[i:], "''"):
 				i++
 			case c == quote:
 				rest := strings.TrimLeft(text[i+1:], " ")
