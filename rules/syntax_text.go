@@ -15,7 +15,7 @@ import (
 // checkCharacters reports the first character that a manifest prints and YAML refuses, even in a
 // comment. The text of a define is left alone, as its caller may encode it.
 func checkCharacters(p *Pass, t *chart.Template) {
-	if t.IsPartial() || t.IsNotes() {
+	if t.IsPartial() || t.IsNotes() || forbiddenCharacter(t.File.Text) < 0 {
 		return
 	}
 	found := false
@@ -32,24 +32,33 @@ func checkCharacters(p *Pass, t *chart.Template) {
 
 func reportCharacter(p *Pass, span source.Span) bool {
 	text := span.Text()
+	at := forbiddenCharacter(text)
+	if at < 0 {
+		return false
+	}
+	r, size := utf8.DecodeRuneInString(text[at:])
+	f := finding.Finding{Span: span.File.Span(span.Start+at, span.Start+at+size)}
+	f.Message, f.Help = fmt.Sprintf("YAML does not allow the character %U", r), "remove it, or write it as an escape in double quotes"
+	if r == utf8.RuneError {
+		f.Message, f.Help = fmt.Sprintf("the byte 0x%X is not UTF-8, so the output is not YAML", text[at]), "save the file as UTF-8"
+	}
+	p.Report(f)
+	return true
+}
+
+// forbiddenCharacter returns the offset of the first character that YAML does not allow, or -1.
+func forbiddenCharacter(text string) int {
 	for at := 0; at < len(text); at++ {
 		if ' ' <= text[at] && text[at] <= '~' {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if isYAMLCharacter(r) && (r != utf8.RuneError || size > 1) {
-			at += size - 1
-			continue
+		if !isYAMLCharacter(r) || r == utf8.RuneError && size == 1 {
+			return at
 		}
-		f := finding.Finding{Span: span.File.Span(span.Start+at, span.Start+at+size)}
-		f.Message, f.Help = fmt.Sprintf("YAML does not allow the character %U", r), "remove it, or write it as an escape in double quotes"
-		if r == utf8.RuneError {
-			f.Message, f.Help = fmt.Sprintf("the byte 0x%X is not UTF-8, so the output is not YAML", text[at]), "save the file as UTF-8"
-		}
-		p.Report(f)
-		return true
+		at += size - 1
 	}
-	return false
+	return -1
 }
 
 func isYAMLCharacter(r rune) bool {

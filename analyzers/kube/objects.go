@@ -21,6 +21,8 @@ type Facts struct {
 	schemas *Schemas
 	// sound remembers the values that were found to suit a type on every path.
 	sound map[soundKey]bool
+	// decoded remembers what YAML makes of a text with markup: a mapping of it under one key, or nil if it fails.
+	decoded map[string]map[string]any
 }
 
 // Resource is a document as one kind. A document whose kind or version differs by path is several.
@@ -50,7 +52,7 @@ type Placement struct {
 
 // Analyze finds the resources in a layout and checks them against their types.
 func Analyze(schemas *Schemas, f *flow.Facts, l *layout.Facts) *Facts {
-	k := &Facts{flow: f, schemas: schemas, sound: map[soundKey]bool{}}
+	k := &Facts{flow: f, schemas: schemas, sound: map[soundKey]bool{}, decoded: map[string]map[string]any{}}
 	for _, m := range l.Manifests {
 		for _, doc := range m.Documents {
 			k.identify(m, doc)

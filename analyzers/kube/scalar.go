@@ -187,9 +187,13 @@ func (k *Facts) misreads(m *Misfit, text string) bool {
 	m.Text = strings.TrimSpace(text)
 	value := values.Resolve(m.Text)
 	if m.Text != "" && (strings.ContainsRune("*&!%@`{[|>'\"-?,]}", rune(m.Text[0])) || strings.Contains(m.Text+" ", ": ")) {
-		decoded, err := values.Decode("k: " + m.Text)
-		table, _ := decoded.(map[string]any)
-		if value = table["k"]; err != nil {
+		table, seen := k.decoded[m.Text]
+		if !seen {
+			decoded, _ := values.Decode("k: " + m.Text)
+			table, _ = decoded.(map[string]any)
+			k.decoded[m.Text] = table
+		}
+		if value = table["k"]; table == nil {
 			// After a dash, or between brackets, the text may be entries of its own.
 			m.Got = 0
 			return m.Node.Parent.Kind == layout.Key && !m.Node.InFlow || m.Type.Shape == String
