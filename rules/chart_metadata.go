@@ -135,15 +135,20 @@ func (m manifestCheck) apiVersion(present bool) {
 
 func (m manifestCheck) addresses() {
 	const help = "write a whole URL, with https://"
-	if m.Meta.Icon != "" && !isAbsoluteURL(m.Meta.Icon) {
-		m.report(fmt.Sprintf("the icon %q is not a URL", m.Meta.Icon), help, "icon")
+	// Loading turns the line breaks in Meta into spaces, and helm lint judges them as they are.
+	var written helmchart.Metadata
+	if yaml.Unmarshal([]byte(m.Manifest.Text), &written) != nil {
+		return
 	}
-	for i, address := range m.Meta.Sources {
+	if written.Icon != "" && !isAbsoluteURL(written.Icon) {
+		m.report(fmt.Sprintf("the icon %q is not a URL", written.Icon), help, "icon")
+	}
+	for i, address := range written.Sources {
 		if !isAbsoluteURL(address) {
 			m.report(fmt.Sprintf("the source %q is not a URL", address), help, "sources", strconv.Itoa(i))
 		}
 	}
-	for i, person := range m.Meta.Maintainers {
+	for i, person := range written.Maintainers {
 		switch item := strconv.Itoa(i); {
 		case person == nil:
 		case person.Name == "":
