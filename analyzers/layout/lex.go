@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"regexp"
 	"strings"
 )
 
@@ -87,14 +88,16 @@ func (w *walker) readIndentation(s *state, text string, at Origin) int {
 	return w.begin(s, text, at)
 }
 
+// mappingAsKey matches an explicit key that holds a key of its own.
+var mappingAsKey = regexp.MustCompile(`^\? +\w[^ #]*:( |$)`)
+
 // begin reads the first character of a token.
 func (w *walker) begin(s *state, text string, at Origin) int {
 	s.start, s.from, s.token, s.last = s.column, at, nil, 0
 	c := text[0]
 	switch {
 	case c == '#':
-		w.endLine(s)
-		s.mode = inComment
+		w.beginComment(s)
 		return len(text)
 	case s.head && w.continues(s):
 		s.mode, s.head = inHead, true
@@ -122,7 +125,10 @@ func (w *walker) begin(s *state, text string, at Origin) int {
 		w.beginProperty(s, text, at)
 		return 1
 	case '?', '%':
-		if s.head && (c == '?' && (len(text) == 1 || text[1] == ' ') || strings.HasPrefix(text, "%YAML") || strings.HasPrefix(text, "%TAG")) {
+		if s.head && s.isSure() && mappingAsKey.MatchString(text) {
+			w.malformed(s, at.slice(0, 1), "this ? makes a mapping the key, which JSON cannot hold")
+			return len(text)
+		} else if s.head && (c == '?' && (len(text) == 1 || text[1] == ' ') || strings.HasPrefix(text, "%YAML") || strings.HasPrefix(text, "%TAG")) {
 			w.lose(s, s.column-1)
 			return 1
 		}
@@ -149,6 +155,14 @@ func cannotStartScalar(text string, head bool) bool {
 	return false
 }
 
+// beginComment ends the line, and with it a plain scalar that deeper lines could have gone on with.
+func (w *walker) beginComment(s *state) {
+	if w.endLine(s); s.top != nil && s.top.status == continued {
+		w.setStatus(s, closed, s.top.at)
+	}
+	s.mode = inComment
+}
+
 // continues reports whether a line that starts here goes on with the plain scalar above it.
 func (w *walker) continues(s *state) bool {
 	return s.top != nil && s.top.status == continued && s.column > s.top.column && !s.lost && !s.dashed
@@ -160,8 +174,7 @@ func (w *walker) readPlain(s *state, text string, at Origin) int {
 		switch {
 		case c == '#' && s.last == ' ':
 			w.addLiteral(s, text[:i], at)
-			w.endLine(s)
-			s.mode = inComment
+			w.beginComment(s)
 			return len(text)
 		case c == ' ' || c == '\t':
 			if s.last == ':' || s.last == '-' && s.mode == inHead && s.column+i-s.start <= len("---") {
