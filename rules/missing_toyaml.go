@@ -82,10 +82,18 @@ func isUnbracketed(kind values.Kind, trail *layout.Trail) bool {
 	return strings.Contains(piped, "[]") || strings.Contains(piped, "][")
 }
 
+// isShapedByExample reports whether a value is null by default, and only comments show anything else.
+func isShapedByExample(n *values.Node) bool {
+	return n.Declared && !slices.ContainsFunc(n.Known, func(k values.Known) bool { return k.Value != nil && k.Origin != values.FromExample })
+}
+
 func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.Kind, trail *layout.Trail, when cond.Cond) {
 	n, shape := at.Node, at.Type.Shape
 	whole := n.Style == layout.Plain && n.Text.Hole() != nil && n.Text.Hole().Bare() == v
 	wantsCollection := whole && (shape == kube.Map || shape == kube.Object || shape == kube.List)
+	if whole && shape == kube.String && v.Form == flow.Ref && isShapedByExample(v.Node) {
+		return // the field says more about the value than a comment that may belong to its neighbour
+	}
 	// Empty, only a map shows that it is one. In a list field one scalar is still right.
 	shows := p.Flow.Conds.And(p.Flow.IsNil(v).Not(), cond.Of(kind == values.Map))
 	isPlaceholder := v.Form == flow.Ref && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool { return values.Truth(k.Value) })
