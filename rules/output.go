@@ -22,7 +22,7 @@ func (p *Pass) inOutput(m *layout.Manifest, when, reached cond.Cond) fault {
 
 // inResource starts a fault of a node of a resource, which the API server refuses at the node's path.
 func (p *Pass) inResource(at kube.Placement, when cond.Cond) fault {
-	f := p.inOutput(at.Resource.Manifest, when, at.Node.Root().When)
+	f := p.inOutput(at.Resource.Manifest, when, at.Node.Root().Reached)
 	for n := at.Node; n.Parent != nil; n = n.Parent {
 		// host:{{ .port }} is a key only if the port is empty, which is no part of getting there.
 		if n.Kind != layout.Key || n.Text == nil || n != at.Node {

@@ -121,7 +121,7 @@ func homeOf(m *kube.Misfit) string {
 func checkRequiredFields(p *Pass, r *kube.Resource) {
 	require := func(owner *layout.Node, key string, scope cond.Cond) {
 		lacks := p.Flow.Conds.And(owner.Lacks(p.Flow.Conds, key), p.Flow.Conds.And(scope, r.Manifest.Unknown.Not()))
-		f := p.inOutput(r.Manifest, lacks, owner.When)
+		f := p.inOutput(r.Manifest, lacks, owner.Reached)
 		p.place(&f, owner.At)
 		f.Message = fmt.Sprintf("%s has no %s", kindName(r), pathName(append(owner.Path(), key)))
 		f.claim = finding.Claim{Stage: finding.StageSchema, Path: append(owner.Path(), key)}

@@ -178,10 +178,7 @@ func (w *walker) note(s *state, also cond.Cond, f Fault) {
 	if f.Cause == Ragged || f.Cause == Outside {
 		f.Lands, f.Parses = s.top.collectionAt(f.Column, f.Value)
 	}
-	f.Reached, f.InBlock = w.manifest.Frame.Enabled, s.block
-	for _, c := range w.path {
-		f.Reached = w.conds.And(f.Reached, c)
-	}
+	f.Reached, f.InBlock = w.reached, s.block
 	w.manifest.Faults = append(w.manifest.Faults, f)
 }
 

@@ -77,7 +77,7 @@ type Node struct {
 	InFlow bool
 	When   cond.Cond
 	// Reached is the condition that the node's text is printed at all. It is wider than When
-	// where the text has a node under each of several parents.
+	// where the text has a node for each of several contexts.
 	Reached cond.Cond
 	Column  int
 	At      Origin

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 // add puts a node below each of the parents, and returns the nodes made.
 func (w *walker) add(s *state, parents entries, n Node) entries {
-	n.Reached = s.when
 	if parents.node != nil {
 		return entries{node: w.addUnder(s.when, parents.node, &n)}
 	}
@@ -50,7 +48,7 @@ func (w *walker) add(s *state, parents entries, n Node) entries {
 func (w *walker) addUnder(when cond.Cond, parent, n *Node) *Node {
 	if last := parent.last; last != nil && last.step == w.step && last.Kind == n.Kind && last.Style == n.Style &&
 		last.Key == n.Key && last.Value == n.Value && last.At == n.At && sameText(last.Text, n.Text) {
-		last.When, last.Reached = w.conds.Or(last.When, when), w.conds.Or(last.Reached, n.Reached)
+		last.When = w.conds.Or(last.When, when)
 		return last
 	}
 	made := w.attach(parent, n)
@@ -61,7 +59,7 @@ func (w *walker) addUnder(when cond.Cond, parent, n *Node) *Node {
 func (w *walker) attach(parent, n *Node) *Node {
 	made := w.nodes.next()
 	*made = *n
-	made.Parent, made.Again, made.Reached = parent, w.again > 0, cmp.Or(n.Reached, n.When)
+	made.Parent, made.Again, made.Reached = parent, w.again > 0, w.reached
 	if parent.last == nil {
 		parent.first = made
 	} else {

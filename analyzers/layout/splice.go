@@ -60,7 +60,7 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 		style = EmptyList
 	}
 	empty := each(func(s *state) {
-		w.path[len(w.path)-1] = cond.True // being empty is the fault's own condition, not a way to get here
+		w.reached = w.around // being empty is the fault's own condition, not a way to get here
 		w.encoded(s, whole, style, at)
 	})
 	known := func(states []state) []state { return w.branch(states, w.flow.Truth(v), lineEnds, filled, empty) }
@@ -185,11 +185,7 @@ func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
 
 // mayComeEmpty reports whether the action that splices a value also runs when it is empty.
 func (w *walker) mayComeEmpty(v *flow.Value) bool {
-	empty := w.flow.Truth(v).Not()
-	for _, c := range w.path[:len(w.path)-1] { // the last is the splice's own test
-		empty = w.conds.And(empty, c)
-	}
-	return w.conds.Possible(empty)
+	return w.conds.Possible(w.conds.And(w.around, w.flow.Truth(v).Not())) // the innermost choice is the splice's own
 }
 
 // formOf returns the kind of collection that a value prints as. An empty default is often the

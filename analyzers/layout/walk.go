@@ -27,9 +27,9 @@ type walker struct {
 	conds    *cond.Table
 	manifest *Manifest
 
-	// path holds the tests of the choices that the walk is inside.
-	path  []cond.Cond
-	trail *Trail
+	// reached is the condition of the choices that the walk is inside, and around that of all but the innermost.
+	reached, around cond.Cond
+	trail           *Trail
 	// indent is the sum of the widths that a line break is followed by here.
 	indent int
 	// again counts the second iterations that the walk is inside.
@@ -55,7 +55,7 @@ func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 	defer flow.NameFileOnPanic(frame.Template)
 	w.manifest, w.steps = &Manifest{Frame: frame}, 0
 	w.anchors, w.anyAnchor, w.merges = nil, false, nil
-	w.conditions, w.spent = w.conds.Len(), false
+	w.conditions, w.spent, w.reached = w.conds.Len(), false, frame.Enabled
 	states := w.walk([]state{{when: frame.Enabled}}, frame.Output, true)
 	w.step++
 	for i := range states {
@@ -191,19 +191,20 @@ func (w *walker) branch(states []state, c cond.Cond, lineEnds bool, yes, no func
 		spare, w.spare = w.spare[last], w.spare[:last]
 	}
 	taken, left := w.restrict(spare, states, c), w.restrict(states[:0], states, c.Not())
-	w.path = append(w.path, c)
-	if len(taken) > 0 {
+	reached, around := w.reached, w.around
+	if w.around = reached; len(taken) > 0 {
+		w.reached = w.conds.And(reached, c)
 		if taken = yes(taken); lineEnds {
 			taken = w.closeLines(taken)
 		}
 	}
-	w.path[len(w.path)-1] = c.Not()
 	if len(left) > 0 {
+		w.reached = w.conds.And(reached, c.Not())
 		if left = no(left); lineEnds {
 			left = w.closeLines(left)
 		}
 	}
-	w.path = w.path[:len(w.path)-1]
+	w.reached, w.around = reached, around
 	states = w.join(append(left, taken...))
 	w.spare = append(w.spare, taken[:0])
 	return states
