@@ -93,8 +93,14 @@ claims:
   - name: a
     class: null
   # - name: b
+db:
+  host: a
+  # token: b
+
+token: 1
 `
 	expect(t, Analyze(chartWith(text), nil), map[string]string{
+		"db.token":       "a string, documented, example=b",
 		"env[]":          "a string, documented, example=b",
 		"claims[].name":  "a string, declared, documented, default=a, example=b",
 		"claims[].class": "anything, declared, partial, default=<nil>",

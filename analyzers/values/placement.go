@@ -81,7 +81,7 @@ func (g *gap) level(line comment) int {
 // namesake returns the declared key that an example spells out in full.
 func (g *gap) namesake(e *entry, indent int) *heading {
 	name := e.name
-	if g.after != nil && g.after.name == name && (g.introduced || !g.isUnder(Map, indent)) {
+	if g.after != nil && g.after.name == name && (g.introduced || !g.isUnder(Map, indent) && !g.followsDeeperKey(indent)) {
 		return g.after
 	}
 	if g.before.name == name && (indent <= g.column(g.before) || g.isUnder(Map, indent) && KindOf(e.Value).Is(Collection)) {
@@ -94,6 +94,11 @@ func (g *gap) namesake(e *entry, indent int) *heading {
 		}
 	}
 	return nil
+}
+
+// followsDeeperKey reports whether text at indent is level with the key before the gap, and deeper than the one after it.
+func (g *gap) followsDeeperKey(indent int) bool {
+	return !g.apart && g.before.parent != nil && indent == g.column(g.before) && indent > g.column(g.after)
 }
 
 // fillOrFollow takes a key that is level with an empty map, and so may be in it or beside it.
