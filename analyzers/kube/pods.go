@@ -18,7 +18,18 @@ func (r *Resource) Is(kind string) bool { return r.Kind == kind && r.APIVersion 
 
 // IsHook reports whether the resource may be a hook or a test, which Helm keeps out of the release.
 func (r *Resource) IsHook() bool {
-	return len(r.Node.Find("metadata", "annotations", "helm.sh/hook")) > 0
+	const key = "helm.sh/hook"
+	hasKey := func(v *flow.Value) bool {
+		return slices.ContainsFunc(v.Entries, func(entry flow.Entry) bool { return entry.Key == key })
+	}
+	for _, annotations := range r.Node.Find("metadata", "annotations") {
+		for n := range annotations.Children() {
+			if n.Key == key || n.Kind == layout.Splice && n.Value.Contains(0, hasKey) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // IsWorkload reports whether the resource keeps pods running, and replaces them when its template changes.
