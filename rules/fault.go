@@ -47,7 +47,7 @@ func (p *Pass) reportFault(f fault) bool {
 
 // reportOnRoute reports a fault on a route that the rule has chosen.
 func (p *Pass) reportOnRoute(f fault, route flow.Route) bool {
-	if f.certain && !p.isCertain(route, f.reached) {
+	if f.certain && !p.isCertain(route, f) {
 		return false
 	}
 	if f.claim.Place.File == nil && f.at.Node != nil {
@@ -74,9 +74,12 @@ func (p *Pass) reportOnRoute(f fault, route flow.Route) bool {
 	return true
 }
 
-func (p *Pass) isCertain(route flow.Route, reached []cond.Cond) bool {
+func (p *Pass) isCertain(route flow.Route, f fault) bool {
+	if p.Flow.IsBlurred(route.When) {
+		return slices.ContainsFunc(f.reached, func(c cond.Cond) bool { return p.Flow.Conds.Implies(c, f.at.When) })
+	}
 	doubts := p.Flow.Doubts(route.When)
-	return doubts == 0 || slices.ContainsFunc(reached, func(c cond.Cond) bool { return p.Flow.Doubts(c) >= doubts })
+	return doubts == 0 || slices.ContainsFunc(f.reached, func(c cond.Cond) bool { return p.Flow.Doubts(c) >= doubts })
 }
 
 // moveToCaller moves a fault that stands in no file of this chart to the call that causes it.

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
@@ -60,6 +61,8 @@ func checkFieldType(p *Pass) {
 			f.Message = fmt.Sprintf("%s of %s must be %s, and in %s it is %s", pathName(m.Path()), kindName(m.Resource), m.Type.Shape, m.Node.Printed(), m.Got)
 		case m.Node.Style == layout.Quoted && m.Type.Shape != kube.List && m.Type.Shape != kube.Object && m.Type.Shape != kube.Map:
 			f.Help = "leave out the quotes"
+		case m.Type.Shape == kube.String && m.Part.Value != nil && m.Part.Value.Has(flow.PerItem) && m.Part.Value.Name == "key":
+			f.Help = "this is the index of a list: if the value is meant to be a map, make its default {}"
 		case m.Type.Shape == kube.String && m.Got.May(values.Scalar):
 			f.Help = "put it in quotes"
 		}

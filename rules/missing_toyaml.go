@@ -94,6 +94,9 @@ func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.
 	if whole && shape == kube.String && v.Form == flow.Ref && isShapedByExample(v.Node) {
 		return // the field says more about the value than a comment that may belong to its neighbour
 	}
+	if v.Form == flow.Ref && v.Node.IsItem && !wantsCollection && p.Flow.NeedsUndeclared(when) {
+		return // a key that is no longer declared selects an older shape of the items
+	}
 	// Empty, only a map shows that it is one. In a list field one scalar is still right.
 	shows := p.Flow.Conds.And(p.Flow.IsNil(v).Not(), cond.Of(kind == values.Map))
 	isPlaceholder := v.Form == flow.Ref && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool { return values.Truth(k.Value) })
@@ -115,6 +118,9 @@ func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.
 	f.Message = fmt.Sprintf("%s is %s, and prints as %s", v, kind, sample)
 	if f.Help = "pipe it through toYaml and nindent, or toJson"; kind == values.List && !whole {
 		f.Help = `pipe it through join "," or toJson`
+	}
+	if isPlaceholder && !whole {
+		f.Help = `if it is meant to be a string, make its default ""; otherwise ` + f.Help
 	}
 	if fails := wantsCollection && (kind == values.Map || shape != kube.List || at.Type.Elem().Shape == kube.Object); !fails {
 		f.Severity, f.claim = finding.Warning, finding.Claim{Stage: finding.StageOutput, Expect: strings.TrimSuffix(sample[:len(sample)-4], "a")}

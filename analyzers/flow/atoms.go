@@ -31,6 +31,8 @@ type subject struct {
 	// api is a group and version that the cluster may serve.
 	api              string
 	version, upgrade bool
+	// widened marks a guess that stands for a condition which grew too large.
+	widened bool
 }
 
 // pathAtoms are the questions asked so far about one path. False means not asked.
@@ -116,7 +118,7 @@ func (a *atoms) gate(n *values.Node) cond.Cond {
 func (a *atoms) pathTruth(n *values.Node) cond.Cond {
 	kind, set := values.KindOf(n.Default), values.Truth(n.Default)
 	switch {
-	case n.Parent == nil, n.IsItem && n.Default == nil:
+	case n.Parent == nil, n.IsItem && n.Default == nil && !values.Truth(n.Parent.Default):
 		return cond.True
 	case kind == values.Map && set && !n.InItem:
 		// Helm merges maps, so only a null could empty this one.

@@ -72,7 +72,9 @@ func (f *Facts) entangled(setting cond.Setting) int {
 	moved, guessed := map[*values.Node]bool{}, map[*values.Node]bool{}
 	for _, atom := range changed {
 		about := f.subject(atom)
-		moved[about.node] = true
+		if moved[about.node] = true; about.node != nil && about.node.IsItem {
+			moved[about.node.Parent] = true
+		}
 		for _, n := range pathsIn(about.value) {
 			moved[n], guessed[n] = true, true
 		}
@@ -98,4 +100,31 @@ func pathsIn(v *Value) []*values.Node {
 		})
 	}
 	return paths
+}
+
+// Screens reports whether a condition needs a test of a path, or of its key in a loop, to go otherwise than the
+// analysis can vouch for. What is known of the path's content then says nothing about what gets through.
+func (f *Facts) Screens(c cond.Cond, n *values.Node) bool {
+	return f.Conds.Cost(c) >= cond.Guess && slices.ContainsFunc(f.Conds.Changed(f.Conds.Solve(c)), func(atom cond.Atom) bool {
+		test := f.subject(atom).value
+		return test != nil && !isWholeTest(test) && slices.ContainsFunc(pathsIn(test), func(tested *values.Node) bool {
+			return tested == n || n.IsItem && tested == n.Parent
+		})
+	})
+}
+
+// IsBlurred reports whether the cheapest way to a condition goes through a guess that stands for a larger
+// condition. Any other test on that way may be one that the guess rules out.
+func (f *Facts) IsBlurred(c cond.Cond) bool {
+	return f.Conds.Cost(c) >= cond.Guess && slices.ContainsFunc(f.Conds.Changed(f.Conds.Solve(c)), func(atom cond.Atom) bool {
+		return f.subject(atom).widened
+	})
+}
+
+// NeedsUndeclared reports whether the cheapest way to a condition sets a key that the chart neither declares nor documents.
+func (f *Facts) NeedsUndeclared(c cond.Cond) bool {
+	return slices.ContainsFunc(f.Conds.Changed(f.Conds.Solve(c)), func(atom cond.Atom) bool {
+		n := f.subject(atom).node
+		return n != nil && !n.InItem && len(n.Known) == 0 && !n.Documented
+	})
 }

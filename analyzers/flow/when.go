@@ -70,7 +70,7 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 		return "the cluster lacks " + about.api
 	case about.value == nil:
 		return "a test that is too large to follow holds"
-	case on && s.isWhole(atom):
+	case on && isWholeTest(about.value):
 		return about.value.Args[1].Node.String() + " is given with --set"
 	case about.value.Has(Lookup):
 		return "lookup finds something in the cluster"
@@ -84,8 +84,7 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 	return fmt.Sprintf("%s is %t", about.value, on)
 }
 
-// isWhole reports whether an atom says that a number of the values is an int64.
-func (s *solution) isWhole(atom cond.Atom) bool {
-	test := s.subject(atom).value
+// isWholeTest reports whether a guess says that a number of the values is an int64.
+func isWholeTest(test *Value) bool {
 	return test.Form == Unknown && test.Name == "kindIs" && test.Args[0].Const == "int64" && test.Args[1].Form == Ref
 }

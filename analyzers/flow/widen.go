@@ -48,7 +48,7 @@ func (d *Domain) room() int32 {
 func (d *Domain) widen(c cond.Cond) cond.Cond {
 	plain := c &^ 1
 	if d.widened[plain] == cond.False {
-		d.widened[plain] = d.priced(subject{value: d.opaque(values.Bool)}, cond.Guess, cond.Guess)
+		d.widened[plain] = d.priced(subject{value: d.opaque(values.Bool), widened: true}, cond.Guess, cond.Guess)
 	}
 	return d.widened[plain] ^ c&1
 }

@@ -74,7 +74,7 @@ func (t *Type) takes(kind values.Kind, value any) bool {
 }
 
 func (k *Facts) refuse(m Misfit) {
-	if k.flow.Conds.Possible(m.When) {
+	if k.flow.Conds.Possible(m.When) && (m.Source == nil || len(m.Inside) > 0 || m.Field != "" || !k.flow.Screens(m.When, m.Source)) {
 		k.Misfits = append(k.Misfits, m)
 	}
 }
@@ -184,6 +184,9 @@ func (k *Facts) descend(m *Misfit, key string) bool {
 
 func (k *Facts) checkKnown(m Misfit, n *values.Node) {
 	for i, known := range n.Known {
+		if known.Origin != values.FromDefaults && k.isForOldClusters(m.Resource) {
+			continue // whoever wrote those values wrote them for one cluster
+		}
 		// An empty default is a placeholder here: the splice is what it prints once filled.
 		if known.Origin != values.FromExample && (len(m.Inside) > 0 || values.Truth(known.Value)) {
 			m.Source, m.Known = n, &n.Known[i]
@@ -192,6 +195,12 @@ func (k *Facts) checkKnown(m Misfit, n *values.Node) {
 			k.requireKnown(before, n, known)
 		}
 	}
+}
+
+// isForOldClusters reports whether a resource has a version that is gone, and that .Capabilities chooses.
+func (k *Facts) isForOldClusters(r *Resource) bool {
+	_, _, removed := Removed(r.APIVersion, r.Kind)
+	return removed && k.flow.DependsOnCluster(r.When)
 }
 
 // requireKnown narrows the misfits from an index on to the paths that a known value takes.

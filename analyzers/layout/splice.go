@@ -34,9 +34,13 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 	}
 	switch {
 	case v.Form == flow.Choice && !kinds.Is(values.Map) && !kinds.Is(values.List) && kinds.May(values.Collection):
-		return w.branch(states, v.Cond, lineEnds,
-			func(states []state) []state { return w.toYAML(states, whole, v.Args[0], lineEnds) },
-			func(states []state) []state { return w.toYAML(states, whole, v.Args[1], lineEnds) })
+		arm := func(v *flow.Value) func([]state) []state {
+			return func(states []state) []state {
+				w.reached = w.around // which value it is has no part in getting here
+				return w.toYAML(states, whole, v, lineEnds)
+			}
+		}
+		return w.branch(states, v.Cond, lineEnds, arm(v.Args[0]), arm(v.Args[1]))
 	case isBlankPlaceholder(v) && slices.ContainsFunc(states, func(s state) bool { return s.startsLine() }):
 		// At the start of a line toYaml is there for the map or list that replaces the "".
 		return w.branch(states, w.flow.Truth(v), lineEnds, unknown, scalar)
