@@ -58,7 +58,8 @@ func refusesNil(f *funcs.Func, call *flow.Call, i int) bool {
 
 func checkNilArgument(p *Pass, call *flow.Call, i int) {
 	p.Flow.Arms(call.Args[i], call.When, func(arm *flow.Value, when cond.Cond) {
-		if arm.Form != flow.Ref || arm.Node.Default != nil {
+		// A field of a scalar is not nil: reading it fails, which is for nil-deref to say.
+		if arm.Form != flow.Ref || arm.Node.Default != nil || values.KindOf(arm.Node.Parent.Default).May(values.Scalar) {
 			return
 		}
 		f := fault{at: call.Place, culprit: arm, claim: renderFails("")}

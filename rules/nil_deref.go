@@ -150,7 +150,9 @@ func checkFieldOfScalar(p *Pass, read *flow.Read) {
 		// A user who replaces an empty default may well write a map.
 		kinds = values.KindOf(base.Node.Default)
 		f.at = p.under(f.at, p.Flow.Conds.And(p.Flow.Unfilled(base.Node), p.Flow.IsKind(base, kinds)))
-		f.Related = relateValue(base.Node)
+		if f.Related = relateValue(base.Node); !p.Flow.GuessesAbout(read.When, base) {
+			f.reached = []cond.Cond{read.When}
+		}
 	}
 	f.Message = fmt.Sprintf("%s is %s, so reading .%s from it fails", base, kinds, read.Key)
 	f.Help = "only a map has fields: check the path, and what the dot is here"
