@@ -80,10 +80,10 @@ func checkDanglingRef(p *Pass) {
 		f := p.inOutput(d.From.Manifest, d.When, cond.True)
 		switch d.What {
 		case "volume":
-			f.Message = fmt.Sprintf("the pod has no volume named %q, so it is never created", d.Name.Text)
+			f.Message = fmt.Sprintf("there is no volume named %q, so the pod is never created", d.Name.Text)
 			f.Help = "add the volume, or put the mount under the volume's condition"
 		case "port":
-			f.Message = fmt.Sprintf("the %s has no port named %q, so this %s reaches nothing", d.Owner, d.Name.Text, referrer(d))
+			f.Message = fmt.Sprintf("the %s has no port named %q, which this %s refers to", d.Owner, d.Name.Text, referrer(d))
 			f.Help = fmt.Sprintf("use the name of one of the %s's ports, under the same condition", d.Owner)
 		default:
 			f.Message = fmt.Sprintf("the selector of this %s matches no %s of the chart: the nearest lacks the label %s: %s", d.From.Kind, d.Owner, d.Key, d.Name.Text)

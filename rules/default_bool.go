@@ -79,6 +79,10 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 		}
 		f.Message = fmt.Sprintf("%s takes false for empty, so setting %s to false gives %s", call.Func, name, flow.Operand(call.ArgNode(fallback)))
 		f.Help, f.Fix = fallBackOnNil(call, value, fallback)
+		if arm.Form == flow.Ref && arm.Node.Default == false && spare.Form == flow.Ref {
+			// With false as its default it is never nil, and the fallback would no longer count.
+			f.Help, f.Fix = fmt.Sprintf("make the default of %s null, and %s", arm.Node, f.Help), nil
+		}
 		if sure {
 			f.claim = prints(call, "true")
 		}

@@ -57,13 +57,19 @@ func checkListsAmongFields(p *Pass) {
 		if !isListAmongFields(at) {
 			continue
 		}
-		if _, intruders := n.Interrupted(); intruders != nil {
+		list, intruders := n.Interrupted()
+		if intruders != nil {
 			continue // the width is right, and misplaced-block names the key that is in the way
 		}
 		if action := n.At.Trail.Beyond(n.Parent.At.Trail); action != nil && len(n.OpenBefore(action)) > 0 && !isPlaceholderFor(n.Value, n.Parent.Key) {
 			f := p.inOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
 			p.place(&f, layout.Origin{Trail: action})
 			f.Message = fmt.Sprintf("this width puts the items of %s among the fields of %s", n.Value, pathName(n.Path()))
+			if list != nil {
+				f.Message = fmt.Sprintf("%s is not printed on this path, which leaves the items of %s among the fields of %s", list.Key, n.Value, pathName(n.Path()))
+				f.Help = fmt.Sprintf("print %s: whenever it has items", list.Key)
+				f.relate(list.At.Span(), "the key is printed here")
+			}
 			f.claim.Stage = finding.StageYAML
 			p.reportFault(f)
 		}

@@ -114,7 +114,7 @@ func (s *randomSearch) report(call *flow.Value, trail *layout.Trail, when cond.C
 		f.Span = printer
 	}
 	f.Message = fmt.Sprintf("%s gives a new result on every render, so this %s is never the same twice", call.Name, cmp.Or(s.at.Resource.Kind, "object"))
-	if f.Help = "take it from the values, or keep the installed one with lookup"; !s.at.Resource.Is("Secret") {
+	if f.Help = "take it from the values, or keep the installed one with lookup"; !s.at.Resource.Is("Secret") && !strings.HasPrefix(call.Name, "gen") {
 		f.Help = "print something that follows from the values, such as a checksum"
 	}
 	if call.Name == "htpasswd" || call.Name == "bcrypt" {

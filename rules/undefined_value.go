@@ -90,7 +90,7 @@ func reportSlip(p *Pass, s *stray) {
 
 func suggest(p *Pass, f *fault, s *stray, reads []*flow.Read) {
 	f.Help, f.Related, f.Fix = "write "+flow.PathName(s.meant), relateValue(s.meant), renameKey(s.meant, reads)
-	if !p.isRead(s.meant) && s.meant.Parent == s.node.Parent {
+	if p.Flow.Reach(s.meant) == flow.Unread && s.meant.Parent == s.node.Parent {
 		f.Help += ", or rename the key to " + s.node.Key + " if the slip is in the values"
 	}
 	for _, read := range reads {

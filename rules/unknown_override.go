@@ -68,6 +68,9 @@ func reportOverride(p *Pass, n *values.Node) {
 	fallback := cmp.Or(p.Chart.Values, p.Chart.Manifest).Line(1)
 	if meant = cmp.Or(meant, misplaced(n, isNamed)); meant != nil {
 		f.Help, f.Related = fmt.Sprintf("did you mean %s?", meant), relateValue(meant)
+		if meant.Parent.Parent == nil && meant.Key == n.Key {
+			f.Help = fmt.Sprintf("did you mean %s at the top level?", meant)
+		}
 		if p.owns(meant.Place()) {
 			fallback = meant.Place()
 		}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/template/parse"
 
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -70,6 +72,10 @@ func reportUnused(p *Pass, n *values.Node) {
 		Message: fmt.Sprintf("no template reads %s, so setting it does nothing", n),
 		Help:    "use it in a template, or remove it",
 	}
+	if define, read := p.uncalledReader(n); define != nil {
+		f.Message = fmt.Sprintf("only %q reads %s, and nothing calls it, so setting it does nothing", define.Name, n)
+		f.Help, f.Related = "call that define, or remove both", []finding.Related{finding.Relate(read, "it is read here")}
+	}
 	if describesCluster(n) {
 		if literal, ok := p.writtenOut(n); ok {
 			f.Related = []finding.Related{finding.Relate(literal, "its default is written out here")}
@@ -78,6 +84,24 @@ func reportUnused(p *Pass, n *values.Node) {
 		}
 	}
 	p.Report(f)
+}
+
+// uncalledReader returns a define that nothing calls and that spells out a value's path, with the place.
+func (p *Pass) uncalledReader(n *values.Node) (reader *chart.Define, read source.Span) {
+	path := append([]string{"Values"}, n.Path()...)
+	for _, define := range p.Chart.Namespace().All() {
+		if t := define.Template; t.Chart == p.Chart && !p.Flow.Called(define.Name) && anyNode(define.Body, func(node parse.Node) bool {
+			keys := flow.Keys(node)
+			found := len(keys) >= len(path) && slices.Equal(keys[:len(path)], path)
+			if found {
+				read = t.Span(t.Tree().RangeOf(node))
+			}
+			return found
+		}) {
+			return define, read
+		}
+	}
+	return nil, source.Span{}
 }
 
 // describesCluster tells a fact about the cluster from a wish. A chart that has no use for the fact works
