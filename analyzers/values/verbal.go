@@ -30,11 +30,21 @@ func (n *Node) IsVerbal() bool {
 	case "policy", "format", "protocol", "scheme", "class", "strategy", "severity", "mechanism", "runtime", "scope", "region", "hook":
 		return true
 	default:
-		return isLocatorWord(subject) || strings.HasPrefix(n.Key, "existing") || slices.ContainsFunc(n.Known, func(known Known) bool {
-			text, _ := known.Value.(string)
-			return locator.MatchString(text)
-		})
+		return isLocatorWord(subject) || strings.HasPrefix(n.Key, "existing") || n.holdsOnlyLocators()
 	}
+}
+
+// holdsOnlyLocators reports whether the value has a known text, and each one is a path or an address.
+func (n *Node) holdsOnlyLocators() bool {
+	some := false
+	for _, known := range n.Known {
+		if text, _ := known.Value.(string); text != "" {
+			if some = true; !locator.MatchString(text) {
+				return false
+			}
+		}
+	}
+	return some
 }
 
 // subject returns the last word of the key, in lower case and the singular.
