@@ -1,11 +1,7 @@
 package rules
 
 import (
-	"cmp"
-
-	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
 )
 
 var _ = register(&Rule{
@@ -15,8 +11,7 @@ var _ = register(&Rule{
 	Summary:  "An environment variable that may come out as a number or a boolean",
 	Doc: `The value of an environment variable must be a string. The quotes in ` + "`values.yaml`" + ` are gone by the time a value is
 printed, so ` + "`\"30\"`" + ` lands as the number 30 and the API server refuses the pod. It is an error when a known value does
-that, and a warning for a string that the user may set to anything. A path, an address or a word such as a protocol
-hardly ever looks like a number, so it gets only an info, unless it is the one unquoted value in its list.
+that, and a warning for a string that the user may set to anything.
 
 It stays quiet on text with literal words around it, on hashes and base64, and on names built from the release, the
 chart and their overrides.
@@ -56,20 +51,7 @@ spec:
 
 func checkEnvQuote(p *Pass) {
 	p.reportMisreads()
-	frees := p.freeStrings()
-	listOf := func(m *kube.Misfit) source.Span { return m.Node.Parent.Parent.Parent.At.Span() }
-	first, several := map[source.Span]source.Span{}, map[source.Span]bool{}
-	for _, m := range frees {
-		list, entry := listOf(m), m.Node.Parent.At.Span()
-		first[list] = cmp.Or(first[list], entry)
-		several[list] = several[list] || first[list] != entry
-	}
-	for _, m := range frees {
-		// One unquoted value in a list is a slip. Several are a habit, which does a path or a host no harm.
-		if m.Source.IsVerbal() && several[listOf(m)] {
-			reportFree(p, m, finding.Info)
-		} else {
-			reportFree(p, m, finding.Warning)
-		}
+	for _, m := range p.freeStrings() {
+		reportFree(p, m)
 	}
 }

@@ -77,12 +77,12 @@ func (p *Pass) freeStrings() []*kube.Misfit {
 }
 
 // reportFree reports a string of the user's that would break its field if it looked like a number.
-func reportFree(p *Pass, m *kube.Misfit, severity finding.Severity) {
+func reportFree(p *Pass, m *kube.Misfit) {
 	const sample = "1234"
 	f := p.quotingFault(m)
 	f.at.When = p.Flow.Conds.And(f.at.When, p.Flow.MayHold(m.Source, sample))
 	f.given = []flow.Assignment{{Node: m.Source, Value: sample}}
-	f.Severity = severity
+	f.Severity = finding.Warning
 	f.Message = fmt.Sprintf("%s is not quoted, so text such as %s or true would not be the string that %s must be", flow.PathName(m.Source), sample, fieldName(m))
 	p.reportFault(f)
 }

@@ -48,7 +48,7 @@ func checkUnquotedString(p *Pass) {
 	p.reportMisreads()
 	for _, m := range p.freeStrings() {
 		if isWorthQuoting(m) {
-			reportFree(p, m, finding.Warning)
+			reportFree(p, m)
 		}
 	}
 }
