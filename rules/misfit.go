@@ -78,7 +78,7 @@ func (p *Pass) freeStrings() []*kube.Misfit {
 
 // reportFree reports a string of the user's that would break its field if it looked like a number.
 func reportFree(p *Pass, m *kube.Misfit) {
-	const sample = "1234"
+	const sample = kube.FreeSample
 	f := p.quotingFault(m)
 	f.at.When = p.Flow.Conds.And(f.at.When, p.Flow.MayHold(m.Source, sample))
 	f.given = []flow.Assignment{{Node: m.Source, Value: sample}}

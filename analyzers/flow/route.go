@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 const (
@@ -72,12 +73,33 @@ func (f *Facts) passable(route Route) (Route, bool) {
 			// A chart that refuses everything is still worth checking.
 			return f.Conds.Holds(refusal, setting) && f.Conds.Possible(refusal.Not())
 		})
-		if i < 0 {
+		refused := cond.False
+		if i >= 0 {
+			refused = f.refusals[i]
+		} else if refused = f.excluded(setting); refused == cond.False {
 			break
 		}
-		route.passing, _ = f.plausible(f.Conds.And(route.passing, f.refusals[i].Not()))
+		route.passing, _ = f.plausible(f.Conds.And(route.passing, refused.Not()))
 	}
 	return route, f.Conds.Possible(route.passing)
+}
+
+// excluded returns the condition that a setting's switches are flipped, if the schema forbids that, and otherwise False.
+func (f *Facts) excluded(setting cond.Setting) cond.Cond {
+	var switches []*values.Node
+	for _, atom := range f.Conds.Changed(setting) {
+		if n := f.subject(atom).node; n != nil && !n.InItem && values.KindOf(n.Default) == values.Bool {
+			switches = appendNew(switches, n)
+		}
+	}
+	if !f.tree.Excludes(switches) {
+		return cond.False
+	}
+	flipped := cond.True
+	for _, n := range switches {
+		flipped = f.Conds.And(flipped, f.pathTruth(n)^cond.Of(values.Truth(n.Default)))
+	}
+	return flipped
 }
 
 // Guesses returns how many tests on the route the analysis cannot tie to values.

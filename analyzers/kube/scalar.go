@@ -2,6 +2,7 @@ package kube
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -163,6 +164,9 @@ func (k *Facts) checkPath(m Misfit, n *values.Node) {
 	k.noteFree(m, n)
 }
 
+// FreeSample is the text that shows why a free string needs quotes.
+const FreeSample = "1234"
+
 func (k *Facts) noteFree(m Misfit, n *values.Node) {
 	if m.Type.Shape != String || !n.Kinds.May(values.Scalar) || isReleaseOverride(n.Key) {
 		return
@@ -170,6 +174,9 @@ func (k *Facts) noteFree(m Misfit, n *values.Node) {
 	if n.Enum != nil && !slices.ContainsFunc(n.Enum, func(option any) bool {
 		return values.KindOf(values.Resolve(fmt.Sprint(option))).May(values.Number | values.Bool)
 	}) {
+		return
+	}
+	if allowed, err := regexp.MatchString(n.Pattern, FreeSample); err == nil && !allowed {
 		return
 	}
 	m.Source, m.Got = n, values.Number

@@ -60,6 +60,8 @@ type Node struct {
 	Known []Known
 	// Enum is the schema's list of allowed values, if it has one.
 	Enum []any
+	// Pattern is the schema's regular expression for a string, if it has one.
+	Pattern string
 
 	// Partial is set in an item where some default entry lacks the value or has it empty.
 	Partial bool

@@ -192,6 +192,9 @@ func (all schemas) describe(n *Node) {
 		if n.Enum == nil && !s.optional {
 			n.Enum = allowed
 		}
+		if n.Pattern == "" && !s.optional {
+			n.Pattern, _ = s.keywords["pattern"].(string)
+		}
 	}
 }
 

@@ -3,6 +3,8 @@ package values
 import (
 	"slices"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/source"
 )
@@ -26,6 +28,8 @@ type Tree struct {
 	schemas map[*source.File]*schemaFile
 	// defaults are those of the release, each chart with the globals that it sees.
 	defaults *entry
+	// exclusions gives the schema that Excludes asks, or nil.
+	exclusions func() *jsonschema.Schema
 }
 
 // Analyze gathers the evidence about the values of a chart and its
