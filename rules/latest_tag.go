@@ -78,7 +78,7 @@ func checkImage(p *Pass, at kube.Placement) {
 		f.claim = finding.Claim{Stage: finding.StageOutput, Expect: ":latest"}
 		switch {
 		case last.Value == nil && isLatest(last.Text):
-			p.placeOwn(&f, last.At)
+			p.placeOwn(&f, last.At.Trimmed())
 		case last.Value != nil && last.Value.Form == flow.Ref:
 			n := last.Value.Node
 			// The values of a test run or of an example are not what users install.

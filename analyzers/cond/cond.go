@@ -75,7 +75,8 @@ type Table struct {
 	prices [][2]Cost
 	slots  []uint32
 	memos  []memo
-	steps  int
+	// steps counts those of the running And, and overflows the ones that took too many.
+	steps, overflows int
 	// seen marks the nodes that the count numbered visit has met.
 	seen  []uint32
 	visit uint32
@@ -113,9 +114,13 @@ func (t *Table) And(a, b Cond) Cond {
 	result := t.and(a, b)
 	if t.steps > maxSteps {
 		_, result = t.NewAtom(Never, Never)
+		t.overflows++
 	}
 	return result
 }
+
+// Overflows returns how many results so far were given up, as too costly to work out.
+func (t *Table) Overflows() int { return t.overflows }
 
 // Or returns the condition that either holds.
 func (t *Table) Or(a, b Cond) Cond { return t.And(a.Not(), b.Not()).Not() }

@@ -28,6 +28,10 @@ func (e *interp) applyText(call *Call) *Value {
 		if args[0].Has(Variable | Newline) {
 			return e.printed(Trim, args[0])
 		}
+	case "trimAll":
+		if cut, _ := args[0].Str(); strings.Contains(cut, " ") && strings.TrimSpace(cut) == "" && args[1].Form == Indent && args[1].Name == "indent" {
+			return e.printed(Trim, args[1])
+		}
 	case "trimSuffix":
 		if cut, _ := args[0].Str(); cut == "\n" && withoutSpace(args[1]).Form == YAML {
 			return args[1] // toYaml ends in no line break

@@ -97,7 +97,9 @@ func (d *Domain) hasEntries(v *Value) cond.Cond {
 			if entry.except != nil && len(d.Members(v)) == 0 && entry.Value.Form == Ref && values.Truth(entry.Value.Node.Default) {
 				filled = d.guess(v) // omit took away every default key
 			}
-			when = d.Conds.And(when, filled)
+			if entry.Value.Form != Unknown || entry.Value.Name != "item" { // an item is not empty, as in the values
+				when = d.Conds.And(when, filled)
+			}
 		}
 		some = d.simple(d.Conds.Or(some, when))
 	}
@@ -217,6 +219,13 @@ func (v *Value) Subject() *Value {
 		return v.Args[1]
 	}
 	return nil
+}
+
+// HidesMargins reports whether the value is text whose first and last characters may be white space that the
+// analysis cannot see: the output of an unknown template, or indented text that a function has retouched.
+func (v *Value) HidesMargins() bool {
+	original := v.Original()
+	return v.Form == Unknown && (original.Form == Indent || original.Form == Unknown && original.Name == "" && original.Kinds == values.String)
 }
 
 // Original returns the value under all the functions that only retouch it, or the value itself.

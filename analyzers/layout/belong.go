@@ -9,9 +9,9 @@ import (
 	"github.com/chartlint/chartlint/internal/syntax"
 )
 
-// markRagged remembers an action whose first line is indented by text before the action.
+// markRagged remembers an action whose first line is indented by text before the action, and not as its other lines are.
 func (w *walker) markRagged(s *state) {
-	if s.ragged != nil || s.start <= w.indent {
+	if s.ragged != nil || s.start == w.indent {
 		return
 	}
 	if action := s.from.Trail.Beyond(s.lineTrail); action != nil && action.Action.Has(flow.Newline) && w.trail.within(action) {

@@ -22,10 +22,16 @@ func (w *walker) glued(s *state, text string, at Origin) bool {
 	if cut == nil || s.mode == inBlockLine && !leavesBlock(s, at) || s.endsInDash() && (text[0] == ' ' || s.last == ' ') {
 		return false
 	}
+	separates := strings.HasPrefix(text, "---")
+	if separates && s.mode == inComment && s.top == nil {
+		return false // with nothing above it, the marker is not missed
+	} else if s.mode == inHead && s.token != nil && s.token.hole != nil && s.token.hole.HidesMargins() {
+		w.lose(s, 0) // the unknown text may end in a line break
+		return true
+	}
 	// An item or a key that is glued to a value is still a string, and a comment is still a comment.
 	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inHead && s.last == ':' && text[0] != ' ' ||
 		(s.mode == inPlain || s.mode == inHead || s.mode == afterSplice) && strings.HasPrefix(strings.TrimLeft(text, " "), "-") && !strings.Contains(text, ":")
-	separates := strings.HasPrefix(text, "---")
 	if w.glue(s, Fault{At: at, Cut: cut, Soft: soft && !separates}); separates {
 		w.endDocument(s) // as it was meant
 		s.mode, s.previous = afterMarker, at.Trail
@@ -82,10 +88,14 @@ func (w *walker) splitsAtMarker(s *state, text string, at Origin) bool {
 	if cut := cutBefore(at, s.previous); cut != nil && !strings.HasPrefix(strings.TrimSpace(text), "#") {
 		w.note(s, cond.True, Fault{Cause: OnMarker, At: at, Other: s.from, Cut: cut, Soft: true, Detail: "the --- before it"})
 	}
+	w.startAfterMarker(s)
+	return true
+}
+
+func (w *walker) startAfterMarker(s *state) {
 	s.mode = skipping
 	w.endDocument(s)
 	s.mode = starting
-	return true
 }
 
 func (s *state) endsInMarker() bool {
@@ -118,9 +128,14 @@ func looksLikeLine(text string) bool {
 	return end > 0 && text[end] == ':' && (end+1 == len(text) || text[end+1] == ' ')
 }
 
+// lacksSpace reports whether the line ends in a key's colon or in a dash, with no space after it.
+func (s *state) lacksSpace() bool {
+	return s.mode == inHead && (s.last == ':' || s.endsInDash()) && s.last != ' ' && !s.lost
+}
+
 // lostSpace reports, as a fault, a {{- that takes the space between a key's colon, or a dash, and what the action prints.
 func (w *walker) lostSpace(s *state, prints cond.Cond, at Origin) bool {
-	if s.mode != inHead || s.last != ':' && !s.endsInDash() || s.last == ' ' || s.lost {
+	if !s.lacksSpace() {
 		return false
 	}
 	action := at.Trail.Beyond(s.previous)

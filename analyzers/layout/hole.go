@@ -18,6 +18,9 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 		return
 	}
 	s.eating = false
+	if v.HidesMargins() && s.endsInMarker() {
+		w.startAfterMarker(s)
+	}
 	w.splitsAtMarker(s, "", at)
 	if s.mode == starting && s.block {
 		w.raggedText(s, v, at)
@@ -33,7 +36,10 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 	case starting, beforeValue:
 		w.beginHole(s, v, at)
 	case inHead, inPlain:
-		if s.last != 0 && w.lostSpace(s, w.flow.Shows(v), at) {
+		if v.HidesMargins() && s.lacksSpace() {
+			w.lose(s, s.start)
+			return
+		} else if s.last != 0 && w.lostSpace(s, w.flow.Shows(v), at) {
 			return
 		}
 		w.raggedText(s, v, at)
@@ -169,7 +175,7 @@ func (w *walker) mayBeEntry(t *Text) bool {
 		return true
 	}
 	text, isText := w.defaultOf(hole).(string)
-	return hole.Kinds.May(values.String) && (!isText || strings.Contains(text, ":"))
+	return hole.Kinds.May(values.String) && (!isText || hole.HidesMargins() || strings.Contains(text, ":"))
 }
 
 // defaultText returns a form's text under the defaults, and the condition of that. An empty default is for the user to fill.

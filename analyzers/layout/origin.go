@@ -91,6 +91,16 @@ func (o Origin) slice(from, to int) Origin {
 	return o
 }
 
+// Trimmed returns the origin of literal text without the white space at its ends.
+func (o Origin) Trimmed() Origin {
+	if o.Literal == nil {
+		return o
+	}
+	text := o.Literal.Name[o.Offset : o.Offset+o.Length]
+	start := len(text) - len(strings.TrimLeft(text, " \n"))
+	return o.slice(start, start+len(strings.TrimSpace(text)))
+}
+
 func (o Origin) restOfLine() string {
 	if o.Literal == nil {
 		return ""

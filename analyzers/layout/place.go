@@ -167,7 +167,10 @@ func (w *walker) failLine(s *state, top *frame, f Fault) {
 			return
 		}
 	}
-	if f.Cause != EmptyAmongEntries {
+	if s.ragged != nil && s.raggedColumn < w.indent && s.lineTrail.within(s.ragged) {
+		// trim took the indentation of the first line, and the text before the action gave less back.
+		f.Cause, f.Action, f.Column, f.Want, f.Key = Ragged, s.ragged, w.indent, s.raggedColumn, nil
+	} else if f.Cause != EmptyAmongEntries {
 		if f.Cut = f.At.LostIndentation(f.Column); f.Cut != nil {
 			f.Cause = Glued
 		} else if f.Cut = f.Other.LostIndentation(s.top.column); f.Cut != nil && f.Other == s.top.at {

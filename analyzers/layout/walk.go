@@ -56,7 +56,11 @@ func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 	w.manifest, w.steps = &Manifest{Frame: frame}, 0
 	w.anchors, w.anyAnchor, w.merges = nil, false, nil
 	w.conditions, w.spent, w.reached = w.conds.Len(), false, frame.Enabled
+	overflows := w.conds.Overflows()
 	states := w.walk([]state{{when: frame.Enabled}}, frame.Output, true)
+	if w.conds.Overflows() > overflows {
+		w.manifest.Unknown, w.spent = cond.True, true // the paths that were given up may print anything
+	}
 	w.step++
 	for i := range states {
 		w.endDocument(&states[i])
@@ -323,7 +327,9 @@ func (w *walker) leaf(states []state, v *flow.Value) []state {
 	return w.holes(states, v, at)
 }
 
-func awaitsMargin(s state) bool { return s.mode == starting && s.block && s.margin < 0 }
+func awaitsMargin(s state) bool {
+	return s.mode == starting && s.block && s.margin < 0 && s.column > s.top.column
+}
 
 func (w *walker) holes(states []state, v *flow.Value, at Origin) []state {
 	w.step++

@@ -61,6 +61,8 @@ func TestExtremeCharts(t *testing.T) {
 		{name: "list that doubles", data: "{{$a := list .Release.Name}}" + repeat("{{$a = concat $a $a}}", 100) + "  a: {{toJson $a | quote}}"},
 		{name: "nested loops of known length", data: repeat("{{range until 60}}", 30) + "  a: b\n" + repeat("{{end}}", 30), want: "runs more than 400000 actions"},
 		{name: "many ifs that each may end a key", data: numbered(2000, "{{if .Values.a@}} y{{else}}: {{end}}"), want: "[yaml-syntax]"},
+		{name: "conditions too costly to join", want: "part of its output was not checked",
+			data: "{{$_ := or" + numbered(15, " .Values.a@") + "}}  a:" + numbered(15, "{{if and .Values.a@ .Values.b@}}\n  - x{{end}}")},
 		{name: "many keys", data: numbered(5000, "  k@: v\n") + "  k0: v", want: "[duplicate-key]"},
 		{name: "many ifs on a line", values: numbered(2000, "a@: false\n"), data: "  a: x" + numbered(2000, "{{if .Values.a@}}y{{end}}")},
 		{name: "chain of assignments", values: "a: x", data: "{{$a := .Values.a}}" + repeat(`{{$a = printf "%s-x" $a}}`, 2000) + "  a: {{quote $a}}"},
