@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/funcs"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 )
@@ -65,6 +66,12 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 		if isFormerName(arm, spare) || call.Func == "or" && (!sure && !isInheriting(arm, spare) || !isPrinted(call)) {
 			return
 		}
+		if call.Func == "coalesce" && !sure && !isPrinted(call) && arm.Form == flow.Ref && values.KindOf(arm.Node.Default) == values.Bool {
+			return // over switches that are never unset, it asks whether any is on
+		}
+		if !arm.Kinds.Is(values.Bool) && feedsText(call) {
+			return // true would fail there, so the value is a string
+		}
 		if call.Func == "or" && !sure && p.Flow.Conds.Implies(call.When, p.Flow.Truth(call.Result)) {
 			return // the block around it is there when either switch is on
 		}
@@ -88,6 +95,17 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 		}
 		p.reportFault(f)
 	})
+}
+
+// feedsText reports whether a call is piped into a function that takes no boolean.
+func feedsText(call *flow.Call) bool {
+	at := slices.IndexFunc(call.Pipe.Cmds, func(c *parse.CommandNode) bool { return c == call.Node })
+	if at < 0 || at+1 == len(call.Pipe.Cmds) {
+		return false
+	}
+	next := call.Pipe.Cmds[at+1]
+	f := funcs.Lookup(flow.FuncOf(next))
+	return f != nil && f.Accepts(len(next.Args)) && !f.ParamOf(len(next.Args)-1, len(next.Args)).Kinds.May(values.Bool)
 }
 
 // isInheriting reports whether or picks a setting from two levels, and is not the logical or of two switches.

@@ -117,6 +117,9 @@ func checkSignature(p *Pass, f *funcs.Func, call *flow.Call) bool {
 		reportCount(p, call, want)
 		return false
 	}
+	if call.Func == "index" && len(call.Args) == 1 {
+		return true // with no key it gives its argument back
+	}
 	for i, arg := range call.Args {
 		param := f.ParamOf(i, len(call.Args))
 		refused := values.Any &^ param.Kinds

@@ -65,7 +65,7 @@ func checkListsAmongFields(p *Pass) {
 			f := p.inOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
 			p.place(&f, layout.Origin{Trail: action})
 			f.Message = fmt.Sprintf("this width puts the items of %s among the fields of %s", n.Value, pathName(n.Path()))
-			if list != nil {
+			if list != nil && !p.Flow.Conds.Possible(p.Flow.Conds.And(list.When, n.When)) {
 				f.Message = fmt.Sprintf("%s is not printed on this path, which leaves the items of %s among the fields of %s", list.Key, n.Value, pathName(n.Path()))
 				f.Help = fmt.Sprintf("print %s: whenever it has items", list.Key)
 				f.relate(list.At.Span(), "the key is printed here")

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
@@ -62,18 +63,18 @@ func isOtherWord(a, b string) bool {
 	return spell.Distance(strings.ToLower(a), strings.ToLower(b)) > 1
 }
 
-// isShortRhyme reports whether two short keys differ in one letter, as mode and node do, or roles and rules.
+// isShortRhyme reports whether two keys differ in one letter of a short word, as mode and node do, or apiKey and appKey.
 func isShortRhyme(a, b string) bool {
-	if len(a) != len(b) || len(a) > 5 || strings.EqualFold(a, b) {
+	if len(a) != len(b) || strings.EqualFold(a, b) {
 		return false
 	}
-	differing := 0
-	for i := range len(a) {
-		if a[i] != b[i] {
-			differing++
-		}
+	at := 0
+	for a[at] == b[at] {
+		at++
 	}
-	return differing == 1
+	start := max(strings.LastIndexFunc(a[:at+1], unicode.IsUpper), 0)
+	length := strings.IndexFunc(a[start+1:]+"A", unicode.IsUpper) + 1
+	return a[at+1:] == b[at+1:] && length <= 5
 }
 
 // namesakes returns the eligible keys of n's name that are nearest above or below it.
@@ -132,7 +133,7 @@ func (p *Pass) meantBy(n *values.Node) *values.Node {
 		return meant
 	}
 	isIdle := func(m *values.Node) bool {
-		return m.Declared && !m.Foreign && !m.Anchored && !p.Flow.Incomplete && p.owns(m.Place()) && !p.isGlobal(m) && !p.isRead(m)
+		return m.Declared && !m.Foreign && !m.Anchored && !p.Flow.Incomplete && isOwnSetting(p, m) && !p.isRead(m)
 	}
 	// A global is for a parent chart to declare.
 	if meant := mistypedShort(n, isIdle); meant != nil || p.isGlobal(n) {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -42,8 +44,11 @@ func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault
 			if ruleFor(shape) != p.rule.Name {
 				continue
 			}
-			if shape.Presumes() && !p.isMeantAsBlock(m, shape) {
+			if shape.Presumes() && !p.isMeantAsBlock(m, shape) || isWrongAnyway(m, shape) {
 				continue
+			}
+			if v := shape.Value; v != nil && v.Form == flow.Ref && v.Node.IsItem && v.Node.Default != nil && p.Flow.Screens(shape.When, v.Node) {
+				continue // the entries that get here are not the ones whose shape is known
 			}
 			f := p.inOutput(m, shape.When, shape.Reached)
 			f.claim = finding.Claim{Stage: finding.StageYAML, Place: shape.At.Span()}
@@ -53,6 +58,13 @@ func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault
 			report(m, shape, f)
 		}
 	}
+}
+
+// isWrongAnyway reports whether a literal line that disagrees with an action also disagrees with literal text on another path.
+func isWrongAnyway(m *layout.Manifest, shape *layout.Fault) bool {
+	return shape.At.Literal != nil && !shape.Joins() && shape.Action == nil && shape.Culprit() != nil && slices.ContainsFunc(m.Faults, func(other layout.Fault) bool {
+		return other.At == shape.At && !other.Soft && other.Culprit() == nil
+	})
 }
 
 // isMeantAsBlock reports whether a value of unknown type must be a map or a list: its field says so, or it goes through indent on a line of its own.

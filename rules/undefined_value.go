@@ -90,7 +90,9 @@ func reportSlip(p *Pass, s *stray) {
 
 func suggest(p *Pass, f *fault, s *stray, reads []*flow.Read) {
 	f.Help, f.Related, f.Fix = "write "+flow.PathName(s.meant), relateValue(s.meant), renameKey(s.meant, reads)
-	if p.Flow.Reach(s.meant) == flow.Unread && s.meant.Parent == s.node.Parent {
+	if s.meant.Key == s.node.Key+"s" && s.meant.Kinds.Is(values.List) && p.isRead(s.meant) {
+		f.Help, f.Fix = fmt.Sprintf("read %s, or an item of it if one is meant", flow.PathName(s.meant)), nil
+	} else if p.Flow.Reach(s.meant) == flow.Unread && s.meant.Parent == s.node.Parent {
 		f.Help += ", or rename the key to " + s.node.Key + " if the slip is in the values"
 	}
 	for _, read := range reads {
@@ -123,8 +125,8 @@ func feeds(read *flow.Read, printing flow.Printing) bool {
 	span, printer := read.Span(), printing.Actions[0].Span()
 	action, _ := read.Frame.Template.Tree().ActionAt(span.Start)
 	words := strings.Fields(span.File.Text[action.Inner.Start:action.Inner.End])
-	if slices.Contains(words, "default") || slices.Contains(words, "coalesce") {
-		return false // it is itself the fallback for another value
+	if slices.Contains(words, "default") || slices.Contains(words, "coalesce") || slices.Contains(words, "required") {
+		return false // it is itself the fallback for another value, or is meant to fail
 	}
 	assigns := len(words) > 1 && (words[1] == ":=" || words[1] == "=")
 	return printer.Contains(span) || assigns && span.End < printer.Start

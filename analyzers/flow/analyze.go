@@ -109,7 +109,9 @@ func (e *interp) run(c *chart.Chart) {
 // walkAlone walks a define that has no caller to learn its argument from.
 func (e *interp) walkAlone(define *chart.Define) {
 	e.called[define.Name] = true
-	e.walkRoot(&Frame{Template: define.Template, Define: define, Arg: e.opaque(values.Any), Enabled: cond.True}, define.Body)
+	arg := e.opaque(values.Any)
+	arg.truth = cond.True + 1 // no caller passes an empty context
+	e.walkRoot(&Frame{Template: define.Template, Define: define, Arg: arg, Enabled: cond.True}, define.Body)
 }
 
 func (e *interp) walkRoot(frame *Frame, body *parse.ListNode) {

@@ -36,7 +36,7 @@ func (e *interp) field(n parse.Node, base *Value, keys []string, step int, when 
 		return result
 	}
 	e.Reads = append(e.Reads, &Read{Place{e.frame, n, when}, base.current(), key, result, rest, step})
-	if IsRootKey(key) && result.Form != Unknown || base.Form == Dict && base.Name != "" && len(rest) > 0 {
+	if IsRootKey(key) && result.Form != Unknown || base.Form == Dict && base.Name != "" && len(rest) > 0 && result.Kinds == values.Nil {
 		// The read is wrong in itself. What it was meant to find still counts as read.
 		e.skip(n)
 		if result.Form == Ref || len(rest) > 0 {

@@ -177,7 +177,7 @@ func (e *interp) expand(call *Call, text *Value) *Value {
 		result := e.result("tpl", values.String, text, sample)
 		result.Traits |= bare.Traits & Newline
 		return result
-	case literalBraces, text.Has(Braces) && bare.Form != YAML, text.Has(FileText) && text.Has(Variable):
+	case text.Kinds.Is(values.Collection), literalBraces, text.Has(Braces) && bare.Form != YAML, text.Has(FileText) && text.Has(Variable):
 		return e.opaque(values.String, text)
 	}
 	return e.wrap(Tpl, text)

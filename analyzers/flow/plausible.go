@@ -62,7 +62,27 @@ func (f *Facts) Doubts(c cond.Cond) int {
 		return 0
 	}
 	c, odd := f.plausible(c)
-	return f.Conds.Cost(c).Guesses() + odd + f.entangled(f.Conds.Solve(c))
+	setting := f.Conds.Solve(c)
+	for _, atom := range f.Conds.Changed(setting) {
+		if isOthersSwitch(f.subject(atom).node) {
+			odd++
+		}
+	}
+	return f.Conds.Cost(c).Guesses() + odd + f.entangled(setting)
+}
+
+// isOthersSwitch reports whether a path is a switch that its own section does not offer, and another section
+// beside that does. A helper that serves both reads it, but it was never meant to be set here.
+func isOthersSwitch(n *values.Node) bool {
+	return isUndeclared(n) && n.Parent.Parent != nil && slices.ContainsFunc(n.Parent.Parent.Children(), func(section *values.Node) bool {
+		twin := section.Find(n.Key)
+		return twin != nil && values.KindOf(twin.Default) == values.Bool
+	})
+}
+
+// isUndeclared reports whether the chart neither declares nor documents a key. n may be nil.
+func isUndeclared(n *values.Node) bool {
+	return n != nil && n.Parent != nil && !n.InItem && len(n.Known) == 0 && !n.Documented
 }
 
 // entangled counts the tests that a setting leaves as the defaults have them, although it changes a value
@@ -123,8 +143,5 @@ func (f *Facts) IsBlurred(c cond.Cond) bool {
 
 // NeedsUndeclared reports whether the cheapest way to a condition sets a key that the chart neither declares nor documents.
 func (f *Facts) NeedsUndeclared(c cond.Cond) bool {
-	return slices.ContainsFunc(f.Conds.Changed(f.Conds.Solve(c)), func(atom cond.Atom) bool {
-		n := f.subject(atom).node
-		return n != nil && !n.InItem && len(n.Known) == 0 && !n.Documented
-	})
+	return slices.ContainsFunc(f.Conds.Changed(f.Conds.Solve(c)), func(atom cond.Atom) bool { return isUndeclared(f.subject(atom).node) })
 }

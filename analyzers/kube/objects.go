@@ -135,7 +135,9 @@ func (k *Facts) identify(m *layout.Manifest, n *layout.Node) {
 		k.Resources[first].Scope = conds.Or(k.Resources[first].Scope, rest)
 	} else {
 		r := &Resource{Manifest: m, Node: n, When: n.When, Scope: n.When}
-		r.Type, _ = k.schemas.Lookup("", "")
+		if r.Type, _ = k.schemas.Lookup("", ""); len(kinds) == 1 && kinds[0].When == n.When {
+			r.Kind = kinds[0].Text
+		}
 		k.add(r)
 	}
 }
