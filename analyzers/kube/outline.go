@@ -73,12 +73,12 @@ func (o outline) entries(from int, ofSequence bool) (entries []string, column in
 		}
 		content := strings.TrimLeft(line, " ")
 		if content != "" && content[0] != '\n' && content[0] != '#' {
-			indent := len(line) - len(content)
-			if column < 0 {
+			switch indent := len(line) - len(content); {
+			case column < 0:
 				column, start = from+indent, at+indent
-			} else if indent < column {
+			case indent < column:
 				return nil, 0
-			} else if ofSequence || !isItem(content) {
+			case ofSequence || !isItem(content):
 				entries, start = append(entries, text[start:at]), at+indent
 			}
 		}
