@@ -48,6 +48,9 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 	mixed := slices.ContainsFunc(n.Known, func(known values.Known) bool {
 		return known.Value != nil && values.KindOf(known.Value) != values.KindOf(n.Default)
 	})
+	if mixed && d.picksItems(when, n) {
+		return
+	}
 	for _, known := range n.Known {
 		kind := values.KindOf(known.Value)
 		if !kind.May(wanted) || known.Origin == values.FromExample {
@@ -69,6 +72,15 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 			visit(t)
 		}
 	}
+}
+
+// picksItems reports whether a condition lets only some items of a list get to n, by comparing another of their keys.
+func (d *Domain) picksItems(when cond.Cond, n *values.Node) bool {
+	return n.InItem && !n.IsItem && slices.ContainsFunc(n.Parent.Children(), func(other *values.Node) bool {
+		return other != n && slices.ContainsFunc(d.of(other).equals, func(o option[any]) bool {
+			return d.Conds.Implies(when, o.holds) || d.Conds.Implies(when, d.pathEquals(other, o.answer).Not())
+		})
+	})
 }
 
 // declaredKind returns the one kind that the schema gives a path of which no value is known, or 0.
