@@ -77,6 +77,11 @@ func isShortRhyme(a, b string) bool {
 	return a[at+1:] == b[at+1:] && length <= 5
 }
 
+// isSecureTwin reports whether two keys differ as https and http do, anywhere in the name.
+func isSecureTwin(secure, plain string) bool {
+	return strings.Replace(strings.ToLower(secure), "https", "http", 1) == strings.ToLower(plain) && len(secure) > len(plain)
+}
+
 // namesakes returns the eligible keys of n's name that are nearest above or below it.
 func namesakes(n *values.Node, eligible func(*values.Node) bool) []*values.Node {
 	var found []*values.Node
@@ -126,7 +131,7 @@ func (p *Pass) meantBy(n *values.Node) *values.Node {
 	}
 	isSlipFor := func(m *values.Node) bool {
 		// hosts may be a key of its own beside a host that is in use, and https beside http.
-		isPlural := n.Key == m.Key+"s" && m.Kinds.Is(values.Scalar) || m.Key == n.Key+"s" && strings.HasSuffix(strings.ToLower(n.Key), "http")
+		isPlural := n.Key == m.Key+"s" && m.Kinds.Is(values.Scalar) || isSecureTwin(n.Key, m.Key) || isSecureTwin(m.Key, n.Key)
 		return isOffered(m) && (!isPlural && !isShortRhyme(n.Key, m.Key) || !p.isRead(m))
 	}
 	if meant := misspelt(n, isSlipFor); meant != nil {
