@@ -1,11 +1,17 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+
+	helmchart "helm.sh/helm/v3/pkg/chart"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -64,6 +70,16 @@ func isLikely(conds *cond.Table, d kube.Dangling) bool {
 	return cost == reached || cost == reached+cond.Change && reached <= cond.Change
 }
 
+// picksAbsent reports whether a selector names a dependency that is not in charts/, whose objects are unknown.
+func (p *Pass) picksAbsent(d kube.Dangling) bool {
+	return d.What == "label" && d.To != d.From && slices.ContainsFunc(p.Chart.All(), func(c *chart.Chart) bool {
+		return slices.ContainsFunc(c.Absent, func(dep *helmchart.Dependency) bool {
+			name := cmp.Or(dep.Alias, dep.Name)
+			return strings.Contains(d.Name.Text, name) || strings.HasPrefix(name, d.Name.Text+"-")
+		})
+	})
+}
+
 func checkDanglingRef(p *Pass) {
 	type cause struct {
 		in   *layout.Node
@@ -74,7 +90,7 @@ func checkDanglingRef(p *Pass) {
 	for _, d := range p.Kube.Dangling() {
 		// One volume is missing once, however many containers mount it.
 		why := cause{d.From.Node, d.Name.Spelling, d.What}
-		if reported[why] && d.What == "volume" || !isLikely(p.Flow.Conds, d) {
+		if reported[why] && d.What == "volume" || !isLikely(p.Flow.Conds, d) || p.picksAbsent(d) {
 			continue
 		}
 		f := p.inOutput(d.From.Manifest, d.When, cond.True)
