@@ -28,7 +28,8 @@ var _ = register(&Rule{
 - the selector of those kinds, of a PodDisruptionBudget or of a workload to the labels of the chart's own objects.
 
 It judges the chart's own names, with lists such as ` + "`extraVolumes`" + ` left empty, and is quiet on a name from the user's
-values. A selector is reported only if it matches nothing on any branch, and is plainly meant for an object of the chart.`,
+values. A selector is reported only if it matches nothing on any branch, and is plainly meant for an object of the chart
+and not for a dependency that is missing from ` + "`charts/`.",
 	Wrong: `-- templates/pod.yaml --
 apiVersion: v1
 kind: Pod
