@@ -74,7 +74,10 @@ func (t *Type) takes(kind values.Kind, value any) bool {
 }
 
 func (k *Facts) refuse(m Misfit) {
-	if k.flow.Conds.Possible(m.When) && (m.Source == nil || len(m.Inside) > 0 || m.Field != "" || !k.flow.Screens(m.When, m.Source)) {
+	if !k.flow.Conds.Possible(m.When) || k.isTooNew(m.Resource.APIVersion, m.Resource.Kind, m.When) {
+		return
+	}
+	if m.Source == nil || len(m.Inside) > 0 || m.Field != "" || !k.flow.Screens(m.When, m.Source) {
 		k.Misfits = append(k.Misfits, m)
 	}
 }

@@ -122,7 +122,7 @@ func (k *Facts) identify(m *layout.Manifest, n *layout.Node) {
 	for _, version := range k.wordsOf(n, "apiVersion") {
 		for _, kind := range kinds {
 			when := conds.And(rest, conds.And(version.When, kind.When))
-			if !conds.Possible(when) || variants == maxVariants || version.Text == "" || kind.Text == "" || k.isTooNew(version, kind, when) {
+			if !conds.Possible(when) || variants == maxVariants || version.Text == "" || kind.Text == "" || k.isTooNew(version.Text, kind.Text, when) {
 				continue
 			}
 			r := &Resource{Manifest: m, Node: n, When: when, Scope: when, APIVersion: version.Text, Kind: kind.Text, VersionAt: version.At}
@@ -142,13 +142,13 @@ func (k *Facts) identify(m *layout.Manifest, n *layout.Node) {
 	}
 }
 
-// isTooNew reports whether a version is printed only for clusters that do not serve it yet. A chart
+// isTooNew reports whether a condition holds only on clusters that do not serve a version yet. A chart
 // that leaves the version to the user on old clusters has a default there that the user must replace.
-func (k *Facts) isTooNew(version, kind Word, when cond.Cond) bool {
+func (k *Facts) isTooNew(version, kind string, when cond.Cond) bool {
 	if !k.flow.DependsOnCluster(when) {
 		return false
 	}
-	served := k.flow.Conds.And(when, k.flow.KubeAtLeast(introduced(version.Text, kind.Text)))
+	served := k.flow.Conds.And(when, k.flow.KubeAtLeast(introduced(version, kind)))
 	return !k.flow.Conds.Possible(served) || k.flow.Doubts(served) > k.flow.Doubts(when)
 }
 
