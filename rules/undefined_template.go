@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 	"github.com/chartlint/chartlint/internal/spell"
@@ -53,8 +55,10 @@ func checkUndefinedTemplate(p *Pass) {
 			}
 		}
 	}
+	sources := sync.OnceValue(p.absentSources)
 	for _, call := range calls {
-		if prefix, _, _ := strings.Cut(call.Undefined, "."); mayBeDefinedElsewhere(p, prefix, len(byPrefix[prefix])) {
+		if prefix, _, _ := strings.Cut(call.Undefined, "."); mayBeDefinedElsewhere(p, prefix, len(byPrefix[prefix])) ||
+			slices.ContainsFunc(sources(), func(names *chart.Namespace) bool { return names.Lookup(call.Undefined) != nil }) {
 			continue
 		}
 		p.reportFault(fault{
@@ -66,6 +70,21 @@ func checkUndefinedTemplate(p *Pass) {
 			at: call.Place, culprit: call.Args[0], claim: renderFails(strconv.Quote(call.Undefined)),
 		})
 	}
+}
+
+// absentSources returns the defines of the file:// dependencies that have yet to be copied into charts/.
+func (p *Pass) absentSources() []*chart.Namespace {
+	var all []*chart.Namespace
+	for _, c := range p.Chart.All() {
+		for _, dep := range c.Absent {
+			if dir, ok := c.SourceOf(dep); ok {
+				if source, err := chart.NewLoader().Load(dir); err == nil {
+					all = append(all, source.Namespace())
+				}
+			}
+		}
+	}
+	return all
 }
 
 // mayBeDefinedElsewhere reports whether a library's user, or an absent dependency that a

@@ -5,20 +5,28 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	helmchart "helm.sh/helm/v3/pkg/chart"
 )
+
+// SourceOf returns the chart folder that a file:// dependency of the chart names, if there is one.
+func (c *Chart) SourceOf(dep *helmchart.Dependency) (dir string, ok bool) {
+	dir, local := strings.CutPrefix(dep.Repository, "file://")
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(c.Path, dir)
+	}
+	return dir, local && !c.Manifest.Archived && isChart(dir)
+}
 
 // DiffersFromSource reads the folder that a file:// dependency was copied from, and returns the
 // first template, values file or Chart.yaml (by its version) that the copy does not match.
 // It finds nothing when there is no such folder to read.
 func (c *Chart) DiffersFromSource() (name string, differs bool) {
-	if c.Dependency == nil || c.Parent.Manifest.Archived {
+	if c.Dependency == nil {
 		return "", false
 	}
-	dir, local := strings.CutPrefix(c.Dependency.Repository, "file://")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(c.Parent.Path, dir)
-	}
-	if !local || dir == c.Path || !isChart(dir) {
+	dir, ok := c.Parent.SourceOf(c.Dependency)
+	if !ok || dir == c.Path {
 		return "", false
 	}
 	r := &reader{Loader: NewLoader()}
