@@ -36,6 +36,9 @@ func checkValuesSchema(p *Pass) {
 			continue
 		}
 		f := finding.Finding{Span: violation.Span, Message: violation.Message}
+		if violation.OnlyHelm3 {
+			f.Help = "give it a value, or leave it out: Helm 3 checks a null default, which Helm 4 drops"
+		}
 		if violation.Keyword.File != nil {
 			f.Related = []finding.Related{finding.Relate(violation.Keyword, "the schema demands it here")}
 		}

@@ -20,6 +20,8 @@ type verdict struct {
 	values *entry
 	// node is the chart's .Values.
 	node *Node
+	// choice is the depth of the keys that the alternatives around a failure choose among, or 0.
+	choice int
 }
 
 func (v verdict) violations(failure *jsonschema.ValidationError) []Violation {
@@ -58,6 +60,7 @@ func (v verdict) violations(failure *jsonschema.ValidationError) []Violation {
 func (v verdict) alternatives(failure *jsonschema.ValidationError) []Violation {
 	var reasons []string
 	var nearMisses [][]Violation
+	v.choice = cmp.Or(v.choice, len(failure.InstanceLocation)+1)
 	for _, cause := range failure.Causes {
 		found := v.violations(cause)
 		if len(found) == 0 {
@@ -99,6 +102,9 @@ func (v verdict) isExcused(failure *jsonschema.ValidationError) bool {
 		if e.Value != nil {
 			return false
 		}
+	}
+	if v.choice > 0 && len(failure.InstanceLocation) >= v.choice {
+		return true // one of several keys is required
 	}
 	n := v.node
 	for _, key := range failure.InstanceLocation {
