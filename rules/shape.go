@@ -6,6 +6,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 )
 
@@ -50,6 +51,9 @@ func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault
 			if v := shape.Value; v != nil && v.Form == flow.Ref && v.Node.IsItem && v.Node.Default != nil && p.Flow.Screens(shape.When, v.Node) {
 				continue // the entries that get here are not the ones whose shape is known
 			}
+			if shape.Cause == layout.EmptyAmongEntries && isFilledInEveryItem(shape.Value) {
+				continue
+			}
 			f := p.inOutput(m, shape.When, shape.Reached)
 			f.claim = finding.Claim{Stage: finding.StageYAML, Place: shape.At.Span()}
 			if shape.Soft {
@@ -58,6 +62,15 @@ func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault
 			report(m, shape, f)
 		}
 	}
+}
+
+// isFilledInEveryItem reports whether a value is a key of an item that only examples show, and each of them fills.
+func isFilledInEveryItem(v *flow.Value) bool {
+	if v == nil || v.Form != flow.Ref || !v.Node.InItem || v.Node.Declared || v.Node.Partial {
+		return false
+	}
+	known := v.Node.Known
+	return len(known) > 0 && len(known) >= len(v.Node.Parent.Known) && !slices.ContainsFunc(known, func(k values.Known) bool { return !values.Truth(k.Value) })
 }
 
 // isWrongAnyway reports whether a literal line that disagrees with an action also disagrees with literal text on another path.
