@@ -60,12 +60,12 @@ func checkVarShadow(p *Pass) {
 	}
 }
 
-// changesInPlace reports whether the pipeline's result is the variable's own map, which it has changed.
+// changesInPlace reports whether the pipeline's result is the variable's own map, or one inside it, which it has changed.
 func changesInPlace(pipe *parse.PipeNode, name string) bool {
 	last := pipe.Cmds[len(pipe.Cmds)-1]
 	if inner, ok := flow.Operand(last).(*parse.CommandNode); ok {
 		last = inner
 	}
 	return slices.Contains([]string{"set", "unset", "merge", "mustMerge", "mergeOverwrite", "mustMergeOverwrite"}, flow.FuncOf(last)) &&
-		len(last.Args) > 1 && last.Args[1].String() == name
+		len(last.Args) > 1 && strings.HasPrefix(last.Args[1].String()+".", name+".")
 }
