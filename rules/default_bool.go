@@ -55,7 +55,8 @@ func checkDefaultBool(p *Pass) {
 func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 	spare := call.Args[fallback]
 	sure := spare.Form == flow.Const && (spare.Const == true || spare.Const == "true")
-	if !call.Args[value].Kinds.May(values.Bool) || !sure && !spare.Kinds.May(values.Bool) || isLiteral(call.ArgNode(value)) {
+	if !call.Args[value].Kinds.May(values.Bool) || !sure && !spare.Kinds.May(values.Bool) || isLiteral(call.ArgNode(value)) ||
+		call.Func == "or" && isConjunction(call.ArgNode(value)) {
 		return
 	}
 	p.Flow.Arms(call.Args[value], call.When, func(arm *flow.Value, when cond.Cond) {
@@ -95,6 +96,12 @@ func checkFallback(p *Pass, call *flow.Call, value, fallback int) {
 		}
 		p.reportFault(f)
 	})
+}
+
+// isConjunction reports whether an argument is an and, which makes the or around it a piece of logic.
+func isConjunction(arg parse.Node) bool {
+	command, ok := flow.Operand(arg).(*parse.CommandNode)
+	return ok && flow.FuncOf(command) == "and"
 }
 
 // feedsText reports whether a call is piped into a function that takes no boolean.
