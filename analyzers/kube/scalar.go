@@ -185,7 +185,7 @@ func (k *Facts) noteFree(m Misfit, n *values.Node) {
 
 // isReleaseOverride reports whether a value stands in for the name or namespace of the release or the chart.
 func isReleaseOverride(key string) bool {
-	key = strings.ToLower(key)
+	key = strings.ReplaceAll(strings.ToLower(key), "_", "")
 	return strings.HasSuffix(key, "nameoverride") || strings.HasSuffix(key, "namespaceoverride")
 }
 
