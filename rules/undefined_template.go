@@ -26,7 +26,8 @@ another chart, lies in wait behind its switch. Names built from constants, known
 ` + "`.Template.BasePath`" + ` are worked out.
 
 The rule is quiet on a name that it cannot compute, on one that a dependency missing from ` + "`charts/`" + ` may
-own, and on a name outside a library's own prefix, which the library's user may be meant to define.`,
+own or that its ` + "`file://`" + ` source defines, and on a name outside a library's own prefix, which the library's
+user may be meant to define.`,
 	Wrong: `-- templates/NOTES.txt --
 {{ define "demo.fullname" }}{{ .Release.Name }}-demo{{ end }}
 {{ include "demo.fullName" . }}

@@ -12,8 +12,8 @@ renders nothing if one of them fails. The rule makes the same check on the defau
 applied, and points at the value. A value from ` + "`--set`" + ` has no line, so the finding points at what the
 schema demands of it.
 
-It stays quiet about values that are left to the user: a required key that is absent or empty by
-default, and an empty default where the schema sets a minimum length. An item of a list must have
+It stays quiet about values that are left to the user: a required key, or one of several, that is absent or
+empty by default, and an empty default where the schema sets a minimum length. An item of a list must have
 its required keys. Helm 4 drops null defaults, so only Helm 3 refuses one.
 
 A ` + "`$ref`" + ` to another file or to a URL is never followed. It gives a notice, and the rest of the schema still applies.`,
