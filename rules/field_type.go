@@ -55,10 +55,13 @@ func checkFieldType(p *Pass) {
 			continue // limit: false, behind a test of itself, holds the place of a number or a string
 		}
 		f := p.misfitFault(m)
-		f.Message = fmt.Sprintf("%s of %s must be %s, and this is %s", pathName(m.Path()), kindName(m.Resource), m.Type.Shape, m.Got)
+		demand := fmt.Sprintf("%s of %s must be %s", pathName(m.Path()), kindName(m.Resource), m.Type.Shape)
+		f.Message = fmt.Sprintf("%s, and this is %s", demand, m.Got)
 		switch {
+		case len(m.Inside) > 0 && m.Node.Printed().Form == flow.Dict:
+			f.Message = fmt.Sprintf("%s, and this prints %s there", demand, m.Got)
 		case len(m.Inside) > 0:
-			f.Message = fmt.Sprintf("%s of %s must be %s, and in %s it is %s", pathName(m.Path()), kindName(m.Resource), m.Type.Shape, m.Node.Printed(), m.Got)
+			f.Message = fmt.Sprintf("%s, and in %s it is %s", demand, m.Node.Printed(), m.Got)
 		case m.Node.Style == layout.Quoted && m.Type.Shape != kube.List && m.Type.Shape != kube.Object && m.Type.Shape != kube.Map:
 			f.Help = "leave out the quotes"
 		case m.Type.Shape == kube.String && m.Part.Value != nil && m.Part.Value.Has(flow.PerItem) && m.Part.Value.Name == "key":
