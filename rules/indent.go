@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
@@ -53,12 +54,15 @@ metadata:
 
 func checkIndent(p *Pass) {
 	disputed := map[layout.Origin]bool{}
+	var ragged []*layout.Trail
 	p.eachShapeFault(func(m *layout.Manifest, shape *layout.Fault, f fault) {
 		action := shape.Culprit()
 		if shape.Joins() {
 			action = shape.Cut.Action
 		}
-		if action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other] {
+		if shape.Cause == layout.Misaligned && slices.ContainsFunc(ragged, func(earlier *layout.Trail) bool { return earlier != action && earlier.Beyond(shape.Other.Trail) == nil }) {
+			return // it disagrees with a line that is known to be wrong
+		} else if action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other] {
 			return // several lines that disagree with one: that one may be the wrong one
 		} else if action == nil {
 			p.place(&f, shape.At)
@@ -72,8 +76,8 @@ func checkIndent(p *Pass) {
 		f.relate(shape.Other.Span(), "it disagrees with this line")
 		f.Message = blockMessage(shape, action)
 		f.Fix, f.Help = indentFix(shape, action)
-		if t := p.typeOf(m, shape.Key); f.Fix != nil && t != nil && t.Shape == kube.String && shape.Key.Kind == layout.Item && !shape.InBlock {
-			f.Fix.Safe = false // no indentation makes a string of it
+		if t := p.typeOf(m, shape.Key); t != nil && t.Shape == kube.String && !shape.InBlock {
+			adviseOnString(&f, shape)
 		}
 		if f.claim.Stage != "" && !shape.Joins() {
 			f.claim.Place = action.Span()
@@ -87,7 +91,9 @@ func checkIndent(p *Pass) {
 		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.Form == flow.Ref && !v.Kinds.Is(values.Collection) && !shape.Soft {
 			p.needLines(&f, v.Node)
 		}
-		p.reportFault(f)
+		if p.reportFault(f) && shape.Cause == layout.Ragged {
+			ragged = append(ragged, action)
+		}
 	})
 	checkLevelMaps(p)
 	checkListsAmongFields(p)

@@ -98,7 +98,9 @@ func checkLevelMaps(p *Pass) {
 		p.place(&f, layout.Origin{Trail: action})
 		f.relate(n.Parent.At.Span(), "it belongs to this key")
 		f.Message, f.claim.Stage = blockMessage(shape, action), finding.StageYAML
-		f.Fix, f.Help = indentFix(shape, action)
+		if f.Fix, f.Help = indentFix(shape, action); at.Type.Shape == kube.String {
+			adviseOnString(&f, shape)
+		}
 		if !refusesStrangers(at.Resource.TypeAt(n.Parent.Parent)) {
 			f.Severity, f.claim = finding.Warning, finding.Claim{}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/source"
 )
@@ -27,6 +28,20 @@ func indentFix(shape *layout.Fault, action *layout.Trail) (*finding.Fix, string)
 		return nil, help
 	}
 	return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe && !shape.InComment && !shape.TakesEmpty, Edits: edits}, help
+}
+
+// adviseOnString takes back the advice of a width for a block in a field of text: no width makes a string of a map or a list.
+func adviseOnString(f *fault, shape *layout.Fault) {
+	switch key := shape.Key; {
+	case shape.Cause == layout.Outside && key.Kind == layout.Key && key.Key == key.Parent.Key:
+		f.Message = fmt.Sprintf("%s is written twice, one inside the other, and this block lands beside the inner one", key.Key)
+		f.Help, f.Fix = "remove the inner "+key.Key+":", nil
+	case key.Kind == layout.Item && shape.Value != nil && shape.Value.Kinds.Is(values.Collection):
+		f.Message = fmt.Sprintf("this prints all of %s as one item, which must be a string", shape.Value)
+		f.Help, f.Fix = "print an item for each of its entries", nil
+	case f.Fix != nil && (key.Kind == layout.Item || shape.Cause == layout.Outside):
+		f.Fix.Safe = false
+	}
 }
 
 // widthFor returns the width that puts a block in its place, or -1, and whether it is more than a guess.
