@@ -179,7 +179,7 @@ func isAbsoluteURL(text string) bool {
 	return err == nil && u.Scheme != ""
 }
 
-// isWebAddress allows a bare domain, as helm lint does for a maintainer.
+// isWebAddress allows a bare domain and a few schemes, as helm lint does for a maintainer.
 func isWebAddress(text string) bool {
 	if !strings.Contains(text, "://") {
 		if !strings.ContainsAny(text, ".:") {
@@ -187,8 +187,10 @@ func isWebAddress(text string) bool {
 		}
 		text = "https://" + text
 	}
+	scheme, _, _ := strings.Cut(text, "://")
 	u, err := url.Parse(text)
-	return err == nil && u.Host != "" && !strings.HasPrefix(u.Host, ".") && !strings.Contains(text, " ")
+	return err == nil && slices.Contains([]string{"http", "https", "ws", "wss", "ftp", "tcp", "udp"}, scheme) &&
+		u.Host != "" && !strings.HasPrefix(u.Host, ".") && !strings.Contains(text, " ")
 }
 
 func isEmail(text string) bool {
