@@ -74,7 +74,9 @@ func checkYAMLSyntax(p *Pass) {
 				f.Message = "entries follow this empty list or mapping"
 			}
 		default:
-			f.Message = "this line " + misfitOf(shape)
+			if f.Message = "this line " + misfitOf(shape); p.owns(shape.Other.Span()) {
+				p.placeOwn(&f, shape.At)
+			}
 		}
 		f.relate(shape.At.Span(), "this line does not fit")
 		f.relate(shape.Other.Span(), "it clashes with this line")

@@ -3,6 +3,8 @@ package layout
 import (
 	"regexp"
 	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
 )
 
 // feed reads constant text with no line break.
@@ -74,7 +76,7 @@ func (w *walker) readIndentation(s *state, text string, at Origin) int {
 		return len(text)
 	}
 	if text[0] == '\t' {
-		s.tab = true
+		s.tab, s.from = true, at.slice(0, 1)
 		return 1
 	}
 	if s.tab && text[0] != '#' && !s.lost && (s.top == nil || s.column <= s.top.column || s.top.status != continued && s.top.status != loose) {
@@ -279,9 +281,26 @@ func (w *walker) fold(s *state) {
 	s.folds, s.last, s.column = true, ' ', 0
 }
 
+// checkTab records a tab on a line that is blank or a comment. Only a plain scalar may go on through such a line.
+func (w *walker) checkTab(s *state) {
+	if !s.tab || s.lost || s.top == nil || s.from.Literal == nil ||
+		s.column > s.top.column && s.top.status != pending && s.top.status != closed && s.top.status != emptied {
+		return
+	}
+	const detail = "this line has a tab, which YAML allows neither on a blank line nor before a comment"
+	if rest := strings.TrimSpace(s.from.Literal.Name[s.from.Offset:]); rest != "" && !strings.HasPrefix(rest, "---") {
+		w.malformed(s, s.from, detail)
+	} else if s.from.Trail == nil {
+		// At the end of a document Helm trims it, though its lint does not.
+		w.note(s, cond.True, Fault{Cause: Malformed, At: s.from, Other: s.from, Want: -1, Soft: true, Detail: detail})
+	}
+}
+
 // endLine finishes the token that the line ends with.
 func (w *walker) endLine(s *state) {
 	switch s.mode {
+	case starting:
+		w.checkTab(s)
 	case inHead, inPlain:
 		if !w.endToken(s) {
 			w.scalar(s, Plain)
