@@ -60,11 +60,13 @@ func checkIndent(p *Pass) {
 		if shape.Joins() {
 			action = shape.Cut.Action
 		}
-		if shape.Cause == layout.Misaligned && slices.ContainsFunc(ragged, func(earlier *layout.Trail) bool { return earlier != action && earlier.Beyond(shape.Other.Trail) == nil }) {
+		printsOther := func(earlier *layout.Trail) bool { return earlier != action && earlier.Beyond(shape.Other.Trail) == nil }
+		switch {
+		case shape.Cause == layout.Misaligned && slices.ContainsFunc(ragged, printsOther):
 			return // it disagrees with a line that is known to be wrong
-		} else if action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other] {
+		case action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other]:
 			return // several lines that disagree with one: that one may be the wrong one
-		} else if action == nil {
+		case action == nil:
 			p.place(&f, shape.At)
 			f.Message = "this line " + misfitOf(shape)
 			f.relate(shape.Other.Span(), "it does not line up with this line")
