@@ -60,7 +60,7 @@ func checkIndent(p *Pass) {
 		if shape.Joins() {
 			action = shape.Cut.Action
 		}
-		printsOther := func(earlier *layout.Trail) bool { return earlier != action && earlier.Beyond(shape.Other.Trail) == nil }
+		printsOther := func(earlier *layout.Trail) bool { return earlier != action && shape.Other.Trail.Within(earlier) }
 		switch {
 		case shape.Cause == layout.Misaligned && slices.ContainsFunc(ragged, printsOther):
 			return // it disagrees with a line that is known to be wrong

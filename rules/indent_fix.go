@@ -70,7 +70,7 @@ func widthFor(shape *layout.Fault, action *layout.Trail) (width int, safe bool) 
 	case layout.Misaligned, layout.UnderScalar:
 		if action.Indent() != nil && action.Indent().Args[0].Form == flow.YAML && shape.At.Trail == action {
 			return shape.Want - action.Base, false // the fix also trims the spaces before the action
-		} else if action.Indent() != nil && action.Beyond(shape.At.Trail) == nil {
+		} else if action.Indent() != nil && shape.At.Trail.Within(action) {
 			return written + shape.Want - shape.Column, false
 		}
 	}

@@ -14,7 +14,7 @@ func (w *walker) markRagged(s *state) {
 	if s.ragged != nil || s.start == w.indent {
 		return
 	}
-	if action := s.from.Trail.Beyond(s.lineTrail); action != nil && action.Action.Has(flow.Newline) && w.trail.within(action) {
+	if action := s.from.Trail.Beyond(s.lineTrail); action != nil && action.Action.Has(flow.Newline) && w.trail.Within(action) {
 		s.ragged, s.raggedColumn = action, s.start
 	}
 }
@@ -22,7 +22,7 @@ func (w *walker) markRagged(s *state) {
 // isRagged reports, as a fault, a later line of that action which falls to the left of the first.
 func (w *walker) isRagged(s *state, column int) bool {
 	action := s.ragged
-	if action == nil || s.dashed || !s.lineTrail.within(action) {
+	if action == nil || s.dashed || !s.lineTrail.Within(action) {
 		return false
 	}
 	falls := column < s.raggedColumn || column == s.raggedColumn && column > w.indent && s.top.status == pending && action.Indent() != nil
@@ -31,7 +31,7 @@ func (w *walker) isRagged(s *state, column int) bool {
 	}
 	key := s.top.ownerOf(s.raggedColumn)
 	w.fail(s, s.raggedColumn, Fault{Cause: Ragged, At: s.from, Action: action, Column: column, Want: s.raggedColumn, Key: key,
-		Opens: key != nil && key.first != nil && key.first.At.Trail.within(action)})
+		Opens: key != nil && key.first != nil && key.first.At.Trail.Within(action)})
 	return true
 }
 
@@ -51,7 +51,7 @@ func (w *walker) landsOutside(s *state, want form, v *flow.Value) bool {
 		return false
 	}
 	action := s.from.Trail.Beyond(top.at.Trail)
-	if action == nil || s.previous.within(action) {
+	if action == nil || s.previous.Within(action) {
 		return false
 	}
 	if action.Indent() == nil && v == nil && (s.from.Literal == nil || !action.IsIndentedPast(top.at)) {

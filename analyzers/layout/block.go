@@ -54,7 +54,7 @@ func (w *walker) staysInBlock(s *state, at Origin) bool {
 	switch {
 	case action != nil && s.ragged == action && s.raggedColumn == 0:
 		w.fail(s, s.top.column, f)
-	case action != nil && s.margin < 0 && action.Indent() != nil && !s.previous.within(action) && isNextAction(s.top.at, action):
+	case action != nil && s.margin < 0 && action.Indent() != nil && !s.previous.Within(action) && isNextAction(s.top.at, action):
 		f.Cause, f.Want = Outside, s.top.column+2
 		w.fail(s, s.top.column, f)
 	}

@@ -187,7 +187,7 @@ func (w *walker) note(s *state, also cond.Cond, f Fault) {
 func (w *walker) fail(s *state, resume int, f Fault) {
 	w.note(s, cond.True, f)
 	w.lose(s, resume)
-	if action := f.Culprit(); w.trail.within(action) {
+	if action := f.Culprit(); w.trail.Within(action) {
 		s.muted = action
 	}
 }

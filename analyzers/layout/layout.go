@@ -151,7 +151,7 @@ const maxSiblings = 1000
 func (n *Node) OpenBefore(action *Trail) []*Node {
 	var last *Node
 	left := maxSiblings
-	for sibling := n.Parent.first; sibling != n && !sibling.At.Trail.within(action); sibling = sibling.next {
+	for sibling := n.Parent.first; sibling != n && !sibling.At.Trail.Within(action); sibling = sibling.next {
 		if last, left = sibling, left-1; left < 0 {
 			return nil
 		}
@@ -189,7 +189,7 @@ func (n *Node) Lacks(conds *cond.Table, key string) cond.Cond {
 // HasColumn reports whether something other than an action starts a line of n's value in a column, or in any for -1.
 func (n *Node) HasColumn(column int, except *Trail) bool {
 	for child := range n.Children() {
-		if child.Kind != Scalar && (column < 0 || child.Column == column) && !child.At.Trail.within(except) {
+		if child.Kind != Scalar && (column < 0 || child.Column == column) && !child.At.Trail.Within(except) {
 			return true
 		}
 	}

@@ -248,7 +248,7 @@ func (w *walker) colonInValue(s *state) {
 			return
 		}
 	}
-	if action := s.from.Trail.Beyond(s.top.at.Trail); action != nil && s.token.at.Trail.within(action) && s.from.Literal != nil {
+	if action := s.from.Trail.Beyond(s.top.at.Trail); action != nil && s.token.at.Trail.Within(action) && s.from.Literal != nil {
 		w.fail(s, s.top.columnOrZero(), Fault{Cause: SameLine, At: s.from, Action: action, Key: s.top.entry.any(), Want: s.top.column + 2})
 		return
 	}

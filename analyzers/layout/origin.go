@@ -67,7 +67,8 @@ func (t *Trail) Beyond(other *Trail) *Trail {
 	return beyond
 }
 
-func (t *Trail) within(outer *Trail) bool { return outer != nil && outer.Beyond(t) == nil }
+// Within reports whether t is the action outer, or one that outer runs.
+func (t *Trail) Within(outer *Trail) bool { return outer != nil && outer.Beyond(t) == nil }
 
 // Origin is where a piece of output comes from: literal text, or else the innermost action of Trail.
 type Origin struct {

@@ -167,7 +167,7 @@ func (w *walker) failLine(s *state, top *frame, f Fault) {
 			return
 		}
 	}
-	if s.ragged != nil && s.raggedColumn < w.indent && s.lineTrail.within(s.ragged) {
+	if s.ragged != nil && s.raggedColumn < w.indent && s.lineTrail.Within(s.ragged) {
 		// trim took the indentation of the first line, and the text before the action gave less back.
 		f.Cause, f.Action, f.Column, f.Want, f.Key = Ragged, s.ragged, w.indent, s.raggedColumn, nil
 	} else if f.Cause != EmptyAmongEntries {
