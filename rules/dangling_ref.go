@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +74,7 @@ func isLikely(conds *cond.Table, d kube.Dangling) bool {
 func (p *Pass) picksAbsent(d kube.Dangling) bool {
 	return d.What == "label" && d.To != d.From && slices.ContainsFunc(p.Chart.All(), func(c *chart.Chart) bool {
 		return slices.ContainsFunc(c.Absent, func(dep *helmchart.Dependency) bool {
-			name := cmp.Or(dep.Alias, dep.Name)
+			name := chart.NameOf(dep)
 			return strings.Contains(d.Name.Text, name) || strings.HasPrefix(name, d.Name.Text+"-")
 		})
 	})

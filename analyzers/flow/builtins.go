@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -100,7 +99,7 @@ func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond, into map[*char
 		subcharts = append(subcharts, field{sub.Name, e.buildContexts(sub, e.Conds.And(enabled, e.isEnabled(sub)), into)})
 	}
 	for _, absent := range c.Absent {
-		subcharts = append(subcharts, field{cmp.Or(absent.Alias, absent.Name), e.opaque(values.Map)})
+		subcharts = append(subcharts, field{chart.NameOf(absent), e.opaque(values.Map)})
 		e.readSwitches(c, absent.Condition, absent.Tags)
 	}
 	root := e.object(RootName, values.Map,

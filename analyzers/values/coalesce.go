@@ -118,7 +118,3 @@ func disownImports(parent *Node, dependency *helmchart.Dependency) {
 		n.disown()
 	}
 }
-
-func nameOf(dependency *helmchart.Dependency) string {
-	return cmp.Or(dependency.Alias, dependency.Name)
-}

@@ -159,7 +159,7 @@ func (t *Tree) markForeign(c *chart.Chart) {
 		}
 	}
 	for _, absent := range c.Absent {
-		n.Child(nameOf(absent)).disown()
+		n.Child(chart.NameOf(absent)).disown()
 		n.Child(globalKey).disown()
 		disownImports(n, absent)
 	}

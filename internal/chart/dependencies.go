@@ -10,6 +10,9 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 )
 
+// NameOf returns the name that a dependency has in the release: its alias, if it has one.
+func NameOf(dep *helmchart.Dependency) string { return cmp.Or(dep.Alias, dep.Name) }
+
 // instantiate gives a bundle its name and its place in the release.
 func (r *reader) instantiate(b *bundle, parent *Chart, dep *helmchart.Dependency) (*Chart, error) {
 	if r.charts++; r.charts > maxCharts {

@@ -46,7 +46,7 @@ func newNamespace(root *Chart) *Namespace {
 	for _, c := range root.All() {
 		for _, dep := range c.Absent {
 			n.absent[dep.Name] = true
-			n.absent[cmp.Or(dep.Alias, dep.Name)] = true
+			n.absent[NameOf(dep)] = true
 		}
 	}
 	templates := root.TemplatesInOrder()
