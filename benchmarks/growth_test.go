@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/internal/driver"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/chart"
 )
 
 // usage is what some runs of a program cost: their time in all, and the peak memory of the worst.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/internal/prove"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func TestMain(m *testing.M) {
@@ -46,21 +46,21 @@ func BenchmarkRefute(b *testing.B) {
 			for b.Loop() {
 				charttest.Must(b, new(prove.Prover).Prove(b.Context(), path, findings))
 			}
-			if !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Proof.Verdict == finding.Refuted }) {
+			if !slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Proof.Verdict == lint.Refuted }) {
 				b.Fatalf("the chart did not render: %s", findings[0].Proof.Observed)
 			}
 		})
 	}
 }
 
-func falseClaims(c *chart.Chart, claims int) []finding.Finding {
-	var findings []finding.Finding
+func falseClaims(c *chart.Chart, claims int) []lint.Finding {
+	var findings []lint.Finding
 	for i := range claims {
 		template := c.Templates[i*len(c.Templates)/claims]
 		place := template.File.Span(0, 1)
-		findings = append(findings, finding.Finding{Span: place, Claim: &finding.Claim{
-			Stage: finding.StageYAML, Template: template.Name, Place: place,
-			Witnesses: []finding.Witness{{Values: map[string]any{"global": map[string]any{"witness": i}}}},
+		findings = append(findings, lint.Finding{Span: place, Claim: &lint.Claim{
+			Stage: lint.StageYAML, Template: template.Name, Place: place,
+			Witnesses: []lint.Witness{{Values: map[string]any{"global": map[string]any{"witness": i}}}},
 		}})
 	}
 	return findings

@@ -1,6 +1,6 @@
 package rules
 
-import "github.com/chartlint/chartlint/internal/finding"
+import "github.com/chartlint/chartlint/rules/lint"
 
 // Across is the check of a rule that compares the charts of a run with each
 // other. It has two steps, so that a chart's facts need not outlive its turn.
@@ -9,7 +9,7 @@ type Across struct {
 	Digest func(*Pass) Digest
 	// Compare gets the digest of every chart for which the rule is on, in the
 	// order of the charts' paths. It reports a finding of the chart digests[i].
-	Compare func(digests []Digest, report func(i int, f finding.Finding))
+	Compare func(digests []Digest, report func(i int, f lint.Finding))
 }
 
 // Digest is what a rule keeps of one chart. Its type is the rule's own.
@@ -21,9 +21,9 @@ func (r *Rule) Digest(facts *Facts, options Options) Digest {
 }
 
 // Compare runs a rule with an Across, and returns the findings for each of the digests.
-func (r *Rule) Compare(digests []Digest) [][]finding.Finding {
-	found := make([][]finding.Finding, len(digests))
-	r.Across.Compare(digests, func(i int, f finding.Finding) {
+func (r *Rule) Compare(digests []Digest) [][]lint.Finding {
+	found := make([][]lint.Finding, len(digests))
+	r.Across.Compare(digests, func(i int, f lint.Finding) {
 		pass := Pass{rule: r, findings: found[i]}
 		pass.Report(f)
 		found[i] = pass.findings

@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "builtin-field",
 	Group:    Types,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A field that a built-in object does not have",
 	Doc: "The fields of the built-in objects start with a capital: `.Chart.AppVersion`, `.Release.Name`, `.Values`.\n" +
 		"A wrong one fails on `.Capabilities`, on `.Files` and, in Helm 3, on `.Chart`" + `. On the root and on
@@ -51,11 +51,11 @@ func checkBuiltinField(p *Pass) {
 			continue
 		}
 		f := fault{at: r.Place, culprit: object}
-		f.Span, f.Severity = r.KeySpan(), finding.Warning
+		f.Span, f.Severity = r.KeySpan(), lint.Warning
 		f.Message = fmt.Sprintf("%s has no field %s, so this gives nothing", object.Name, r.Key)
 		if fails {
 			f.Message = fmt.Sprintf("%s has no field %s, so the render fails", object.Name, r.Key)
-			f.Severity, f.claim = finding.Error, renderFails("")
+			f.Severity, f.claim = lint.Error, renderFails("")
 		}
 		switch {
 		case near:

@@ -6,23 +6,23 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // renderFails predicts that the render stops at the fault, with an error that holds the text.
-func renderFails(expect string) finding.Claim {
-	return finding.Claim{Stage: finding.StageRender, Expect: expect}
+func renderFails(expect string) lint.Claim {
+	return lint.Claim{Stage: lint.StageRender, Expect: expect}
 }
 
 // prints predicts that a call's result shows the text in the output. It predicts nothing
 // where a function or a helper's caller may change the result first.
-func prints(call *flow.Call, expect string) finding.Claim {
+func prints(call *flow.Call, expect string) lint.Claim {
 	if len(call.Frame.Callers) > 0 || !isPrinted(call) {
-		return finding.Claim{}
+		return lint.Claim{}
 	}
-	return finding.Claim{Stage: finding.StageOutput, Expect: expect}
+	return lint.Claim{Stage: lint.StageOutput, Expect: expect}
 }
 
 // isPrinted reports whether the call's result is what its action prints, quoted or not.
@@ -51,11 +51,11 @@ func onlyPrints(command *parse.CommandNode) bool {
 }
 
 // rewrite returns a fix of one edit, or nil for text that stands in no file.
-func rewrite(span source.Span, text string, safe bool) *finding.Fix {
+func rewrite(span source.Span, text string, safe bool) *lint.Fix {
 	if span.File == nil {
 		return nil
 	}
-	return &finding.Fix{Description: "write " + text, Safe: safe, Edits: []finding.Edit{finding.Replace(span, text)}}
+	return &lint.Fix{Description: "write " + text, Safe: safe, Edits: []lint.Edit{lint.Replace(span, text)}}
 }
 
 // spanIn returns the place of a node of the frame.
@@ -100,14 +100,14 @@ func spotOf(at flow.Place) spot {
 
 // remark reports something that is true of a place whoever calls it. A place
 // in a vendored chart is shown at a call that leads there.
-func (p *Pass) remark(at flow.Place, f finding.Finding) (reported bool) {
+func (p *Pass) remark(at flow.Place, f lint.Finding) (reported bool) {
 	p.Flow.Routes(at.Frame, at.When, func(route flow.Route) bool {
 		if inner := at.Span(); inner.File != nil && !p.owns(inner) {
 			i := slices.IndexFunc(route.Calls, func(call *flow.Call) bool { return p.owns(call.Span()) })
 			if i < 0 {
 				return true
 			}
-			f.Span, f.Related = route.Calls[i].Span(), []finding.Related{finding.Relate(inner, "it happens here")}
+			f.Span, f.Related = route.Calls[i].Span(), []lint.Related{lint.Relate(inner, "it happens here")}
 		}
 		reported = p.reportOnRoute(fault{Finding: f, at: at}, route)
 		return !reported

@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "capabilities",
 	Group:    Types,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "Output that depends on the cluster's version or APIs",
 	Doc: "With no cluster to ask, `helm template` makes `.Capabilities`" + ` up: a version fixed when Helm was built,
 and a list of APIs that has removed groups in it and no custom ones. What it renders may differ from
@@ -26,7 +26,7 @@ serviceMonitor: false
 })
 
 func checkCapabilities(p *Pass) {
-	f := finding.Finding{
+	f := lint.Finding{
 		Message: "the output depends on .Capabilities, which helm template makes up",
 		Help:    "pass --kube-version and --api-versions wherever the chart is rendered with no cluster",
 	}

@@ -12,15 +12,15 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "chart-metadata",
 	Group:    Charts,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A `Chart.yaml` that Helm refuses",
 	Doc: `Reports, each at its line, what stops Helm from loading the chart: a missing name, a version that is
 not SemVer, a field of the wrong type, two dependencies under one name, a broken lock file or
@@ -46,7 +46,7 @@ version: 1.0.0
 func checkChartMetadata(p *Pass) {
 	for _, c := range p.Chart.Linted() {
 		for _, problem := range c.Problems {
-			p.Report(finding.Finding{Span: problem.Span, Message: problem.Message})
+			p.Report(lint.Finding{Span: problem.Span, Message: problem.Message})
 		}
 		checkChartFiles(p, c)
 		if !c.Unreadable {
@@ -65,11 +65,11 @@ func checkChartFiles(p *Pass, c *chart.Chart) {
 	}
 	for _, name := range []string{"templates", "crds"} {
 		if file := c.Files[name]; file != nil {
-			p.Report(finding.Finding{Span: file.Span(0, 0), Message: name + " must be a folder, and Helm 4's lint fails a file of that name"})
+			p.Report(lint.Finding{Span: file.Span(0, 0), Message: name + " must be a folder, and Helm 4's lint fails a file of that name"})
 		}
 	}
 	if c.Values != nil && source.IsUTF16(c.Values.Text) {
-		p.Report(finding.Finding{Span: c.Values.Span(0, 0), Message: "this file is saved as UTF-16, which Helm 4 cannot load", Help: "save it as UTF-8"})
+		p.Report(lint.Finding{Span: c.Values.Span(0, 0), Message: "this file is saved as UTF-16, which Helm 4 cannot load", Help: "save it as UTF-8"})
 	}
 }
 
@@ -82,7 +82,7 @@ type manifestCheck struct {
 func (m manifestCheck) report(message, help string, path ...string) {
 	span := chart.Locate(m.Manifest, path...)
 	if !slices.ContainsFunc(m.Problems, func(p chart.Problem) bool { return p.Span == span && span.Start > 0 }) {
-		m.pass.Report(finding.Finding{Span: span, Message: message, Help: help})
+		m.pass.Report(lint.Finding{Span: span, Message: message, Help: help})
 	}
 }
 
@@ -165,7 +165,7 @@ func (m manifestCheck) undeclaredSubcharts() {
 	for _, sub := range m.Subcharts {
 		declared := slices.ContainsFunc(m.Meta.Dependencies, func(d *helmchart.Dependency) bool { return d != nil && d.Name == sub.Meta.Name })
 		if !declared && sub.Meta.Name != "" {
-			m.pass.Report(finding.Finding{
+			m.pass.Report(lint.Finding{
 				Span:    chart.Locate(m.Requirements, "dependencies"),
 				Message: fmt.Sprintf("the chart %s is in charts/ but not among the dependencies, which helm lint fails", sub.Meta.Name),
 				Help:    "declare it, or remove it from charts/",

@@ -10,13 +10,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "checksum-missing",
 	Group:    Kubernetes,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "A pod that does not restart when its configuration changes",
 	Doc: `An upgrade that changes only a ConfigMap or a Secret leaves the pod template as it was, so the running pods keep
 the old settings. A checksum of the object among the pod's annotations makes them roll.

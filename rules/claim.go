@@ -2,13 +2,13 @@ package rules
 
 import (
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // prediction is a claim that still lacks its witnesses. They wait until every
 // rule has run, so that they can steer clear of the chart's other faults.
 type prediction struct {
-	claim finding.Claim
+	claim lint.Claim
 	route flow.Route
 	given []flow.Assignment
 }
@@ -34,8 +34,8 @@ func (p *Pass) makeClaims() {
 		// Helm renders every template before it reads any output.
 		var earlier []flow.Route
 		for j, other := range p.predictions {
-			if other != nil && j != i && p.findings[j].Severity == finding.Error &&
-				(other.claim.Stage == finding.StageRender || other.claim.Stage == finding.StageYAML && own.claim.Stage != finding.StageRender) {
+			if other != nil && j != i && p.findings[j].Severity == lint.Error &&
+				(other.claim.Stage == lint.StageRender || other.claim.Stage == lint.StageYAML && own.claim.Stage != lint.StageRender) {
 				earlier = append(earlier, other.route)
 			}
 		}

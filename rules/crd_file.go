@@ -5,16 +5,16 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "crd-file",
 	Group:    Charts,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A file in `crds/` that is not YAML, or not a CustomResourceDefinition",
 	Doc: `Helm installs the files of ` + "`crds/`" + ` as they stand, so an action there is never run and breaks the YAML. Helm 4's lint
 also fails any other kind of object there, which is a warning.`,
@@ -51,7 +51,7 @@ func checkCRDFile(p *Pass, file *source.File) {
 	start := 0
 	for document := range strings.SplitSeq(file.Text, "\n---") {
 		head := document
-		if len(document) > maxDecodedCRD && kube.WellFormed(document) {
+		if len(document) > maxDecodedCRD && kubetypes.WellFormed(document) {
 			head, _, _ = strings.Cut(document, "\nspec:")
 		}
 		if f, ok := crdFault(file.Span(start, start+len(head))); ok && (f.Severity == 0 || p.Helm != 3) {
@@ -61,7 +61,7 @@ func checkCRDFile(p *Pass, file *source.File) {
 	}
 }
 
-func crdFault(document source.Span) (finding.Finding, bool) {
+func crdFault(document source.Span) (lint.Finding, bool) {
 	file, text := document.File, document.Text()
 	lineAt := func(offset int) source.Span { return file.Line(file.Position(document.Start + offset).Line) }
 	var object *struct{ APIVersion, Kind string }
@@ -69,7 +69,7 @@ func crdFault(document source.Span) (finding.Finding, bool) {
 	switch {
 	case err != nil:
 		line, cause := chart.Explain(err)
-		f := finding.Finding{Span: file.Line(document.From().Line + line - 1), Message: "Helm cannot decode this file: " + cause}
+		f := lint.Finding{Span: file.Line(document.From().Line + line - 1), Message: "Helm cannot decode this file: " + cause}
 		if at := strings.Index(text, "{{"); at >= 0 {
 			f.Help = "crds/ is not rendered: write plain YAML, or move the file to templates/"
 			if action := lineAt(at); action.Start >= f.Span.Start {
@@ -78,14 +78,14 @@ func crdFault(document source.Span) (finding.Finding, bool) {
 		}
 		return f, true
 	case object == nil || object.Kind == "" && strings.HasPrefix(file.Text[document.End:], "\nspec:"):
-		return finding.Finding{}, false // empty, or its kind comes after the part that is read
+		return lint.Finding{}, false // empty, or its kind comes after the part that is read
 	case object.Kind != "CustomResourceDefinition" || object.APIVersion != "" && !strings.HasPrefix(object.APIVersion, "apiextensions.k8s.io"):
-		return finding.Finding{
+		return lint.Finding{
 			Span:     lineAt(strings.Index(text, "\nkind:") + 1),
-			Severity: finding.Warning,
+			Severity: lint.Warning,
 			Message:  "this is not a CustomResourceDefinition, which Helm 4's lint fails in crds/",
 			Help:     "move it to templates/",
 		}, true
 	}
-	return finding.Finding{}, false
+	return lint.Finding{}, false
 }

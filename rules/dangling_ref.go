@@ -10,14 +10,14 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "dangling-ref",
 	Group:    Kubernetes,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A mount, port name or selector that finds nothing",
 	Doc: `The objects of a chart refer to each other by name and by label, and Helm checks none of it. The rule follows:
 

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/syntax"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "dashed-key",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A key with a dash, read with a dot",
 	Doc: `A name after a dot may hold only letters, digits and underscores. Helm fails on anything else
 with "bad character U+002D", on every branch. Subcharts often have such names.
@@ -64,14 +64,14 @@ func reportDashedKey(p *Pass, t *chart.Template, problem syntax.Problem, alone b
 	receiver += strings.IndexByte(written[receiver:], '.')
 	keys := strings.Split(written[receiver+1:], ".")
 	mended := readWithIndex(written[:receiver], keys, alone)
-	p.Report(finding.Finding{
+	p.Report(lint.Finding{
 		Span:    span,
 		Message: problem.Message,
 		Help:    "write " + mended,
-		Fix: &finding.Fix{
+		Fix: &lint.Fix{
 			Description: "read the key with index",
 			Safe:        !looksLikeSubtraction(keys[len(keys)-1]),
-			Edits:       []finding.Edit{finding.Replace(span, mended)},
+			Edits:       []lint.Edit{lint.Replace(span, mended)},
 		},
 		Claim: parseClaim(p, t, span, "bad character"),
 	})

@@ -9,13 +9,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/funcs"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "default-bool",
 	Group:    Core,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A fallback that overrides an explicit false",
 	Doc: "`default`, `coalesce` and `or` take `false`" + ` for empty. With a fallback that may be true, the user
 sets the switch to false and gets true.
@@ -126,7 +126,7 @@ func isFormerName(value, fallback *flow.Value) bool {
 	return value.Form == flow.Ref && fallback.Form == flow.Ref && value.Node.Default == false && !fallback.Node.Declared
 }
 
-func fallBackOnNil(call *flow.Call, value, fallback int) (help string, fix *finding.Fix) {
+func fallBackOnNil(call *flow.Call, value, fallback int) (help string, fix *lint.Fix) {
 	span := call.Span()
 	if len(call.Args) != 2 || span.File == nil {
 		return `fall back only for nil, with kindIs "invalid"`, nil

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "define-collision",
 	Group:    Core,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "One template name defined twice, with different bodies",
 	Doc: `A chart, its subcharts and its libraries share one set of template names. Of two defines with one
 name, Helm silently keeps the one whose path is shallowest and then first in the alphabet, and every
@@ -46,7 +46,7 @@ func checkDefineCollision(p *Pass) {
 		if pack := packageOf(lost); pack != nil && pack == packageOf(won) || loser.IsEmpty() || sameBody(loser, winner) {
 			continue
 		}
-		f := finding.Finding{
+		f := lint.Finding{
 			Message: fmt.Sprintf("the define %q of %s is never used: the different one in %s wins", loser.Name, loser.Template.Name, winner.Template.Name),
 			Help:    "give each its own name, starting with the name of its chart",
 		}
@@ -64,17 +64,17 @@ func checkDefineCollision(p *Pass) {
 	}
 }
 
-func placeCollision(f *finding.Finding, loser, winner *chart.Define) {
+func placeCollision(f *lint.Finding, loser, winner *chart.Define) {
 	header := func(d *chart.Define) source.Span { return d.Template.Span(d.Header) }
-	loses, wins := finding.Relate(header(loser), "this define loses"), finding.Relate(header(winner), "this define wins")
+	loses, wins := lint.Relate(header(loser), "this define loses"), lint.Relate(header(winner), "this define wins")
 	switch pack := packageOf(loser.Template.Chart); {
 	case pack == nil:
-		f.Span, f.Related = header(loser), []finding.Related{wins}
+		f.Span, f.Related = header(loser), []lint.Related{wins}
 	case !winner.Template.Chart.Vendored:
-		f.Span, f.Related = header(winner), []finding.Related{loses}
+		f.Span, f.Related = header(winner), []lint.Related{loses}
 	default:
 		entry := slices.Index(pack.Parent.Meta.Dependencies, pack.Dependency)
-		f.Span, f.Related = pack.Parent.DependencyField(entry, "name"), []finding.Related{loses, wins}
+		f.Span, f.Related = pack.Parent.DependencyField(entry, "name"), []lint.Related{loses, wins}
 	}
 }
 

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "define-prefix",
 	Group:    Charts,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "A define whose name has no chart prefix",
 	Doc: `Template names are shared by a chart and everything that it is installed with, so a name such as
 ` + "`labels`" + ` collides as soon as the chart becomes a dependency of another that uses it too.
@@ -28,7 +28,7 @@ other bare names as related places.`,
 
 func checkDefinePrefix(p *Pass) {
 	for _, c := range p.Chart.Linted() {
-		var f finding.Finding
+		var f lint.Finding
 		for _, t := range c.Templates {
 			for _, d := range t.Tree().Defines {
 				switch {
@@ -38,7 +38,7 @@ func checkDefinePrefix(p *Pass) {
 					f.Message = fmt.Sprintf("the name %q has no chart prefix, so a define of another chart can replace it", d.Name)
 					f.Help = fmt.Sprintf("name it %q", c.Meta.Name+"."+d.Name)
 				default:
-					f.Related = append(f.Related, finding.Relate(t.Span(d.Header), fmt.Sprintf("%q has none either", d.Name)))
+					f.Related = append(f.Related, lint.Relate(t.Span(d.Header), fmt.Sprintf("%q has none either", d.Name)))
 				}
 			}
 		}

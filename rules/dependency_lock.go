@@ -7,13 +7,13 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "dependency-lock",
 	Group:    Charts,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "A dependency's version range with no `Chart.lock`",
 	Doc: `With a range and no lock, ` + "`helm dependency build`" + ` takes the newest version that matches, so two
 builds of one commit can install different things.
@@ -48,7 +48,7 @@ func checkDependencyLock(p *Pass) {
 		}
 		for i, dep := range c.Meta.Dependencies {
 			if dep != nil && isVersionRange(dep.Version) {
-				p.Report(finding.Finding{
+				p.Report(lint.Finding{
 					Span:    c.DependencyField(i, "version"),
 					Message: fmt.Sprintf("%s may be any version in %s, and no lock file says which", dep.Name, dep.Version),
 					Help:    "run helm dependency update and commit the lock file, or name one version",

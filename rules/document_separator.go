@@ -4,13 +4,13 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "document-separator",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "Objects that run together with no --- between them",
 	Doc: `Two objects with no ` + "`---`" + ` between them are one mapping with repeated keys. Helm keeps the last and silently
 drops the rest. It mostly happens in a ` + "`range`" + `, and shows only with a second entry.
@@ -51,12 +51,12 @@ func checkDocumentSeparator(p *Pass) {
 		f.relate(shape.Other.Span(), "the object before it starts here")
 		f.Message = "no --- comes before this object, so it merges with the one before it and only the last survives"
 		f.Help = "put --- on the line above"
-		f.claim = finding.Claim{Stage: finding.StageSchema, Place: shape.At.Span()}
+		f.claim = lint.Claim{Stage: lint.StageSchema, Place: shape.At.Span()}
 		// Where one of the two keys is missing from here on, the object starts somewhere else.
 		startsHere := shape.At.Literal == nil || shape.Key.Find("apiVersion") != nil && shape.Key.Find("kind") != nil
 		if first := shape.At.Span(); startsHere && first.File != nil && first.From().Column == 1 && !strings.HasPrefix(first.Text(), "{{-") {
 			// A helper may have other callers, who indent its output.
-			f.Fix = &finding.Fix{Description: "add ---", Safe: len(f.Related) == 0 || shape.At.Trail == nil, Edits: []finding.Edit{finding.Replace(first.Before(), "---\n")}}
+			f.Fix = &lint.Fix{Description: "add ---", Safe: len(f.Related) == 0 || shape.At.Trail == nil, Edits: []lint.Edit{lint.Replace(first.Before(), "---\n")}}
 		}
 		p.reportFault(f)
 	})

@@ -9,13 +9,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "dot-scope",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A built-in object read where the dot is not the root, or a helper given the wrong context",
 	Doc: "`with` and `range` move the dot, and in a define both the dot and `$` are its argument. `.Values`,\n" +
 		"`.Release`, `.Chart`, `.Capabilities`, `.Files` and `.Template`" + ` exist only in the root. Elsewhere a read
@@ -73,14 +73,14 @@ func checkRootRead(p *Pass, r *flow.Read) {
 		return // a helper finding out what it was given, or data that may have a key named Values
 	}
 	w := wrongContext{value: r.Base, missing: r.Key, asRoot: true, always: r.When == cond.True}
-	w.at, w.Severity, w.effect = p.under(r.Place, p.lacks(r)), finding.Warning, "gets nothing"
+	w.at, w.Severity, w.effect = p.under(r.Place, p.lacks(r)), lint.Warning, "gets nothing"
 	if fails {
-		w.Severity, w.effect, w.claim = finding.Error, "fails", renderFails("")
+		w.Severity, w.effect, w.claim = lint.Error, "fails", renderFails("")
 		if r.Step == 0 {
 			w.at = p.under(w.at, p.Flow.IsNil(r.Base).Not())
 		}
 	}
-	p.reportContext(w, func() finding.Finding { return outOfScope(p, r, fails) })
+	p.reportContext(w, func() lint.Finding { return outOfScope(p, r, fails) })
 }
 
 // isProbe reports whether a helper reads a key as one of several places where its caller may have put something.
@@ -132,13 +132,13 @@ func (p *Pass) readsWrongArgument(r *flow.Read) bool {
 func checkArgumentRead(p *Pass, r *flow.Read) {
 	w := wrongContext{value: r.Base, missing: r.Key, effect: "fails", always: r.When == cond.True}
 	w.asRoot = len(r.Rest) > 0 && flow.IsRootKey(r.Rest[0])
-	w.at, w.claim, w.Severity, w.certain = p.under(r.Place, p.lacks(r)), renderFails(""), finding.Error, !w.asRoot
+	w.at, w.claim, w.Severity, w.certain = p.under(r.Place, p.lacks(r)), renderFails(""), lint.Error, !w.asRoot
 	p.reportContext(w, nil)
 }
 
 // outOfScope describes a read that is itself the thing to edit.
-func outOfScope(p *Pass, r *flow.Read, fails bool) finding.Finding {
-	f := finding.Finding{Span: r.KeySpan(), Message: fmt.Sprintf(".%s is out of scope: it is read from %s", r.Key, r.Base)}
+func outOfScope(p *Pass, r *flow.Read, fails bool) lint.Finding {
+	f := lint.Finding{Span: r.KeySpan(), Message: fmt.Sprintf(".%s is out of scope: it is read from %s", r.Key, r.Base)}
 	if from, key, ok := r.Base.Missing(); ok {
 		f.Message = fmt.Sprintf(".%s is out of scope: %s has no key %s", r.Key, from, key)
 	}
@@ -146,7 +146,7 @@ func outOfScope(p *Pass, r *flow.Read, fails bool) finding.Finding {
 		f.Message = fmt.Sprintf(".%s is out of scope: here the dot is %s", r.Key, r.Base)
 		if keyword, block := dotMover(r.Site()); block != nil && f.Span.File != nil {
 			f.Message = fmt.Sprintf(".%s is out of scope: in this %s the dot is %s", r.Key, keyword, r.Base)
-			f.Related = []finding.Related{finding.Relate(spanIn(r.Frame, block), "the dot moves here")}
+			f.Related = []lint.Related{lint.Relate(spanIn(r.Frame, block), "the dot moves here")}
 		}
 	}
 	root, everywhere := p.rootIn(r.Frame, r.Key)
@@ -193,9 +193,9 @@ func checkTplContext(p *Pass, call *flow.Call) {
 			return
 		}
 		w := wrongContext{value: context, asRoot: true, effect: "cannot reach .Values or .Release from the text that it gives to tpl"}
-		w.at, w.Severity = flow.Place{Frame: call.Frame, Node: call.Node, When: when}, finding.Warning
-		p.reportContext(w, func() finding.Finding {
-			f := finding.Finding{Span: call.ArgSpan(1), Message: fmt.Sprintf("tpl gets %s as its context, so the text cannot read .Values or .Release", context)}
+		w.at, w.Severity = flow.Place{Frame: call.Frame, Node: call.Node, When: when}, lint.Warning
+		p.reportContext(w, func() lint.Finding {
+			f := lint.Finding{Span: call.ArgSpan(1), Message: fmt.Sprintf("tpl gets %s as its context, so the text cannot read .Values or .Release", context)}
 			if root, _ := p.rootIn(call.Frame, "Values"); root != "" {
 				f.Help, f.Fix = "write "+root, rewrite(f.Span, root, false)
 			}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // wrongContext is the use of a value as a context that it cannot serve as.
@@ -44,9 +44,9 @@ type handover struct {
 
 // reportContext reports a wrong context at each call that writes it. Where no call
 // does, it reports what here returns, if there is such a function.
-func (p *Pass) reportContext(w wrongContext, here func() finding.Finding) {
+func (p *Pass) reportContext(w wrongContext, here func() lint.Finding) {
 	p.Flow.Routes(w.at.Frame, w.at.When, func(route flow.Route) bool {
-		if w.Severity == finding.Warning && slices.ContainsFunc(route.Calls, func(call *flow.Call) bool { return call.Site().Discarded() }) {
+		if w.Severity == lint.Warning && slices.ContainsFunc(route.Calls, func(call *flow.Call) bool { return call.Site().Discarded() }) {
 			return true
 		}
 		f := w.fault
@@ -55,7 +55,7 @@ func (p *Pass) reportContext(w wrongContext, here func() finding.Finding) {
 		case ok:
 			f.Finding, f.culprit = p.describeHandover(h), h.value
 			if use := w.at.Span(); use.File != nil {
-				f.Related = []finding.Related{finding.Relate(use, "it is used here")}
+				f.Related = []lint.Related{lint.Relate(use, "it is used here")}
 			}
 		case here != nil:
 			f.Finding = here()
@@ -155,13 +155,13 @@ func pathToRoot(arg *flow.Value, object string) string {
 	return ""
 }
 
-func (p *Pass) describeHandover(h handover) finding.Finding {
+func (p *Pass) describeHandover(h handover) lint.Finding {
 	call, last := h.call, len(h.call.Args)-1
 	callee, given := "tpl", "its context"
 	if call.Callee.Define != nil {
 		callee = strconv.Quote(call.Callee.Define.Name)
 	}
-	f := finding.Finding{Span: call.ArgSpan(last)}
+	f := lint.Finding{Span: call.ArgSpan(last)}
 	written := flow.Operand(call.ArgNode(last))
 	if _, value := dictEntry(written, h.key); value != nil {
 		f.Span, written = spanIn(call.Frame, value), flow.Operand(value)
@@ -190,7 +190,7 @@ func (p *Pass) describeHandover(h handover) finding.Finding {
 	case written == call.Node:
 		f.Help = "pass " + root + " after the name"
 	default:
-		safe := h.Severity == finding.Error && h.always && everywhere && p.everyArg(call.Frame, call.Frame.Arg.Same) &&
+		safe := h.Severity == lint.Error && h.always && everywhere && p.everyArg(call.Frame, call.Frame.Arg.Same) &&
 			(h.key != "" || !readsOwnKeys(call.Callee))
 		f.Help, f.Fix = "write "+root, rewrite(f.Span, root, safe)
 	}

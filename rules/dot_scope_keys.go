@@ -7,10 +7,10 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/spell"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/syntax"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // dictKeys returns the literal keys of a call of dict, each with the node of its value.
@@ -78,8 +78,8 @@ func reportMisspeltKey(p *Pass, call *flow.Call, name string, read []string) {
 		return
 	}
 	span := spanIn(call.Frame, key)
-	p.reportFault(fault{at: call.Place, Finding: finding.Finding{
-		Severity: finding.Warning, Span: span,
+	p.reportFault(fault{at: call.Place, Finding: lint.Finding{
+		Severity: lint.Warning, Span: span,
 		Message: fmt.Sprintf("%q reads .%s and never .%s, so this entry is lost", call.Callee.Define.Name, meant, name),
 		Help:    fmt.Sprintf("write %q", meant), Fix: rewrite(span, strconv.Quote(meant), false),
 	}})

@@ -4,13 +4,13 @@ import (
 	"fmt"
 
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "duplicate-key",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "One key twice in a mapping",
 	Doc: "`helm template`" + ` passes a repeated key and the last one wins, but strict readers, among them Flux, Kustomize and
 the API server's field validation, refuse the object. The rule sees through helpers, loops and the defaults of
@@ -64,7 +64,7 @@ func checkDuplicateKey(p *Pass) {
 				f.relate(call.Span(), "the first comes from here")
 			}
 			where := pathName(second.Parent.Path())
-			f.claim = finding.Claim{Stage: finding.StageSchema, Path: second.Parent.Path()}
+			f.claim = lint.Claim{Stage: lint.StageSchema, Path: second.Parent.Path()}
 			switch {
 			case twin.Source != nil:
 				f.Message = fmt.Sprintf("the entries of %s are printed twice in %s", twin.Source, where)

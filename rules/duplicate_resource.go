@@ -8,14 +8,14 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "duplicate-resource",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "Two objects of one kind, namespace and name",
 	Doc: `A cluster holds one object for a kind, a namespace and a name. Helm sends both, and the install fails or the
 second overwrites the first. A loop whose objects leave the item out of their name has the same fault.
@@ -107,7 +107,7 @@ func reportDuplicate(p *Pass, reader *kube.Reader, first, second namedResource, 
 		f.Help = "put the loop's item, or the helper's argument, in the name"
 	}
 	f.relate(first.name.At.Parent.At.Span(), "the other is named here")
-	f.claim = finding.Claim{Stage: finding.StageSchema, Expect: finding.DuplicateResource}
+	f.claim = lint.Claim{Stage: lint.StageSchema, Expect: lint.DuplicateResource}
 	p.reportFault(f)
 }
 

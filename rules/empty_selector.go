@@ -5,13 +5,13 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "empty-selector",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A workload whose selector is empty",
 	Doc: `A Deployment, StatefulSet, DaemonSet or ReplicaSet must say which pods are its own. The API server refuses a selector
 that is null or ` + "`{}`, and `helm lint`" + ` fails it.

@@ -5,16 +5,16 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "env-list",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Off:      true,
 	Summary:  "Environment variables kept as a list in the values",
 	Doc: `Helm merges maps and replaces lists. A user who adds one variable to a list must repeat all the others, and two
@@ -86,4 +86,4 @@ func checkEnvList(p *Pass) {
 	}
 }
 
-func isEnvVar(t *kube.Type) bool { return t != nil && t.Name == "EnvVar" }
+func isEnvVar(t *kubetypes.Type) bool { return t != nil && t.Name == "EnvVar" }

@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "env-quote",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "An environment variable that may come out as a number or a boolean",
 	Doc: `The value of an environment variable must be a string. The quotes in ` + "`values.yaml`" + ` are gone by the time a value is
 printed, so ` + "`\"30\"`" + ` lands as the number 30 and the API server refuses the pod. It is an error when a known value does

@@ -5,8 +5,8 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // maxCallers is the most calls that a finding lists as related.
@@ -16,7 +16,7 @@ const maxCallers = 4
 // whether any values get there, which ones, and through which calls.
 type fault struct {
 	// Finding's Span defaults to the place's. When and Claim are filled in.
-	finding.Finding
+	lint.Finding
 	// at is where it goes wrong, and at.When the whole condition within that frame.
 	at flow.Place
 	// culprit is the value at fault. A fault in a vendored chart is reported only
@@ -30,7 +30,7 @@ type fault struct {
 	given []flow.Assignment
 	// claim has the Stage, and the Path and Expect if any. It is zero if there is
 	// nothing to observe. Its Place defaults to the place of the fault.
-	claim finding.Claim
+	claim lint.Claim
 }
 
 // under returns the place with one more condition.
@@ -91,7 +91,7 @@ func (p *Pass) moveToCaller(f *fault, route flow.Route) bool {
 				if !passes(call, f.culprit) {
 					return false
 				}
-				f.Related = append(f.Related, finding.Relate(inner, "it goes wrong here"))
+				f.Related = append(f.Related, lint.Relate(inner, "it goes wrong here"))
 			}
 			f.Span, f.Fix = span, nil
 			return true

@@ -4,16 +4,16 @@ import (
 	"fmt"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "field-type",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A field with the wrong type or shape",
 	Doc: `The API server refuses a string where it expects a number, a mapping where it expects a list, and so on. The rule
 knows what each printed value is read as, and also checks the defaults of a value that is spliced whole.
@@ -62,11 +62,11 @@ func checkFieldType(p *Pass) {
 			f.Message = fmt.Sprintf("%s, and this prints %s there", demand, m.Got)
 		case len(m.Inside) > 0:
 			f.Message = fmt.Sprintf("%s, and in %s it is %s", demand, m.Node.Printed(), m.Got)
-		case m.Node.Style == layout.Quoted && m.Type.Shape != kube.List && m.Type.Shape != kube.Object && m.Type.Shape != kube.Map:
+		case m.Node.Style == layout.Quoted && m.Type.Shape != kubetypes.List && m.Type.Shape != kubetypes.Object && m.Type.Shape != kubetypes.Map:
 			f.Help = "leave out the quotes"
-		case m.Type.Shape == kube.String && m.Part.Value != nil && m.Part.Value.Has(flow.PerItem) && m.Part.Value.Name == "key":
+		case m.Type.Shape == kubetypes.String && m.Part.Value != nil && m.Part.Value.Has(flow.PerItem) && m.Part.Value.Name == "key":
 			f.Help = "this is the index of a list: if the value is meant to be a map, make its default {}"
-		case m.Type.Shape == kube.String && m.Got.May(values.Scalar):
+		case m.Type.Shape == kubetypes.String && m.Got.May(values.Scalar):
 			f.Help = "put it in quotes"
 		}
 		p.reportFault(f)

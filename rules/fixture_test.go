@@ -14,14 +14,14 @@ import (
 	"helm.sh/helm/v3/pkg/engine"
 	"helm.sh/helm/v3/pkg/releaseutil"
 
-	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/internal/config"
 	"github.com/chartlint/chartlint/internal/driver"
-	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // fixture is a chart in a temporary folder, with what its archive expects of it.
@@ -96,7 +96,7 @@ func (f *fixture) load(t *testing.T) *chart.Chart {
 	return c
 }
 
-func (f *fixture) findings(t *testing.T, enabled []*rules.Rule) []finding.Finding {
+func (f *fixture) findings(t *testing.T, enabled []*rules.Rule) []lint.Finding {
 	t.Helper()
 	options := f.options
 	options.Rules = enabled
@@ -108,7 +108,7 @@ func (f *fixture) findings(t *testing.T, enabled []*rules.Rule) []finding.Findin
 }
 
 // findingsOf runs the other default rules too, since one of them may speak for the same cause.
-func (f *fixture) findingsOf(t *testing.T, rule *rules.Rule) []finding.Finding {
+func (f *fixture) findingsOf(t *testing.T, rule *rules.Rule) []lint.Finding {
 	t.Helper()
 	if rule.Across != nil {
 		return f.findingsAcross(t, rule)
@@ -117,11 +117,11 @@ func (f *fixture) findingsOf(t *testing.T, rule *rules.Rule) []finding.Finding {
 	if rule.Off {
 		enabled = append(enabled, rule)
 	}
-	return slices.DeleteFunc(f.findings(t, enabled), func(got finding.Finding) bool { return got.Rule != rule.Name })
+	return slices.DeleteFunc(f.findings(t, enabled), func(got lint.Finding) bool { return got.Rule != rule.Name })
 }
 
 // findingsAcross lints together the charts that are in the folders of the fixture.
-func (f *fixture) findingsAcross(t *testing.T, rule *rules.Rule) []finding.Finding {
+func (f *fixture) findingsAcross(t *testing.T, rule *rules.Rule) []lint.Finding {
 	t.Helper()
 	manifests, _ := filepath.Glob(filepath.Join(f.dir, "*", "Chart.yaml"))
 	charts, errs := chart.Find(manifests)
@@ -134,7 +134,7 @@ func (f *fixture) findingsAcross(t *testing.T, rule *rules.Rule) []finding.Findi
 }
 
 // place returns FILE:LINE, from the chart's folder.
-func (f *fixture) place(got finding.Finding) string {
+func (f *fixture) place(got lint.Finding) string {
 	name := strings.TrimPrefix(got.Span.File.Path, f.dir+string(filepath.Separator))
 	return filepath.ToSlash(name) + ":" + strconv.Itoa(got.Span.From().Line)
 }
@@ -150,7 +150,7 @@ func (f *fixture) helmFault(t *testing.T) error {
 	if err != nil {
 		return err
 	}
-	schemas := kube.NewSchemas(f.load(t))
+	schemas := kubetypes.NewSchemas(f.load(t))
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		if strings.HasSuffix(name, "NOTES.txt") {
 			continue

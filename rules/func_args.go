@@ -9,13 +9,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/funcs"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "func-args",
 	Group:    Types,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A call with the wrong number or type of arguments",
 	Doc: `Helm checks a call's arguments only when the call runs. These are errors:
 
@@ -133,7 +133,7 @@ func checkSignature(p *Pass, f *funcs.Func, call *flow.Call) bool {
 			if t.Kind == values.Int && param.Type == "int" && !isInt64(t.Value) {
 				return
 			}
-			p.reportTyping(call, t, finding.Finding{
+			p.reportTyping(call, t, lint.Finding{
 				Message: fmt.Sprintf("%s takes %s as argument %d, and fails on %s", call.Func, describeParam(param), i+1, describeTyping(t)),
 				Help:    conversionHelp(param.Kinds, t.Kind),
 			})
@@ -143,7 +143,7 @@ func checkSignature(p *Pass, f *funcs.Func, call *flow.Call) bool {
 }
 
 func reportCount(p *Pass, call *flow.Call, want string) {
-	f := finding.Finding{Message: fmt.Sprintf("%s gets %s and takes %s, so the render fails", call.Func, countArguments(len(call.Args)), want)}
+	f := lint.Finding{Message: fmt.Sprintf("%s gets %s and takes %s, so the render fails", call.Func, countArguments(len(call.Args)), want)}
 	if span := call.Span(); call.Node.Type() == parse.NodeIdentifier && span.File != nil {
 		f.Help = "put parentheses around " + call.Func + " and its arguments"
 		if strings.HasPrefix(span.File.Text[span.End:], ".") {
@@ -164,15 +164,15 @@ func countArguments(n int) string {
 }
 
 // reportTyping reports what comes of a call when an argument has one of its kinds. Unless f is a warning, the call fails.
-func (p *Pass) reportTyping(call *flow.Call, t flow.Typing, f finding.Finding) {
+func (p *Pass) reportTyping(call *flow.Call, t flow.Typing, f lint.Finding) {
 	if t.Value.Form == flow.Ref && t.Value.Node.Place().File != nil {
-		f.Related = append(f.Related, finding.Relate(t.Value.Node.Place(), "the value is set here"))
+		f.Related = append(f.Related, lint.Relate(t.Value.Node.Place(), "the value is set here"))
 	}
 	typed := fault{Finding: f, at: call.Place, culprit: t.Value, given: t.Given}
 	// A kind that only some paths give may be ruled out by a test that the analysis cannot follow.
 	typed.at.When = t.When
 	typed.certain = t.When != call.When || t.Value.Form != flow.Ref && t.Value.Form != flow.Const || p.Flow.GuessesAbout(t.When, t.Value)
-	if f.Severity != finding.Warning {
+	if f.Severity != lint.Warning {
 		typed.claim = renderFails("")
 	}
 	p.reportFault(typed)
@@ -223,7 +223,7 @@ func conversionHelp(want, got values.Kind) string {
 }
 
 func checkDefaultOrder(p *Pass, call *flow.Call) {
-	f := finding.Finding{Severity: finding.Warning}
+	f := lint.Finding{Severity: lint.Warning}
 	switch {
 	case len(call.Args) > 2:
 		f.Message = fmt.Sprintf("default reads 2 arguments, so %s is never used", call.ArgNode(2))
@@ -242,7 +242,7 @@ func checkDefaultOrder(p *Pass, call *flow.Call) {
 }
 
 func checkDictPairs(p *Pass, call *flow.Call) {
-	f := finding.Finding{Severity: finding.Warning}
+	f := lint.Finding{Severity: lint.Warning}
 	for i := 0; i < len(call.Args) && f.Message == ""; i += 2 {
 		if key := call.Args[i]; key.Kinds.Is(values.Collection) {
 			f.Message = fmt.Sprintf("dict takes keys and values in turn, so %s, which is %s, becomes a key", call.ArgNode(i), key.Kinds&^values.Nil)

@@ -9,7 +9,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func checkComparison(p *Pass, call *flow.Call) {
@@ -30,7 +30,7 @@ func checkComparison(p *Pass, call *flow.Call) {
 }
 
 func reportMixedComparison(p *Pass, call *flow.Call, a, b flow.Typing) {
-	f := finding.Finding{
+	f := lint.Finding{
 		Message: fmt.Sprintf("%s cannot compare %s, with %s", call.Func, describeTyping(a), describeTyping(b)),
 		Help:    "convert both with toString",
 	}
@@ -48,8 +48,8 @@ func reportMixedComparison(p *Pass, call *flow.Call, a, b flow.Typing) {
 	p.reportTyping(call, both, f)
 }
 
-func floatFromFile(call *flow.Call, number *flow.Value) finding.Finding {
-	return finding.Finding{
+func floatFromFile(call *flow.Call, number *flow.Value) lint.Finding {
+	return lint.Finding{
 		Message: fmt.Sprintf("%s is a float64 when it comes from a values file, and %s cannot compare that with an integer", number, call.Func),
 		Help:    "convert it with int",
 	}
@@ -69,8 +69,8 @@ func checkValuesNumber(p *Pass, call *flow.Call, v, literal *flow.Value) {
 			t.When, t.Given = p.Flow.Conds.And(t.When, p.Flow.IsKind(arm, values.Float)), []flow.Assignment{{Node: arm.Node, Value: 1.0}}
 			p.reportTyping(call, t, floatFromFile(call, arm))
 		} else if literal.Kinds == values.Float && !testsForFloat(call.Site()) {
-			p.reportTyping(call, t, finding.Finding{
-				Severity: finding.Warning,
+			p.reportTyping(call, t, lint.Finding{
+				Severity: lint.Warning,
 				Message:  fmt.Sprintf("%s is an int64 when it comes from --set, and %s cannot compare that with a float", arm, call.Func),
 				Help:     "convert it with float64, or convert it with int and compare it with an integer",
 			})
@@ -91,8 +91,8 @@ func checkVersionOrder(p *Pass, call *flow.Call, a, b *flow.Value) {
 		return
 	}
 	if a.Has(flow.KubeVersion) || b.Has(flow.KubeVersion) || isVersionLiteral(a) && !isLiteral(call.ArgNode(1)) || isVersionLiteral(b) && !isLiteral(call.ArgNode(0)) {
-		p.reportFault(fault{at: call.Place, Finding: finding.Finding{
-			Severity: finding.Warning,
+		p.reportFault(fault{at: call.Place, Finding: lint.Finding{
+			Severity: lint.Warning,
 			Message:  call.Func + " compares these versions as text, in which 10 comes before 9",
 			Help:     "write semverCompare",
 		}})

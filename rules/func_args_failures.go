@@ -10,17 +10,17 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // callFails reports a call that fails whenever it runs.
 func (p *Pass) callFails(call *flow.Call, message, help string) {
-	p.reportFault(fault{Finding: finding.Finding{Message: message, Help: help}, at: call.Place, claim: renderFails("")})
+	p.reportFault(fault{Finding: lint.Finding{Message: message, Help: help}, at: call.Place, claim: renderFails("")})
 }
 
 func checkRangeTarget(p *Pass, call *flow.Call) {
 	p.Flow.Typings(call.Args[0], call.When, values.Bool|values.Float|values.String, func(t flow.Typing) {
-		f := finding.Finding{Message: "range fails on " + describeTyping(t), Help: "give it a list or a map"}
+		f := lint.Finding{Message: "range fails on " + describeTyping(t), Help: "give it a list or a map"}
 		if t.Kind == values.Float {
 			f.Help = "to count, write until (int …)"
 		}
@@ -44,7 +44,7 @@ func checkMethodCall(p *Pass, call *flow.Call) {
 		return
 	}
 	p.Flow.Typings(call.Args[0], call.When, values.Any&^values.String, func(t flow.Typing) {
-		p.reportTyping(call, t, finding.Finding{Message: fmt.Sprintf("%s takes a string, and fails on %s", call.Func, describeTyping(t))})
+		p.reportTyping(call, t, lint.Finding{Message: fmt.Sprintf("%s takes a string, and fails on %s", call.Func, describeTyping(t))})
 	})
 }
 
@@ -61,7 +61,7 @@ func checkIndexKey(p *Pass, call *flow.Call) {
 		return
 	}
 	p.Flow.Typings(call.Args[0], call.When, refusers, func(t flow.Typing) {
-		p.reportTyping(call, t, finding.Finding{Message: fmt.Sprintf("index cannot use %s as a key of %s", call.Args[1].Kinds, describeTyping(t))})
+		p.reportTyping(call, t, lint.Finding{Message: fmt.Sprintf("index cannot use %s as a key of %s", call.Args[1].Kinds, describeTyping(t))})
 	})
 }
 
@@ -78,7 +78,7 @@ func checkRecursion(p *Pass, call *flow.Call) {
 		checkTplText(p, call)
 	}
 	if call.Endless {
-		p.reportFault(fault{at: call.Place, certain: true, claim: renderFails(""), Finding: finding.Finding{
+		p.reportFault(fault{at: call.Place, certain: true, claim: renderFails(""), Finding: lint.Finding{
 			Message: "this calls a template that is already running, and nothing ends the recursion",
 		}})
 	}
@@ -115,8 +115,8 @@ func checkIndentWidth(p *Pass, call *flow.Call) {
 	case width < 0:
 		p.callFails(call, fmt.Sprintf("%s fails on the negative width %d", call.Func, width), "")
 	case width > flow.MaxIndent:
-		p.reportFault(fault{at: call.Place, Finding: finding.Finding{
-			Severity: finding.Warning,
+		p.reportFault(fault{at: call.Place, Finding: lint.Finding{
+			Severity: lint.Warning,
 			Message:  fmt.Sprintf("%s puts %d spaces before each line; past %d the output is not checked", call.Func, width, flow.MaxIndent),
 		}})
 	}
@@ -165,7 +165,7 @@ func (g *grammar) check(p *Pass, call *flow.Call, i int) {
 		f := fault{at: p.under(call.Place, p.Flow.Conds.And(c.When, p.Flow.Unchanged(c.Value))), culprit: c.Value, certain: !isLiteral(call.ArgNode(i))}
 		f.Message, f.claim = fmt.Sprintf("%s fails on %q, which is not a %s: %v", call.Func, text, g.what, g.refusal(text)), renderFails("")
 		if call.Func == "regexMatch" {
-			f.Severity, f.claim = finding.Warning, finding.Claim{}
+			f.Severity, f.claim = lint.Warning, lint.Claim{}
 			f.Message = fmt.Sprintf("regexMatch never matches with %q, which is not a %s: %v", text, g.what, g.refusal(text))
 		}
 		p.reportFault(f)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // verbSpy stands in for an argument of printf, and notes the verbs that fmt applies to it.
@@ -30,7 +30,7 @@ func checkPrintf(p *Pass, call *flow.Call) {
 	}
 	printed := fmt.Sprintf(format, spies...)
 	if at := strings.Index(printed, "%!"); at >= 0 && !strings.Contains(format, "%%!") {
-		f := fault{at: call.Place, culprit: call.Args[0], Finding: finding.Finding{Severity: finding.Warning}}
+		f := fault{at: call.Place, culprit: call.Args[0], Finding: lint.Finding{Severity: lint.Warning}}
 		complaint, _, _ := strings.Cut(printed[at:], ")")
 		if f.Help = "give it one argument for each verb, and write %% for a percent sign"; strings.HasPrefix(complaint, "%!(EXTRA") {
 			complaint = "%!(EXTRA …"
@@ -61,8 +61,8 @@ func checkVerb(p *Pass, call *flow.Call, verb rune, arg *flow.Value) {
 		}
 	}
 	p.Flow.Typings(arg, call.When, refused, func(t flow.Typing) {
-		f := finding.Finding{
-			Severity: finding.Warning,
+		f := lint.Finding{
+			Severity: lint.Warning,
 			Message:  fmt.Sprintf("printf prints %%!%c(…) for %s", verb, describeTyping(t)),
 			Help:     fmt.Sprintf("write %%v in the place of %%%c", verb),
 		}
@@ -80,8 +80,8 @@ func checkPrint(p *Pass, call *flow.Call) {
 	text, _ := call.Args[0].Str()
 	for _, verb := range []string{"%s", "%d", "%v", "%q"} {
 		if strings.Contains(text, verb) {
-			p.reportFault(fault{at: call.Place, claim: prints(call, verb), Finding: finding.Finding{
-				Severity: finding.Warning, Message: call.Func + " takes no format, so it prints " + verb + " as it stands", Help: "write printf",
+			p.reportFault(fault{at: call.Place, claim: prints(call, verb), Finding: lint.Finding{
+				Severity: lint.Warning, Message: call.Func + " takes no format, so it prints " + verb + " as it stands", Help: "write printf",
 			}})
 			return
 		}
@@ -101,8 +101,8 @@ func checkBracedLiterals(p *Pass) {
 		if action == "" || p.Chart.IsLibrary() || isEscape(literal.Site()) || reachesTpl(p, action) {
 			continue
 		}
-		p.reportFault(fault{at: literal.Place, Finding: finding.Finding{
-			Severity: finding.Warning,
+		p.reportFault(fault{at: literal.Place, Finding: lint.Finding{
+			Severity: lint.Warning,
 			Message:  fmt.Sprintf("actions do not nest: %s …}} in this string stays as it is written", strings.TrimSpace(action)),
 			Help:     "build the string with printf",
 		}})

@@ -7,13 +7,13 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "guard-mismatch",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A block tests one value and splices another",
 	Doc: `A block that was copied from another component often keeps one of the old paths. The value that is tested
 then never shows, and the one that is spliced shows only when the other is set.
@@ -53,10 +53,10 @@ func checkGuardMismatch(p *Pass) {
 		if spliced == nil || spliced.IsWithin(tested) || tested.IsWithin(spliced) || !areTwins(p, tested, spliced) {
 			continue
 		}
-		p.reportFault(fault{at: branch.Place, Finding: finding.Finding{
+		p.reportFault(fault{at: branch.Place, Finding: lint.Finding{
 			Message: fmt.Sprintf("this tests %s, but the block prints only %s", flow.PathName(tested), flow.PathName(spliced)),
 			Help:    "test and print the same value",
-			Related: append([]finding.Related{finding.Relate(spanIn(branch.Frame, action), "it is printed here")}, relateValue(tested)...),
+			Related: append([]lint.Related{lint.Relate(spanIn(branch.Frame, action), "it is printed here")}, relateValue(tested)...),
 		}})
 	}
 }

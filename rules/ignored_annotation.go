@@ -3,13 +3,13 @@ package rules
 import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "ignored-annotation",
 	Group:    Kubernetes,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A resource policy on an item of a List, where Helm does not look",
 	Doc: "On uninstall Helm reads `helm.sh/resource-policy` from the top of each document. An item of a `List` is deleted\n" +
 		"whatever its own annotation says, and `helm lint` fails the chart.",

@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "indent",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "Lines that land in the wrong column",
 	Doc: `Helm pastes text and reads it as YAML afterwards, so a block is right only if every line of it lands in
 the right column. The rule follows each branch and reports:
@@ -78,16 +78,16 @@ func checkIndent(p *Pass) {
 		f.relate(shape.Other.Span(), "it disagrees with this line")
 		f.Message = blockMessage(shape, action)
 		f.Fix, f.Help = indentFix(shape, action)
-		if t := p.typeOf(m, shape.Key); t != nil && t.Shape == kube.String && !shape.InBlock {
+		if t := p.typeOf(m, shape.Key); t != nil && t.Shape == kubetypes.String && !shape.InBlock {
 			adviseOnString(&f, shape)
 		}
 		if f.claim.Stage != "" && !shape.Joins() {
 			f.claim.Place = action.Span()
 		}
 		if shape.Parses && !shape.Joins() && !refusesStrangers(p.typeOf(m, shape.Lands)) {
-			f.Severity, f.claim = finding.Warning, finding.Claim{}
+			f.Severity, f.claim = lint.Warning, lint.Claim{}
 		}
-		if t := p.typeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kube.Object && !t.Open && len(t.Fields()) == 1 {
+		if t := p.typeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kubetypes.Object && !t.Open && len(t.Fields()) == 1 {
 			return // a map with one possible key has one line
 		}
 		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.Form == flow.Ref && !v.Kinds.Is(values.Collection) && !shape.Soft {

@@ -6,9 +6,10 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // checkStrayFields reports an action that prints a field at the wrong level.
@@ -37,13 +38,13 @@ func (p *Pass) wrongWidth(m *kube.Misfit) *layout.Trail {
 	}
 	has := func(owner *layout.Node) bool {
 		t := m.Resource.TypeAt(owner)
-		return t != nil && t.Shape == kube.Object && t.Field(m.Field) != nil
+		return t != nil && t.Shape == kubetypes.Object && t.Field(m.Field) != nil
 	}
 	if action.Indent() != nil && (has(n.Parent.Parent) || n.Parent.Kind == layout.Item && has(n.Parent.Parent.Parent)) {
 		return action
 	}
 	for _, open := range n.OpenBefore(action) {
-		if t := m.Resource.TypeAt(open); has(open) || t != nil && t.Shape == kube.Map && action.IsIndentedPast(open.At) {
+		if t := m.Resource.TypeAt(open); has(open) || t != nil && t.Shape == kubetypes.Map && action.IsIndentedPast(open.At) {
 			return action
 		}
 	}
@@ -70,14 +71,14 @@ func checkListsAmongFields(p *Pass) {
 				f.Help = fmt.Sprintf("print %s: whenever it has items", list.Key)
 				f.relate(list.At.Span(), "the key is printed here")
 			}
-			f.claim.Stage = finding.StageYAML
+			f.claim.Stage = lint.StageYAML
 			p.reportFault(f)
 		}
 	}
 }
 
 func isListAmongFields(at kube.Placement) bool {
-	return at.Node.InMapping && at.Node.Value.Kinds.Is(values.List) && at.Type.Shape == kube.Object && !at.Type.Open
+	return at.Node.InMapping && at.Node.Value.Kinds.Is(values.List) && at.Type.Shape == kubetypes.Object && !at.Type.Open
 }
 
 // isPlaceholderFor reports whether a value is named after the object that it extends, so that its [] stands for a map.
@@ -89,7 +90,7 @@ func isPlaceholderFor(v *flow.Value, key string) bool {
 func checkLevelMaps(p *Pass) {
 	for _, at := range p.Kube.Values {
 		n := at.Node
-		if !n.Level || at.Type.Shape == kube.List || at.Type.Shape == kube.Any && !n.Value.Kinds.Is(values.Map) {
+		if !n.Level || at.Type.Shape == kubetypes.List || at.Type.Shape == kubetypes.Any && !n.Value.Kinds.Is(values.Map) {
 			continue
 		}
 		shape := &layout.Fault{Cause: layout.Outside, Key: n.Parent, Column: n.Column, Want: n.Column + 2}
@@ -97,27 +98,27 @@ func checkLevelMaps(p *Pass) {
 		f := p.inOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
 		p.place(&f, layout.Origin{Trail: action})
 		f.relate(n.Parent.At.Span(), "it belongs to this key")
-		f.Message, f.claim.Stage = blockMessage(shape, action), finding.StageYAML
-		if f.Fix, f.Help = indentFix(shape, action); at.Type.Shape == kube.String {
+		f.Message, f.claim.Stage = blockMessage(shape, action), lint.StageYAML
+		if f.Fix, f.Help = indentFix(shape, action); at.Type.Shape == kubetypes.String {
 			adviseOnString(&f, shape)
 		}
 		if !refusesStrangers(at.Resource.TypeAt(n.Parent.Parent)) {
-			f.Severity, f.claim = finding.Warning, finding.Claim{}
+			f.Severity, f.claim = lint.Warning, lint.Claim{}
 		}
 		p.reportFault(f)
 	}
 }
 
 // refusesStrangers reports whether a type takes only fields of its own, or items that have such a type.
-func refusesStrangers(t *kube.Type) bool {
-	if t != nil && t.Shape == kube.List {
+func refusesStrangers(t *kubetypes.Type) bool {
+	if t != nil && t.Shape == kubetypes.List {
 		t = t.Elem()
 	}
-	return t != nil && t.Shape == kube.Object && !t.Open
+	return t != nil && t.Shape == kubetypes.Object && !t.Open
 }
 
 // typeOf returns the type of an entry's value, or nil where none is known.
-func (p *Pass) typeOf(m *layout.Manifest, n *layout.Node) *kube.Type {
+func (p *Pass) typeOf(m *layout.Manifest, n *layout.Node) *kubetypes.Type {
 	for _, r := range p.Kube.Resources {
 		if n != nil && r.Manifest == m && r.Node == n.Root() {
 			return r.TypeAt(n)

@@ -9,12 +9,12 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // indentFix returns the fix and the help for an action whose lines land in the wrong column.
-func indentFix(shape *layout.Fault, action *layout.Trail) (*finding.Fix, string) {
+func indentFix(shape *layout.Fault, action *layout.Trail) (*lint.Fix, string) {
 	width, safe := widthFor(shape, action)
 	if width < 0 {
 		return nil, ""
@@ -27,7 +27,7 @@ func indentFix(shape *layout.Fault, action *layout.Trail) (*finding.Fix, string)
 		}
 		return nil, help
 	}
-	return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe && !shape.InComment && !shape.TakesEmpty, Edits: edits}, help
+	return &lint.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe && !shape.InComment && !shape.TakesEmpty, Edits: edits}, help
 }
 
 // adviseOnString takes back the advice of a width for a block in a field of text: no width makes a string of a map or a list.
@@ -78,35 +78,35 @@ func widthFor(shape *layout.Fault, action *layout.Trail) (width int, safe bool) 
 }
 
 // nindentEdits makes an action end in nindent with a width, and trim the white space before it.
-func nindentEdits(action *layout.Trail, width int) []finding.Edit {
+func nindentEdits(action *layout.Trail, width int) []lint.Edit {
 	pipeline, ok := pipelineOf(action)
 	if !ok {
 		return nil
 	}
 	indent := action.Indent()
 	if indent == nil {
-		return append(trimBefore(action), finding.Replace(pipeline.After(), " | nindent "+strconv.Itoa(width)))
+		return append(trimBefore(action), lint.Replace(pipeline.After(), " | nindent "+strconv.Itoa(width)))
 	}
 	command, ok := indent.Site.Node.(*parse.CommandNode)
 	if !ok || len(command.Args) < 2 || command.Args[1].Type() != parse.NodeNumber || !pipeline.Contains(indent.Site.Span()) || action.Action.Args[0] != indent {
 		return nil
 	}
 	spanOf := func(n parse.Node) source.Span { return flow.Site{Template: indent.Site.Template, Node: n}.Span() }
-	edit := finding.Replace(pipeline.File.Span(spanOf(command.Args[0]).Start, spanOf(command.Args[1]).End), "nindent "+strconv.Itoa(width))
+	edit := lint.Replace(pipeline.File.Span(spanOf(command.Args[0]).Start, spanOf(command.Args[1]).End), "nindent "+strconv.Itoa(width))
 	if indent.Name == "nindent" {
-		return []finding.Edit{edit}
+		return []lint.Edit{edit}
 	}
 	return append(trimBefore(action), edit)
 }
 
 // trimBefore returns the edit that turns an action's {{ into {{-, if it is not that yet.
-func trimBefore(action *layout.Trail) []finding.Edit {
+func trimBefore(action *layout.Trail) []lint.Edit {
 	span := action.Span()
 	switch rest := span.Text()[len("{{"):]; {
 	case strings.HasPrefix(rest, "- "), strings.HasSuffix(strings.TrimRight(span.File.Text[:span.Start], " "), "-"):
 		return nil
 	case strings.HasPrefix(rest, " "):
-		return []finding.Edit{finding.Replace(span.File.Span(span.Start, span.Start+2), "{{-")}
+		return []lint.Edit{lint.Replace(span.File.Span(span.Start, span.Start+2), "{{-")}
 	}
-	return []finding.Edit{finding.Replace(span.File.Span(span.Start, span.Start+2), "{{- ")}
+	return []lint.Edit{lint.Replace(span.File.Span(span.Start, span.Start+2), "{{- ")}
 }

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "label-drift",
 	Group:    Charts,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Off:      true,
 	Summary:  "A chart whose workloads lack a label that the others set",
 	Doc: `Dashboards, cost reports and policies find workloads by label, and miss the one chart that leaves it out.
@@ -128,7 +128,7 @@ func digestLabels(p *Pass) Digest {
 	return digest
 }
 
-func compareLabels(digests []Digest, report func(int, finding.Finding)) {
+func compareLabels(digests []Digest, report func(int, lint.Finding)) {
 	counts, others := map[string]int{}, -1
 	for _, each := range digests {
 		if digest := each.(labelDigest); digest.at.File != nil {
@@ -142,7 +142,7 @@ func compareLabels(digests []Digest, report func(int, finding.Finding)) {
 	for i, each := range digests {
 		digest := each.(labelDigest)
 		if missing := slices.DeleteFunc(slices.Clone(usual), func(key string) bool { return digest.keys[key] }); len(missing) > 0 && digest.at.File != nil {
-			report(i, finding.Finding{
+			report(i, lint.Finding{
 				Span:    digest.at,
 				Message: fmt.Sprintf("no workload of this chart has the label %s, which nearly all the other charts set", strings.Join(missing, " or ")),
 				Help:    "add it to the chart's common labels",

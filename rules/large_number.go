@@ -9,15 +9,16 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "large-number",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A number that prints with an exponent",
 	Doc: `Helm reads every number of a values file as a float, and Go prints a float of a million or more like ` + "`5.24288e+06`" + `,
 also through ` + "`quote`" + ` and ` + "`toString`" + `. Few programs take that for an integer.
@@ -59,7 +60,7 @@ func checkLargeNumber(p *Pass) {
 
 // staysNumber reports whether a scalar is one unquoted value, in a field that takes the number which YAML makes of it.
 func staysNumber(p *Pass, at kube.Placement) bool {
-	if at.Node.Style != layout.Plain || at.Type.Shape == kube.String || at.Type.Shape == kube.Bytes {
+	if at.Node.Style != layout.Plain || at.Type.Shape == kubetypes.String || at.Type.Shape == kubetypes.Bytes {
 		return false
 	}
 	return !slices.ContainsFunc(at.Node.Text.Forms(p.Flow.Conds, at.Node.When), func(form layout.Form) bool {
@@ -69,9 +70,9 @@ func staysNumber(p *Pass, at kube.Placement) bool {
 }
 
 func reportLarge(p *Pass, at kube.Placement, v *flow.Value, trail *layout.Trail, when cond.Cond) {
-	claim := finding.Claim{Stage: finding.StageOutput}
+	claim := lint.Claim{Stage: lint.StageOutput}
 	if isEncoded(v) {
-		v, claim = unquoted(v.Args[0]), finding.Claim{}
+		v, claim = unquoted(v.Args[0]), lint.Claim{}
 	}
 	action := p.ownAction(trail)
 	if v.Form != flow.Ref || action == nil {
@@ -96,7 +97,7 @@ func reportLarge(p *Pass, at kube.Placement, v *flow.Value, trail *layout.Trail,
 }
 
 // convertToInteger returns the fix for an action that prints a value and nothing else. int64 makes 0 of any other text.
-func convertToInteger(action *layout.Trail, n *values.Node) *finding.Fix {
+func convertToInteger(action *layout.Trail, n *values.Node) *lint.Fix {
 	fix, before := pipeThrough(action, "int64", "quote", "squote", "toString")
 	printed := unquoted(action.Action)
 	if fix == nil || n.IsItem || printed.Kinds.Is(values.String) || slices.ContainsFunc(n.Known, func(known values.Known) bool {

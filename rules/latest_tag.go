@@ -8,13 +8,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "latest-tag",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "An image whose tag is latest",
 	Doc: `The tag ` + "`latest`" + ` names a different image from week to week. Two nodes may run different code, an upgrade rolls no
 pod, and a rollback brings nothing back.
@@ -75,7 +75,7 @@ func checkImage(p *Pass, at kube.Placement) {
 		}
 		f := p.inOutput(at.Resource.Manifest, form.When, at.Node.When)
 		f.Message, f.Help = "the image's tag is latest, so what runs changes without an upgrade", "name a version or a digest"
-		f.claim = finding.Claim{Stage: finding.StageOutput, Expect: ":latest"}
+		f.claim = lint.Claim{Stage: lint.StageOutput, Expect: ":latest"}
 		switch {
 		case last.Value == nil && isLatest(last.Text):
 			p.placeOwn(&f, last.At.Trimmed())

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "library-renders",
 	Group:    Charts,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A manifest in a library chart, which Helm ignores",
 	Doc: `In a chart of ` + "`type: library`" + `, Helm reads only the templates whose names start with an underscore.
 Any other is skipped with no message: its objects are never installed and its defines do not exist.
@@ -51,7 +51,7 @@ func checkLibraryRenders(p *Pass) {
 				continue
 			}
 			name := filepath.Base(file.Path)
-			f := finding.Finding{
+			f := lint.Finding{
 				Span:    file.Line(1),
 				Message: "Helm ignores " + name + ": a library chart renders nothing",
 				Help:    "make it a define in _" + name + " for other charts to include",

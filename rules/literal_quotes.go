@@ -10,13 +10,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "literal-quotes",
 	Group:    Kubernetes,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "Quotes in an argument that no shell removes",
 	Doc: `A container's ` + "`command`" + ` and ` + "`args`" + ` go to the program as they are. In ` + "`--flag=\"x\"`" + ` the quotes are inside the YAML
 scalar, so the program gets them as part of the value.
@@ -84,7 +84,7 @@ func checkArgument(p *Pass, at kube.Placement, container *layout.Node) {
 		f := p.inOutput(at.Resource.Manifest, p.Flow.Conds.And(form.When, runsShell(p, container).Not()), cond.True)
 		f.Message = "no shell reads this argument, so the program gets the quotes as part of its value"
 		f.Help = "remove the quotes, or put them around the whole argument"
-		f.claim = finding.Claim{Stage: finding.StageOutput, Expect: "=" + match[2][:1]}
+		f.claim = lint.Claim{Stage: lint.StageOutput, Expect: "=" + match[2][:1]}
 		p.placeOwn(&f, form.Parts[slices.IndexFunc(form.Parts, isPrintedPart)].At)
 		p.reportFault(f)
 	}

@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "lookup",
 	Group:    Core,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "A template that reads the cluster",
 	Doc: "`lookup` reads the cluster with the rights of whoever runs Helm. It finds nothing under\n" +
 		"`helm template`, a client-side `--dry-run`" + ` and Argo CD, so what they show is not what an install gives.
@@ -37,7 +37,7 @@ func checkLookup(p *Pass) {
 		} else if kind != "" {
 			what = "the cluster's " + kind + " objects"
 		}
-		done[at] = p.remark(call.Place, finding.Finding{
+		done[at] = p.remark(call.Place, lint.Finding{
 			Message: "lookup reads " + what + " with the user's rights, and finds nothing under helm template, --dry-run and Argo CD",
 		})
 	}

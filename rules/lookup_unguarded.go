@@ -6,13 +6,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/funcs"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "lookup-unguarded",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A result of lookup used in a way that fails when it is empty",
 	Doc: "`lookup` gives an empty map when the object does not exist, and always under `helm template`. Its `.data`\n" +
 		"is then nil, and reading below it, or giving it to `index`, `b64dec` or `len`, fails before any `default`" + `
@@ -42,7 +42,7 @@ func checkLookupUnguarded(p *Pass) {
 		// default dict after lookup swaps one empty map for another.
 		isSwapped := r.Base.Form == flow.Dict && len(r.Base.Entries) == 0 && p.Flow.DependsOnLookup(r.When)
 		if isSwapped || r.Base.Form == flow.Unknown && r.Base.Name == "lookup" {
-			reportEmptyLookup(p, r.Place, r.Result, finding.Finding{
+			reportEmptyLookup(p, r.Place, r.Result, lint.Finding{
 				Message: fmt.Sprintf("when lookup finds nothing, .%s is nil and reading .%s of it fails", r.Key, r.Rest[0]),
 			})
 		}
@@ -63,14 +63,14 @@ func checkLookupArgument(p *Pass, call *flow.Call, i int) {
 	p.Flow.Arms(call.Args[i], call.When, func(arm *flow.Value, when cond.Cond) {
 		from, _, missing := arm.Missing()
 		if arm.FromLookup() || missing && len(from.Entries) == 0 {
-			reportEmptyLookup(p, flow.Place{Frame: call.Frame, Node: call.Node, When: when}, arm, finding.Finding{
+			reportEmptyLookup(p, flow.Place{Frame: call.Frame, Node: call.Node, When: when}, arm, lint.Finding{
 				Message: fmt.Sprintf("when lookup finds nothing, %s is nil and %s fails on it", call.ArgNode(i), call.Func),
 			})
 		}
 	})
 }
 
-func reportEmptyLookup(p *Pass, at flow.Place, result *flow.Value, f finding.Finding) {
+func reportEmptyLookup(p *Pass, at flow.Place, result *flow.Value, f lint.Finding) {
 	f.Help = "test the result with if first, or read it with dig"
 	// Where one lookup has found something, another may be sure to.
 	p.reportFault(fault{Finding: f, at: p.under(at, p.Flow.IsNil(result)), certain: p.Flow.DependsOnLookup(at.When), claim: renderFails("")})

@@ -9,15 +9,15 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "lossy-scalar",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "An unquoted scalar that YAML changes",
 	Doc: `Helm reads values as YAML 1.1, where ` + "`1.20`" + ` is the number 1.2, ` + "`0123`" + ` is 83 and ` + "`yes`" + ` is true. The text is lost
 before any template sees it, so ` + "`quote`" + ` cannot bring it back.
@@ -75,16 +75,16 @@ func checkLossyScalar(p *Pass) {
 	walk(p.Values.Root)
 }
 
-func lossyFinding(span source.Span, name, becomes string) finding.Finding {
+func lossyFinding(span source.Span, name, becomes string) lint.Finding {
 	quoted := strconv.Quote(span.Text())
-	return finding.Finding{
+	return lint.Finding{
 		Span: span, Message: fmt.Sprintf("YAML reads %s as %s, so %s is not what is written here", span.Text(), becomes, name),
 		Help: "write " + quoted, Fix: rewrite(span, quoted, false),
 	}
 }
 
 // reportLossy reports a changed value if it is meant as text, and tells whether it is.
-func reportLossy(p *Pass, n *values.Node, known *values.Known, lossy finding.Finding) (reported bool) {
+func reportLossy(p *Pass, n *values.Node, known *values.Known, lossy lint.Finding) (reported bool) {
 	key := strings.ToLower(n.Key)
 	// A switch such as checkVersion: no is meant as a boolean.
 	isVersion := key == "tag" || key == "version" ||
@@ -99,7 +99,7 @@ func reportLossy(p *Pass, n *values.Node, known *values.Known, lossy finding.Fin
 				return
 			}
 			f := p.inOutput(at.Resource.Manifest, when, at.Node.When)
-			f.Finding, f.claim = lossy, finding.Claim{Stage: finding.StageOutput, Place: p.ownAction(trail).Span(), Expect: fmt.Sprint(known.Value)}
+			f.Finding, f.claim = lossy, lint.Claim{Stage: lint.StageOutput, Place: p.ownAction(trail).Span(), Expect: fmt.Sprint(known.Value)}
 			f.useKnown(n, known)
 			f.relate(f.claim.Place, "it is printed here")
 			reported = p.reportFault(f) || reported

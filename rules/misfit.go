@@ -7,9 +7,10 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // misfitFault starts the fault for a misfit, at the action that prints it or else at its literal text.
@@ -36,7 +37,7 @@ func textRuleFor(m *kube.Misfit) string {
 	if n.Kind != layout.Scalar || n.Style != layout.Plain && n.Style != layout.Encoded || len(m.Inside) > 0 || n.Parent.Kind == layout.Document {
 		return ""
 	}
-	if m.Got != 0 && m.Type.Shape != kube.String {
+	if m.Got != 0 && m.Type.Shape != kubetypes.String {
 		return ""
 	}
 	switch {
@@ -58,7 +59,7 @@ func (p *Pass) reportMisreads() {
 		if m := &p.Kube.Misfits[i]; textRuleFor(m) == p.rule.Name {
 			f := p.quotingFault(m)
 			if f.Message = fmt.Sprintf("%s is read as %s, and %s must be a string", subjectOf(m), m.Got, fieldName(m)); m.Got == 0 {
-				f.Message, f.claim.Stage = subjectOf(m)+" is not YAML without quotes", finding.StageYAML
+				f.Message, f.claim.Stage = subjectOf(m)+" is not YAML without quotes", lint.StageYAML
 			}
 			p.reportFault(f)
 		}
@@ -82,7 +83,7 @@ func reportFree(p *Pass, m *kube.Misfit) {
 	f := p.quotingFault(m)
 	f.at.When = p.Flow.Conds.And(f.at.When, p.Flow.MayHold(m.Source, sample))
 	f.given = []flow.Assignment{{Node: m.Source, Value: sample}}
-	f.Severity = finding.Warning
+	f.Severity = lint.Warning
 	f.Message = fmt.Sprintf("%s is not quoted, so text such as %s or true would not be the string that %s must be", flow.PathName(m.Source), sample, fieldName(m))
 	p.reportFault(f)
 }
@@ -121,7 +122,7 @@ func (p *Pass) quotingFault(m *kube.Misfit) fault {
 	n := m.Node
 	if literal, ok := n.Text.Literal(); ok && n.At.Literal != nil && n.At.Trail == n.Parent.At.Trail && f.Span.File != nil {
 		if text := strings.TrimSpace(literal); f.Span.Text() == text {
-			f.Fix = &finding.Fix{Description: "quote it", Safe: true, Edits: []finding.Edit{finding.Replace(f.Span, `"`+text+`"`)}}
+			f.Fix = &lint.Fix{Description: "quote it", Safe: true, Edits: []lint.Edit{lint.Replace(f.Span, `"`+text+`"`)}}
 		}
 		return f
 	}
@@ -135,7 +136,7 @@ func (p *Pass) quotingFault(m *kube.Misfit) fault {
 		return f
 	}
 	f.Help = "add | quote"
-	f.Fix = &finding.Fix{Description: "add | quote", Safe: p.quotesCleanly(action.Action) && !p.printsNullByDefault(m), Edits: []finding.Edit{finding.Replace(pipeline.After(), " | quote")}}
+	f.Fix = &lint.Fix{Description: "add | quote", Safe: p.quotesCleanly(action.Action) && !p.printsNullByDefault(m), Edits: []lint.Edit{lint.Replace(pipeline.After(), " | quote")}}
 	return f
 }
 

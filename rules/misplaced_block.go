@@ -6,14 +6,14 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "misplaced-block",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A block that ends up under another key than it was written for",
 	Doc: `Three slips put a well-formed block in the wrong place:
 
@@ -86,7 +86,7 @@ func checkInterruptedSplices(p *Pass) {
 		list, intruders := at.Node.Interrupted()
 		for _, intruder := range intruders {
 			f := p.inOutput(at.Resource.Manifest, p.Flow.Conds.And(p.Kube.When(at), intruder.When), at.Node.When)
-			f.claim = finding.Claim{Stage: finding.StageYAML, Place: at.Node.At.Span()}
+			f.claim = lint.Claim{Stage: lint.StageYAML, Place: at.Node.At.Span()}
 			reportIntruder(p, f, list, intruder, at.Node.At)
 		}
 	}
@@ -115,7 +115,7 @@ func checkSwapped(p *Pass, m *layout.Manifest, metadata *layout.Node, key, other
 			if lower := strings.ToLower(name); strings.HasSuffix(lower, other) && !strings.Contains(lower, strings.TrimSuffix(key, "s")) {
 				f := p.inOutput(m, n.When, n.When)
 				p.place(&f, layout.Origin{Trail: action})
-				f.Severity, f.Message = finding.Warning, fmt.Sprintf("%s is spliced into %s, not into %s", name, key, other)
+				f.Severity, f.Message = lint.Warning, fmt.Sprintf("%s is spliced into %s, not into %s", name, key, other)
 				f.relate(owner.At.Span(), "the open key is this one")
 				p.reportFault(f)
 			}

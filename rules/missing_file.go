@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "missing-file",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A path that .Files does not hold",
 	Doc: "`.Files.Get`, `.Files.Lines` and `.Files.Glob`" + ` give nothing, and no error, for a path that is not there.
 ` + "`.Files` never holds `templates/`, `values.yaml`, `Chart.yaml` or what `.helmignore`" + ` leaves out, and its
@@ -41,7 +41,7 @@ func checkMissingFile(p *Pass) {
 			continue
 		}
 		why, help := explainMissingFile(request)
-		p.reportFault(fault{at: request.Place, culprit: request.Call.Args[0], Finding: finding.Finding{
+		p.reportFault(fault{at: request.Place, culprit: request.Call.Args[0], Finding: lint.Finding{
 			Span:    request.Call.ArgSpan(0),
 			Message: fmt.Sprintf("%s gives nothing for %q: %s", request.Call.Func, request.Path, why),
 			Help:    help,

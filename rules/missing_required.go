@@ -8,13 +8,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/funcs"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "missing-required",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A value with no default reaches a function that fails on nil",
 	Doc: "A user who leaves the value out gets an error such as `wrong type for value; expected string; got interface {}`,\n" +
 		"which does not say what to set. `required` does, and a default makes the value optional.\n\n" +

@@ -8,15 +8,16 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "missing-toyaml",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A map or list printed in Go's syntax",
 	Doc: `Printed as it is, a map comes out as ` + "`map[a:b]`" + ` and a list as ` + "`[a b]`" + `. The list even parses, and is right for one
 entry, but two entries become one string. It is an error where the field then has the wrong type.
@@ -90,8 +91,8 @@ func isShapedByExample(n *values.Node) bool {
 func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.Kind, trail *layout.Trail, when cond.Cond) {
 	n, shape := at.Node, at.Type.Shape
 	whole := n.Style == layout.Plain && n.Text.Hole() != nil && n.Text.Hole().Bare() == v
-	wantsCollection := whole && (shape == kube.Map || shape == kube.Object || shape == kube.List)
-	if whole && shape == kube.String && v.Form == flow.Ref && isShapedByExample(v.Node) {
+	wantsCollection := whole && (shape == kubetypes.Map || shape == kubetypes.Object || shape == kubetypes.List)
+	if whole && shape == kubetypes.String && v.Form == flow.Ref && isShapedByExample(v.Node) {
 		return // the field says more about the value than a comment that may belong to its neighbour
 	}
 	if v.Form == flow.Ref && v.Node.IsItem && !wantsCollection && p.Flow.NeedsUndeclared(when) {
@@ -101,9 +102,9 @@ func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.
 	shows := p.Flow.Conds.And(p.Flow.IsNil(v).Not(), cond.Of(kind == values.Map))
 	isPlaceholder := v.Form == flow.Ref && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool { return values.Truth(k.Value) })
 	switch {
-	case isPlaceholder && !wantsCollection && (!whole || shape != kube.Any || kind == values.Map && n.Kind != layout.Opaque):
+	case isPlaceholder && !wantsCollection && (!whole || shape != kubetypes.Any || kind == values.Map && n.Kind != layout.Opaque):
 		shows = p.Flow.Conds.And(shows, p.Flow.Truth(v).Not())
-	case kind == values.List && whole && (shape == kube.Any || shape == kube.List && at.Type.Elem().Shape != kube.Object):
+	case kind == values.List && whole && (shape == kubetypes.Any || shape == kubetypes.List && at.Type.Elem().Shape != kubetypes.Object):
 		shows = p.Flow.Several(v)
 	case kind == values.List:
 		shows = p.Flow.Truth(v)
@@ -122,8 +123,8 @@ func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.
 	if isPlaceholder && !whole {
 		f.Help = `if it is meant to be a string, make its default ""; otherwise ` + f.Help
 	}
-	if fails := wantsCollection && (kind == values.Map || shape != kube.List || at.Type.Elem().Shape == kube.Object); !fails {
-		f.Severity, f.claim = finding.Warning, finding.Claim{Stage: finding.StageOutput, Expect: strings.TrimSuffix(sample[:len(sample)-4], "a")}
+	if fails := wantsCollection && (kind == values.Map || shape != kubetypes.List || at.Type.Elem().Shape == kubetypes.Object); !fails {
+		f.Severity, f.claim = lint.Warning, lint.Claim{Stage: lint.StageOutput, Expect: strings.TrimSuffix(sample[:len(sample)-4], "a")}
 	}
 	if v.Form == flow.Ref {
 		f.useKnown(v.Node, nil)
@@ -134,7 +135,7 @@ func reportRawCollection(p *Pass, at kube.Placement, v *flow.Value, kind values.
 	p.reportFault(f)
 }
 
-func toYAMLFix(n *layout.Node, action *layout.Trail, wantsCollection bool) *finding.Fix {
+func toYAMLFix(n *layout.Node, action *layout.Trail, wantsCollection bool) *lint.Fix {
 	pipeline, ok := pipelineOf(action)
 	if !ok || n.InFlow || action != valueAction(n, layout.Origin{Trail: action}) || n.Parent.Kind == layout.Document {
 		return nil
@@ -147,6 +148,6 @@ func toYAMLFix(n *layout.Node, action *layout.Trail, wantsCollection bool) *find
 	if !strings.ContainsAny(pipeline.Text(), " \n") {
 		code = "toYaml " + pipeline.Text()
 	}
-	edit := finding.Replace(pipeline, fmt.Sprintf("%s | nindent %d", code, column-action.Base))
-	return &finding.Fix{Description: "print it with toYaml", Safe: wantsCollection, Edits: append(trimBefore(action), edit)}
+	edit := lint.Replace(pipeline, fmt.Sprintf("%s | nindent %d", code, column-action.Base))
+	return &lint.Fix{Description: "print it with toYaml", Safe: wantsCollection, Edits: append(trimBefore(action), edit)}
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 const (
@@ -163,14 +163,14 @@ func mistypedShort(n *values.Node, eligible func(*values.Node) bool) *values.Nod
 }
 
 // relateValue points at the line of a value, or else of the nearest section around it that has one.
-func relateValue(n *values.Node) []finding.Related {
+func relateValue(n *values.Node) []lint.Related {
 	for at := n; at.Parent != nil; at = at.Parent {
 		switch place := at.Place(); {
 		case place.File == nil:
 		case at == n:
-			return []finding.Related{finding.Relate(place, at.String()+" is declared here")}
+			return []lint.Related{lint.Relate(place, at.String()+" is declared here")}
 		default:
-			return []finding.Related{finding.Relate(place, at.String()+" is declared here, without it")}
+			return []lint.Related{lint.Relate(place, at.String()+" is declared here, without it")}
 		}
 	}
 	return nil

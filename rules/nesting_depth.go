@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 const defaultMaxNesting = 8
@@ -15,7 +15,7 @@ const defaultMaxNesting = 8
 var _ = register(&Rule{
 	Name:     "nesting-depth",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Off:      true,
 	Summary:  "Blocks nested deeper than `max-nesting`",
 	Doc: `Deep nests of ` + "`if`, `with` and `range`" + ` make it hard to see what the dot is and which ` + "`end`" + ` closes what.
@@ -70,7 +70,7 @@ func checkNestedBlocks(p *Pass, t *chart.Template, list *parse.ListNode, outer i
 			depth = outer
 		}
 		if limit := cmp.Or(p.MaxNesting, defaultMaxNesting); depth > limit {
-			p.Report(finding.Finding{
+			p.Report(lint.Finding{
 				Span:    t.Span(opener.Range),
 				Message: fmt.Sprintf("this block is nested %d deep, and the limit is %d", depth, limit),
 				Help:    "join conditions with and, or move the inner part into a define",

@@ -9,13 +9,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "nil-deref",
 	Group:    Types,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A field read below a value that is absent by default, or is not a map",
 	Doc: "`.Values.a.b` fails when `a` is absent or null, even as the test of an `if`, and so does `index .Values.a \"b\"`.\n" +
 		`It also fails when the value is a string, a number, a boolean or a list.
@@ -109,7 +109,7 @@ func checkFieldOfNil(p *Pass, read *flow.Read, arm *flow.Value, when cond.Cond, 
 	}
 }
 
-func nilDerefRemedy(p *Pass, read *flow.Read, n *values.Node) (string, *finding.Fix) {
+func nilDerefRemedy(p *Pass, read *flow.Read, n *values.Node) (string, *lint.Fix) {
 	if sub := read.Frame.Template.Chart; sub != nil && sub.Parent != nil && !sub.IsLibrary() && !p.isGlobal(n) && !n.IsWithin(p.Values.Of(sub)) {
 		return fmt.Sprintf("this helper reads the values of %s: call it with (index .Subcharts %[1]q)", sub.Name), nil
 	}
@@ -122,7 +122,7 @@ func nilDerefRemedy(p *Pass, read *flow.Read, n *values.Node) (string, *finding.
 	}
 	safe := "(" + chain.File.Text[chain.Start:key.End] + ")" + chain.File.Text[key.End:chain.End]
 	return fmt.Sprintf("write %s, or give %s a default", safe, n),
-		&finding.Fix{Description: "read the field in a way that allows nil", Edits: []finding.Edit{finding.Replace(chain, safe)}}
+		&lint.Fix{Description: "read the field in a way that allows nil", Edits: []lint.Edit{lint.Replace(chain, safe)}}
 }
 
 func checkIndexOfNil(p *Pass, call *flow.Call) {

@@ -10,14 +10,14 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "nondeterministic",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "Output that differs on every render",
 	Doc: "`now`" + `, the ` + "`rand`" + ` and ` + "`gen`" + ` families, ` + "`uuidv4`" + ` and salted hashes give a new result each time. Every upgrade then
 replaces the password or the certificate, and a GitOps tool never sees the release as in sync. A salted hash still
@@ -118,7 +118,7 @@ func (s *randomSearch) report(call *flow.Value, trail *layout.Trail, when cond.C
 		f.Help = "print something that follows from the values, such as a checksum"
 	}
 	if call.Name == "htpasswd" || call.Name == "bcrypt" {
-		f.Severity = finding.Info // only the salt differs, and the password still fits
+		f.Severity = lint.Info // only the salt differs, and the password still fits
 	}
 	if !printer.Contains(f.Span) {
 		f.relate(printer, "it is printed here")

@@ -7,13 +7,13 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "object-name",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "An object with no name, or with one that its kind cannot have",
 	Doc: `Most objects need a DNS subdomain as their name: lower-case letters, digits, dashes and dots, with a letter or a digit
 at each end. A Service or a Namespace cannot have a dot, and the RBAC kinds take anything but ` + "`/` and `%`" + `.

@@ -10,8 +10,8 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // inOutput starts a fault in what a manifest prints under a condition. reached is the condition
@@ -29,7 +29,7 @@ func (p *Pass) inResource(at kube.Placement, when cond.Cond) fault {
 			f.reached = append(f.reached, n.Reached)
 		}
 	}
-	f.claim = finding.Claim{Stage: finding.StageSchema, Path: at.Node.Path()}
+	f.claim = lint.Claim{Stage: lint.StageSchema, Path: at.Node.Path()}
 	return f
 }
 
@@ -53,8 +53,8 @@ func (f *fault) relateTrail(trail *layout.Trail) {
 
 // relate adds a related place, if it is one and is new.
 func (f *fault) relate(span source.Span, message string) {
-	if span.File != nil && span != f.Span && !slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Span() == span }) {
-		f.Related = append(f.Related, finding.Relate(span, message))
+	if span.File != nil && span != f.Span && !slices.ContainsFunc(f.Related, func(r lint.Related) bool { return r.Span == span }) {
+		f.Related = append(f.Related, lint.Relate(span, message))
 	}
 }
 

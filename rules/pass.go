@@ -8,9 +8,9 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Options are the settings that change what the rules report.
@@ -41,7 +41,7 @@ type Pass struct {
 	Options
 
 	rule     *Rule
-	findings []finding.Finding
+	findings []lint.Finding
 	// predictions has an entry, which may be nil, for each finding.
 	predictions []*prediction
 	reported    map[reportKey]report
@@ -60,8 +60,8 @@ type report struct {
 }
 
 // Run checks the facts with each of the rules.
-func Run(rules []*Rule, facts *Facts, options Options) []finding.Finding {
-	aside := sync.OnceValue(func() []finding.Finding { return check(rules, true, &Facts{Chart: facts.Chart}, options) })
+func Run(rules []*Rule, facts *Facts, options Options) []lint.Finding {
+	aside := sync.OnceValue(func() []lint.Finding { return check(rules, true, &Facts{Chart: facts.Chart}, options) })
 	go func() {
 		defer func() { _ = recover() }() // the same panic reaches the call below
 		aside()
@@ -71,7 +71,7 @@ func Run(rules []*Rule, facts *Facts, options Options) []finding.Finding {
 }
 
 // check runs the rules that are FilesOnly, or those that are not.
-func check(rules []*Rule, filesOnly bool, facts *Facts, options Options) []finding.Finding {
+func check(rules []*Rule, filesOnly bool, facts *Facts, options Options) []lint.Finding {
 	pass := &Pass{Facts: facts, Options: options, reported: map[reportKey]report{}}
 	for _, pass.rule = range rules {
 		if pass.rule.Check != nil && pass.rule.FilesOnly == filesOnly {
@@ -85,7 +85,7 @@ func check(rules []*Rule, filesOnly bool, facts *Facts, options Options) []findi
 }
 
 // Report records a finding of the running rule that does not depend on a path.
-func (p *Pass) Report(f finding.Finding) {
+func (p *Pass) Report(f lint.Finding) {
 	f.Rule = p.rule.Name
 	if f.Severity == 0 {
 		f.Severity = p.rule.Severity
@@ -94,7 +94,7 @@ func (p *Pass) Report(f finding.Finding) {
 }
 
 // improves reports whether a finding is new at its place, or worse or nearer to the defaults than the one there.
-func (p *Pass) improves(f finding.Finding, cost cond.Cost) bool {
+func (p *Pass) improves(f lint.Finding, cost cond.Cost) bool {
 	old, ok := p.reported[reportKey{p.rule.Name, f.Span}]
 	if !ok {
 		return true
@@ -104,7 +104,7 @@ func (p *Pass) improves(f finding.Finding, cost cond.Cost) bool {
 }
 
 // keep records a finding in the stead of any other of the running rule at its place.
-func (p *Pass) keep(f finding.Finding, cost cond.Cost, predicted *prediction) {
+func (p *Pass) keep(f lint.Finding, cost cond.Cost, predicted *prediction) {
 	f.Rule = p.rule.Name
 	key := reportKey{f.Rule, f.Span}
 	old, ok := p.reported[key]

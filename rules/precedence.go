@@ -3,8 +3,8 @@ package rules
 import (
 	"slices"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // speakers lists the rules that speak first for a cause, in order. Any of them silences the rest.
@@ -14,26 +14,26 @@ var speakers = []string{
 }
 
 // oneForEachCause drops an error or warning where a rule that speaks earlier has one on the same text.
-func oneForEachCause(findings []finding.Finding) []finding.Finding {
+func oneForEachCause(findings []lint.Finding) []lint.Finding {
 	type line struct {
 		file   *source.File
 		number int
 	}
-	rank := func(f finding.Finding) int {
+	rank := func(f lint.Finding) int {
 		if i := slices.Index(speakers, f.Rule); i >= 0 {
 			return i
 		}
 		return len(speakers)
 	}
-	loud := map[line][]finding.Finding{}
+	loud := map[line][]lint.Finding{}
 	for _, f := range findings {
 		if rank(f) < len(speakers) {
 			at := line{f.Span.File, f.Span.From().Line}
 			loud[at] = append(loud[at], f)
 		}
 	}
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return f.Severity > finding.Info && slices.ContainsFunc(loud[line{f.Span.File, f.Span.From().Line}], func(other finding.Finding) bool {
+	return slices.DeleteFunc(findings, func(f lint.Finding) bool {
+		return f.Severity > lint.Info && slices.ContainsFunc(loud[line{f.Span.File, f.Span.From().Line}], func(other lint.Finding) bool {
 			return rank(other) < rank(f) && other.Severity >= f.Severity && other.Span.Start < f.Span.End && f.Span.Start < other.Span.End
 		})
 	})

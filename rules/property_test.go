@@ -14,11 +14,11 @@ import (
 	"helm.sh/helm/v3/pkg/engine"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/fix"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var seeds = flag.Int("seeds", 200, "how many charts the property tests generate")
@@ -47,7 +47,7 @@ func renderOne(c *helmchart.Chart, setting map[string]any) rendering {
 	files, err := engine.Render(c, chartutil.Values{"Values": setting})
 	text := []byte(files["demo/templates/widget.yaml"])
 	if err == nil {
-		err = (*kube.Schemas)(nil).Decode(text)
+		err = (*kubetypes.Schemas)(nil).Decode(text)
 	}
 	if err != nil {
 		return rendering{err: fmt.Errorf("under %v: %w", setting, err)}
@@ -68,9 +68,9 @@ func eachGenerated(t *testing.T, test func(t *testing.T, f *fixture, archive str
 }
 
 // inTemplates leaves out what is said of the values that a generated chart happens not to use.
-func inTemplates(found []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(found, func(f finding.Finding) bool {
-		return f.Severity < finding.Warning || !strings.Contains(f.Span.File.Path, "templates")
+func inTemplates(found []lint.Finding) []lint.Finding {
+	return slices.DeleteFunc(found, func(f lint.Finding) bool {
+		return f.Severity < lint.Warning || !strings.Contains(f.Span.File.Path, "templates")
 	})
 }
 
@@ -79,7 +79,7 @@ func TestFindingsAgreeWithHelm(t *testing.T) {
 	eachGenerated(t, func(t *testing.T, f *fixture, archive string) {
 		found, renders := inTemplates(f.findings(t, rules.Defaults())), renderAll(t, f)
 		failing := slices.IndexFunc(renders, func(r rendering) bool { return r.err != nil })
-		isError := slices.IndexFunc(found, func(f finding.Finding) bool { return f.Severity == finding.Error })
+		isError := slices.IndexFunc(found, func(f lint.Finding) bool { return f.Severity == lint.Error })
 		if failing >= 0 && len(found) == 0 {
 			t.Errorf("nothing is reported, but Helm fails %v\n%s", renders[failing].err, archive)
 		}
@@ -93,7 +93,7 @@ func TestFindingsAgreeWithHelm(t *testing.T) {
 func TestFixesSettle(t *testing.T) {
 	eachGenerated(t, func(t *testing.T, f *fixture, archive string) {
 		run := func() *fix.Result {
-			result, err := fix.Run(func(overlay map[string][]byte) ([]finding.Finding, error) {
+			result, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 				f.overlay = overlay
 				defer func() { f.overlay = nil }()
 				return f.findings(t, rules.Defaults()), nil

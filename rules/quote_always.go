@@ -4,15 +4,16 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "quote-always",
 	Group:    Kubernetes,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Off:      true,
 	Summary:  "Any unquoted value of the user's in a string field",
 	Doc: `Whoever sets an unquoted value can put a line break in it, and so add any YAML to the object. Enable this where
@@ -39,7 +40,7 @@ metadata:
 
 func checkQuoteAlways(p *Pass) {
 	for _, at := range p.Kube.Values {
-		if at.Node.Kind != layout.Scalar || at.Node.Style != layout.Plain || at.Type.Shape != kube.String {
+		if at.Node.Kind != layout.Scalar || at.Node.Style != layout.Plain || at.Type.Shape != kubetypes.String {
 			continue
 		}
 		p.printedLeaves(at.Node.Text, flow.Variable, p.Kube.When(at), func(v *flow.Value, trail *layout.Trail, when cond.Cond) {
@@ -48,7 +49,7 @@ func checkQuoteAlways(p *Pass) {
 				return
 			}
 			f := p.quotingFault(&kube.Misfit{Placement: at, When: when, Part: layout.Part{Value: v, At: layout.Origin{Trail: trail}}, Source: v.Node})
-			f.Message, f.claim = v.String()+" is not quoted, so whoever sets it can add YAML to the object", finding.Claim{}
+			f.Message, f.claim = v.String()+" is not quoted, so whoever sets it can add YAML to the object", lint.Claim{}
 			p.reportFault(f)
 		})
 	}

@@ -8,14 +8,15 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "removed-api",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "An API version that the cluster no longer serves",
 	Doc: `Kubernetes drops beta API versions, and an install that sends one fails. With ` + "`--kube-version`" + ` this is an error
 for that cluster. Without it, it is a warning if any cluster that the chart's ` + "`kubeVersion`" + ` allows has dropped the version.
@@ -39,7 +40,7 @@ metadata:
 
 func checkRemovedAPI(p *Pass) {
 	for _, r := range p.Kube.Resources {
-		minor, replacement, removed := kube.Removed(r.APIVersion, r.Kind)
+		minor, replacement, removed := kubetypes.Removed(r.APIVersion, r.Kind)
 		if !removed || p.Flow.DependsOnCluster(r.When) || isOptIn(p, r) {
 			continue
 		}
@@ -49,9 +50,9 @@ func checkRemovedAPI(p *Pass) {
 			f.Help = fmt.Sprintf("remove it, or print it only if .Capabilities.APIVersions.Has %q", r.APIVersion+"/"+r.Kind)
 		}
 		if p.KubeVersion == "" {
-			f.Severity = finding.Warning
+			f.Severity = lint.Warning
 		}
-		f.claim = finding.Claim{Stage: finding.StageSchema, Path: []string{"apiVersion"}}
+		f.claim = lint.Claim{Stage: lint.StageSchema, Path: []string{"apiVersion"}}
 		for _, form := range r.VersionAt.Text.Forms(p.Flow.Conds, f.at.When) {
 			if i := slices.IndexFunc(form.Parts, isPrintedPart); i >= 0 && !isUsersChoice(form.Parts[i].Value, r) {
 				here := f
@@ -78,7 +79,7 @@ func isOptIn(p *Pass, r *kube.Resource) bool {
 		if other.Node != r.Node || other.Kind != r.Kind {
 			return false
 		}
-		_, _, removed := kube.Removed(other.APIVersion, other.Kind)
+		_, _, removed := kubetypes.Removed(other.APIVersion, other.Kind)
 		return !removed && p.Flow.Conds.Cost(other.When) < p.Flow.Conds.Cost(r.When)
 	})
 }

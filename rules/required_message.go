@@ -6,13 +6,13 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "required-message",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A required or fail that tells the user nothing",
 	Doc: "With an empty message, `required` and `fail`" + ` stop the install and give no reason. With its arguments
 swapped, ` + "`required`" + ` checks the message, which is never empty, and prints it in the place of the value.`,
@@ -36,7 +36,7 @@ func checkRequiredMessage(p *Pass) {
 		if len(call.Args) == 0 || done[call.Node] {
 			continue
 		}
-		var f finding.Finding
+		var f lint.Finding
 		if text, ok := call.Args[0].Str(); ok && strings.TrimSpace(text) == "" && isLiteral(call.ArgNode(0)) {
 			f.Message, f.Help = call.Func+" has an empty message, so the install stops with no reason given", "say which value to set"
 		} else if isSwappedRequired(call) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Group is a heading of the manual.
@@ -25,7 +25,7 @@ type Rule struct {
 	Name  string
 	Group Group
 	// Severity is the worst that the rule reports, and what a finding gets unless it sets its own.
-	Severity finding.Severity
+	Severity lint.Severity
 	// Off marks a matter of taste, which runs only when enabled.
 	Off bool
 	// Summary is one line with no full stop.

@@ -28,9 +28,9 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/fix"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md")
@@ -62,7 +62,7 @@ func testRule(t *testing.T, rule *rules.Rule, f *fixture) {
 	for _, want := range f.want {
 		place, rest, _ := strings.Cut(want, " ")
 		severity, text, _ := strings.Cut(rest, " ")
-		i := slices.IndexFunc(unmatched, func(got finding.Finding) bool {
+		i := slices.IndexFunc(unmatched, func(got lint.Finding) bool {
 			return f.place(got) == place && got.Severity.String() == severity && strings.Contains(words(got), text)
 		})
 		if i < 0 {
@@ -83,7 +83,7 @@ func testRule(t *testing.T, rule *rules.Rule, f *fixture) {
 }
 
 func testFixes(t *testing.T, rule *rules.Rule, f *fixture) {
-	result, err := fix.Run(func(overlay map[string][]byte) ([]finding.Finding, error) {
+	result, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 		f.overlay = overlay
 		defer func() { f.overlay = nil }()
 		return f.findingsOf(t, rule), nil
@@ -101,7 +101,7 @@ func testFixes(t *testing.T, rule *rules.Rule, f *fixture) {
 	}
 }
 
-func words(f finding.Finding) string {
+func words(f lint.Finding) string {
 	parts := []string{f.Message, f.Help, f.When}
 	if f.Fix != nil && !f.Fix.Safe {
 		parts = append(parts, "unsafe fix")
@@ -140,7 +140,7 @@ func TestCases(t *testing.T) {
 			for _, got := range f.findings(t, rules.Defaults()) {
 				line := fmt.Sprintf("%s %s", f.place(got), got.Rule)
 				missing = slices.DeleteFunc(missing, func(want string) bool { return want == line })
-				if got.Severity >= finding.Warning && !slices.Contains(f.want, line) {
+				if got.Severity >= lint.Warning && !slices.Contains(f.want, line) {
 					t.Errorf("unwanted: %s: %s", line, words(got))
 				}
 			}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // ownAction returns the innermost action of a trail that stands in a file being linted, or nil.
@@ -36,7 +36,7 @@ func (p *Pass) placeAtEntry(f *fault, n *layout.Node, part layout.Origin) {
 
 // pipeThrough returns the fix that passes what an action prints through a function, before it is made text or quoted.
 // It also returns the commands that then come before the function.
-func pipeThrough(action *layout.Trail, function string, after ...string) (*finding.Fix, []*parse.CommandNode) {
+func pipeThrough(action *layout.Trail, function string, after ...string) (*lint.Fix, []*parse.CommandNode) {
 	site := action.Action.Site
 	node, ok := site.Node.(*parse.ActionNode)
 	if !ok || site.Template.File == nil {
@@ -55,7 +55,7 @@ func pipeThrough(action *layout.Trail, function string, after ...string) (*findi
 		at = flow.Site{Template: site.Template, Node: last}.Span()
 		text = strings.TrimSpace(strings.TrimPrefix(at.Text(), flow.FuncOf(last))) + text + " | " + flow.FuncOf(last)
 	}
-	return &finding.Fix{Description: "add | " + function, Edits: []finding.Edit{finding.Replace(at, text)}}, commands
+	return &lint.Fix{Description: "add | " + function, Edits: []lint.Edit{lint.Replace(at, text)}}, commands
 }
 
 // unquoted returns the value under quote and the wrappers that only make it text.

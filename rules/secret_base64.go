@@ -10,13 +10,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "secret-base64",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "Secret data that is not base64, or stringData that is",
 	Doc: `The API server decodes each value of a Secret's ` + "`data`" + ` from base64, and takes ` + "`stringData`" + ` as it stands. Plain text in
 ` + "`data`" + ` is refused or turns into other bytes, and ` + "`b64enc`" + ` in ` + "`stringData`" + ` hands the program the encoded text.
@@ -139,14 +139,14 @@ func judgePlain(p *Pass, f *fault, at kube.Placement, v *flow.Value) bool {
 		f.given = []flow.Assignment{{Node: v.Node, Value: "plain-text"}}
 		f.at = p.under(f.at, p.Flow.Truth(v))
 	} else if value, _ := p.Flow.Default(v); v.Has(flow.Random) && v.Name != "randBytes" {
-		f.claim = finding.Claim{}
+		f.claim = lint.Claim{}
 	} else if text, _ := value.(string); !isBase64(text) {
 		f.at = p.under(f.at, p.Flow.Unchanged(v))
 		return true
 	} else {
 		return false
 	}
-	f.Severity = finding.Warning
+	f.Severity = lint.Warning
 	f.Message = fmt.Sprintf("%s goes into Secret data without b64enc, so it is refused or decoded into other bytes", v)
 	return true
 }
@@ -191,12 +191,12 @@ func checkNotEncoded(p *Pass, at kube.Placement, form layout.Form) {
 		return
 	}
 	f := p.inOutput(at.Resource.Manifest, form.When, at.Node.When)
-	f.Severity = finding.Warning
+	f.Severity = lint.Warning
 	f.Message, f.Help = "stringData takes plain text, so the program gets this value still in base64", "remove b64enc, or move it to data"
 	p.placeAtEntry(&f, at.Node, part.At)
 	if before, _, found := strings.Cut(f.Span.Text(), " | b64enc"); found {
 		start := f.Span.Start + len(before)
-		f.Fix = &finding.Fix{Description: "remove b64enc", Edits: []finding.Edit{finding.Replace(f.Span.File.Span(start, start+len(" | b64enc")), "")}}
+		f.Fix = &lint.Fix{Description: "remove b64enc", Edits: []lint.Edit{lint.Replace(f.Span.File.Span(start, start+len(" | b64enc")), "")}}
 	}
 	p.reportFault(f)
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "secret-default",
 	Group:    Types,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "A default that lands in a Secret",
 	Doc: `Whoever installs the chart without setting the value gets the credential that is published with it. Base64 is not
 encryption.

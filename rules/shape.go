@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // ruleFor returns the rule that speaks for a fault in the shape of the output.
@@ -55,9 +55,9 @@ func (p *Pass) eachShapeFault(report func(*layout.Manifest, *layout.Fault, fault
 				continue
 			}
 			f := p.inOutput(m, shape.When, shape.Reached)
-			f.claim = finding.Claim{Stage: finding.StageYAML, Place: shape.At.Span()}
+			f.claim = lint.Claim{Stage: lint.StageYAML, Place: shape.At.Span()}
 			if shape.Soft {
-				f.Severity, f.claim = finding.Warning, finding.Claim{}
+				f.Severity, f.claim = lint.Warning, lint.Claim{}
 			}
 			report(m, shape, f)
 		}
@@ -82,8 +82,8 @@ func isWrongAnyway(m *layout.Manifest, shape *layout.Fault) bool {
 
 // isMeantAsBlock reports whether a value of unknown type must be a map or a list: its field says so, or it goes through indent on a line of its own.
 func (p *Pass) isMeantAsBlock(m *layout.Manifest, shape *layout.Fault) bool {
-	if t := p.typeOf(m, shape.Key); t != nil && t.Shape != kube.Any && (shape.Cause == layout.Ragged || shape.Cause == layout.SameLine) {
-		return t.Shape == kube.Object || t.Shape == kube.Map || t.Shape == kube.List
+	if t := p.typeOf(m, shape.Key); t != nil && t.Shape != kubetypes.Any && (shape.Cause == layout.Ragged || shape.Cause == layout.SameLine) {
+		return t.Shape == kubetypes.Object || t.Shape == kubetypes.Map || t.Shape == kubetypes.List
 	}
 	action := shape.Culprit()
 	return shape.Cause == layout.RunTogether || shape.Cause != layout.SameLine && action != nil && action.Indent() != nil

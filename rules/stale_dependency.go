@@ -8,14 +8,14 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "stale-dependency",
 	Group:    Charts,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A chart in `charts/` that is not the one asked for",
 	Doc: `Helm installs whatever is in ` + "`charts/`" + ` and checks only its name. After a version is changed in
 ` + "`Chart.yaml` or `Chart.lock`" + `, or a ` + "`file://`" + ` dependency is edited, the old copy stays in use
@@ -59,7 +59,7 @@ func checkStaleDependency(p *Pass) {
 			}
 			seen[sub.Path] = true
 			if f, stale := staleness(c, sub); stale {
-				f.Related = []finding.Related{finding.Relate(chart.Locate(sub.Manifest, "version"), "the copy in charts/")}
+				f.Related = []lint.Related{lint.Relate(chart.Locate(sub.Manifest, "version"), "the copy in charts/")}
 				p.Report(f)
 			}
 		}
@@ -67,10 +67,10 @@ func checkStaleDependency(p *Pass) {
 }
 
 // staleness returns the first way in which a subchart differs from what its parent asks for.
-func staleness(parent, sub *chart.Chart) (finding.Finding, bool) {
+func staleness(parent, sub *chart.Chart) (lint.Finding, bool) {
 	holds := fmt.Sprintf("charts/ holds %s %s", sub.Meta.Name, sub.Meta.Version)
 	if i, ok := unmetVersion(parent.Meta.Dependencies, sub); ok {
-		return finding.Finding{
+		return lint.Finding{
 			Span:    parent.DependencyField(i, "version"),
 			Message: holds + ", but this asks for " + parent.Meta.Dependencies[i].Version,
 			Help:    "run helm dependency update",
@@ -78,7 +78,7 @@ func staleness(parent, sub *chart.Chart) (finding.Finding, bool) {
 	}
 	if parent.Locked != nil {
 		if i, ok := unmetVersion(parent.Locked.Dependencies, sub); ok {
-			return finding.Finding{
+			return lint.Finding{
 				Span:    chart.Locate(parent.Lock, "dependencies", strconv.Itoa(i), "version"),
 				Message: holds + ", but the lock has " + parent.Locked.Dependencies[i].Version,
 				Help:    "run helm dependency build to follow the lock, or helm dependency update to renew it",
@@ -86,13 +86,13 @@ func staleness(parent, sub *chart.Chart) (finding.Finding, bool) {
 		}
 	}
 	if name, ok := sub.DiffersFromSource(); ok {
-		return finding.Finding{
+		return lint.Finding{
 			Span:    parent.DependencyField(slices.Index(parent.Meta.Dependencies, sub.Dependency), "repository"),
 			Message: fmt.Sprintf("the copy of %s in charts/ differs from %s in %s", sub.Meta.Name, sub.Dependency.Repository, name),
 			Help:    "run helm dependency update",
 		}, true
 	}
-	return finding.Finding{}, false
+	return lint.Finding{}, false
 }
 
 // unmetVersion returns the first entry that names the chart, if none that does allows its version.

@@ -7,14 +7,14 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/syntax"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "string-bool",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  `The string "false" as a condition`,
 	Doc: "Every string but the empty one is true, and `include`" + ` always gives a string. So a helper that prints
 ` + "`false`, or a value written `\"false\"`" + `, switches a block on.
@@ -43,12 +43,12 @@ func checkStringBool(p *Pass) {
 		if operand.Type() == parse.NodeCommand || operand.Type() == parse.NodePipe {
 			text = "(" + text + ")"
 		}
-		f := finding.Finding{
+		f := lint.Finding{
 			Message: fmt.Sprintf(`%s may be the string "false", which counts as true`, text),
 			Help:    fmt.Sprintf(`write eq %s "true"`, text),
 		}
 		if v := test.Value; v.Form == flow.Ref && v.Node.Place().File != nil {
-			f.Related = []finding.Related{finding.Relate(v.Node.Place(), "the value is a string")}
+			f.Related = []lint.Related{lint.Relate(v.Node.Place(), "the value is a string")}
 		}
 		p.reportFault(fault{Finding: f, at: p.under(test.Place, says), culprit: test.Value})
 	}

@@ -3,15 +3,15 @@ package rules
 import (
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "syntax",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A template that does not parse",
 	Doc: `Helm parses every template before it renders any, so one slip fails the whole chart under any
 values. The finding is at the code to edit: for a missing ` + "`end`" + `, that is the block which the
@@ -42,7 +42,7 @@ func checkSyntax(p *Pass) {
 			if problem.DashedKey {
 				continue
 			}
-			f := finding.Finding{Span: t.Span(problem.Range), Message: problem.Message, Help: problem.Help}
+			f := lint.Finding{Span: t.Span(problem.Range), Message: problem.Message, Help: problem.Help}
 			if t.Tree().Root == nil && !problem.Refused {
 				// Helm names the line at which it gives up, which may be the file's last.
 				f.Claim = parseClaim(p, t, t.File.Span(problem.Start, len(t.File.Text)), "")
@@ -54,9 +54,9 @@ func checkSyntax(p *Pass) {
 	}
 	for _, file := range p.Flow.Unparsed {
 		for _, problem := range file.Text.Tree().Problems {
-			f := finding.Finding{Span: file.Text.Span(problem.Range), Message: problem.Message, Help: problem.Help}
+			f := lint.Finding{Span: file.Text.Span(problem.Range), Message: problem.Message, Help: problem.Help}
 			if call := file.Span(); call.File != nil {
-				f.Related = []finding.Related{finding.Relate(call, "tpl parses the file here")}
+				f.Related = []lint.Related{lint.Relate(call, "tpl parses the file here")}
 			}
 			p.reportFault(fault{Finding: f, at: file.Place, claim: renderFails("error calling tpl")})
 		}
@@ -64,7 +64,7 @@ func checkSyntax(p *Pass) {
 }
 
 // parseClaim predicts that Helm fails to parse a template, once its chart is switched on.
-func parseClaim(p *Pass, t *chart.Template, place source.Span, expect string) *finding.Claim {
+func parseClaim(p *Pass, t *chart.Template, place source.Span, expect string) *lint.Claim {
 	if !p.Claims {
 		return nil
 	}
@@ -78,7 +78,7 @@ func parseClaim(p *Pass, t *chart.Template, place source.Span, expect string) *f
 			switchOn(values, strings.Split(condition, "."))
 		}
 	}
-	return &finding.Claim{Stage: finding.StageRender, Witnesses: []finding.Witness{{Values: values}}, Template: t.Name, Place: place, Expect: expect}
+	return &lint.Claim{Stage: lint.StageRender, Witnesses: []lint.Witness{{Values: values}}, Template: t.Name, Place: place, Expect: expect}
 }
 
 func switchOn(values map[string]any, path []string) {

@@ -6,10 +6,10 @@ import (
 	"text/template/parse"
 	"unicode/utf8"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // checkCharacters reports the first character that a manifest prints and YAML refuses, even in a
@@ -37,7 +37,7 @@ func reportCharacter(p *Pass, span source.Span) bool {
 		return false
 	}
 	r, size := utf8.DecodeRuneInString(text[at:])
-	f := finding.Finding{Span: span.File.Span(span.Start+at, span.Start+at+size)}
+	f := lint.Finding{Span: span.File.Span(span.Start+at, span.Start+at+size)}
 	f.Message, f.Help = fmt.Sprintf("YAML does not allow the character %U", r), "remove it, or write it as an escape in double quotes"
 	if r == utf8.RuneError {
 		f.Message, f.Help = fmt.Sprintf("the byte 0x%X is not UTF-8, so the output is not YAML", text[at]), "save the file as UTF-8"
@@ -73,9 +73,9 @@ func checkReleaseTime(p *Pass, t *chart.Template) {
 		return
 	}
 	if a, inAction := t.Tree().ActionAt(at); !inAction || strings.HasPrefix(t.File.Text[a.Inner.Start:], "/*") {
-		p.Report(finding.Finding{
+		p.Report(lint.Finding{
 			Span:     t.File.Span(at, at+len(mention)),
-			Severity: finding.Warning,
+			Severity: lint.Warning,
 			Message:  "Helm 3's lint fails a template that mentions " + mention + ", even outside the code",
 			Help:     "reword it",
 		})

@@ -8,14 +8,14 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/funcs"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "template-pipe",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A pipe after template, which gets the argument and not the output",
 	Doc: "`template`" + ` is an action and has no result, so in ` + "`template \"x\" . | quote`" + ` it is the dot that is
 quoted. The render fails when the function or the helper cannot take what it gets. When both
@@ -47,7 +47,7 @@ func checkTemplatePipe(p *Pass) {
 			if tree := call.Frame.Template; tree.File != nil {
 				action, _ := tree.Tree().ActionAt(int(call.Node.Position()))
 				f.Span = tree.Span(action.Inner)
-				f.Fix = includeInstead(call, f.Span, at, f.Severity == finding.Error)
+				f.Fix = includeInstead(call, f.Span, at, f.Severity == lint.Error)
 			}
 			f.Help = "write include in the place of template"
 			p.reportFault(f)
@@ -66,7 +66,7 @@ func judgeTemplateStage(p *Pass, call *flow.Call, command *parse.CommandNode) (f
 	}
 	piped, count := stages[i].Context(), len(stages[i].Args)
 	takes := function.ParamOf(count-1, count).Kinds
-	f.at, f.Severity = call.Place, finding.Error
+	f.at, f.Severity = call.Place, lint.Error
 	f.Message = "template has no result, so " + name + " gets its argument, " + piped.String()
 	if takes.May(values.String) && piped.Kinds != values.Nil && !piped.Kinds.May(takes) {
 		f.Message, f.claim = f.Message+", and fails", renderFails("")
@@ -78,20 +78,20 @@ func judgeTemplateStage(p *Pass, call *flow.Call, command *parse.CommandNode) (f
 		f.claim.Place = p.Flow.Reads[i].Span()
 		return f, true
 	}
-	f.Message, f.Severity = f.Message+", and the output stays as it is", finding.Warning
+	f.Message, f.Severity = f.Message+", and the output stays as it is", lint.Warning
 	return f, name == "indent" || name == "nindent" || piped.IsRoot() && (makesScalar || name == "default")
 }
 
 // includeInstead returns the fix for an action whose commands from at on are meant for the output.
-func includeInstead(call *flow.Call, action source.Span, at int, safe bool) *finding.Fix {
+func includeInstead(call *flow.Call, action source.Span, at int, safe bool) *lint.Fix {
 	if !strings.HasPrefix(action.Text(), "template") {
 		return nil // a block
 	}
 	fix := rewrite(action.File.Span(action.Start, action.Start+len("template")), "include", safe)
 	if commands := call.Pipe.Cmds; at > 1 || len(commands[0].Args) > 1 {
 		fix.Edits = append(fix.Edits,
-			finding.Replace(spanIn(call.Frame, commands[0]).Before(), "("),
-			finding.Replace(spanIn(call.Frame, commands[at-1]).After(), ")"))
+			lint.Replace(spanIn(call.Frame, commands[0]).Before(), "("),
+			lint.Replace(spanIn(call.Frame, commands[at-1]).After(), ")"))
 	}
 	return fix
 }

@@ -6,13 +6,13 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "tpl-values",
 	Group:    Core,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "A value that is run as a template",
 	Doc: "Whoever can set a value that reaches `tpl` can run template code, `lookup`" + ` included, with the rights
 of whoever runs Helm. That matters when values come from people who are trusted less than the chart.
@@ -59,7 +59,7 @@ func checkTplValues(p *Pass) {
 		}
 	}
 	for _, g := range order {
-		f := finding.Finding{Message: "tpl runs " + namePaths(g.paths) + " as template code, so whoever sets the values can run any"}
+		f := lint.Finding{Message: "tpl runs " + namePaths(g.paths) + " as template code, so whoever sets the values can run any"}
 		for _, call := range g.calls {
 			if p.remark(call.Place, f) {
 				break

@@ -10,16 +10,16 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "undefined-template",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A call of a template that nothing defines",
 	Doc: `Helm looks a template's name up only when the call runs, so a misspelt name, or one copied from
 another chart, lies in wait behind its switch. Names built from constants, known values and
@@ -63,7 +63,7 @@ func checkUndefinedTemplate(p *Pass) {
 			continue
 		}
 		p.reportFault(fault{
-			Finding: finding.Finding{
+			Finding: lint.Finding{
 				Span:    templateNameSpan(call),
 				Message: fmt.Sprintf("nothing defines the template %q, so the render fails", call.Undefined),
 				Help:    suggestTemplate(p, call.Undefined),

@@ -8,14 +8,14 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "undefined-value",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A template reads a key that the chart does not declare",
 	Doc: `Helm gives nil for a key that is not there, so a slip in a path prints nothing, or switches a block off
 for good. The rule reports an undeclared key in two cases:
@@ -79,7 +79,7 @@ func reportSlip(p *Pass, s *stray) {
 		if slices.Contains(done, file) {
 			continue
 		}
-		f := fault{at: read.Place, Finding: finding.Finding{Span: read.KeySpan()}}
+		f := fault{at: read.Place, Finding: lint.Finding{Span: read.KeySpan()}}
 		f.Message = fmt.Sprintf("%s is not declared, so this reads nil and not %s", flow.PathName(s.node), s.meant)
 		suggest(p, &f, s, slices.DeleteFunc(slices.Clone(s.reads), func(other *flow.Read) bool { return other.Frame.Template.File != file }))
 		if p.reportFault(f) {
@@ -96,8 +96,8 @@ func suggest(p *Pass, f *fault, s *stray, reads []*flow.Read) {
 		f.Help += ", or rename the key to " + s.node.Key + " if the slip is in the values"
 	}
 	for _, read := range reads {
-		if again := read.KeySpan(); again != f.Span && !slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Span() == again }) {
-			f.Related = append(f.Related, finding.Relate(again, "it is read here too"))
+		if again := read.KeySpan(); again != f.Span && !slices.ContainsFunc(f.Related, func(r lint.Related) bool { return r.Span == again }) {
+			f.Related = append(f.Related, lint.Relate(again, "it is read here too"))
 		}
 	}
 }

@@ -7,15 +7,16 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "unknown-field",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A field that the kind does not have, or a missing one that it needs",
 	Doc: `The API server drops a field that it does not know, or refuses the object under strict validation. The rule names
 the nearest field, or the level where this one belongs, also inside the defaults of a spliced value. It reports an object
@@ -54,7 +55,7 @@ func checkUnknownField(p *Pass) {
 		if r.Known || r.Kind == "" {
 			continue
 		}
-		if meant, ok := spell.Nearest(r.Kind, kube.KindsOf(r.APIVersion)); ok && !slices.Contains(kube.KindsOf(r.APIVersion), r.Kind) && !p.isChosen(r) {
+		if meant, ok := spell.Nearest(r.Kind, kubetypes.KindsOf(r.APIVersion)); ok && !slices.Contains(kubetypes.KindsOf(r.APIVersion), r.Kind) && !p.isChosen(r) {
 			for key := range r.Node.Named("kind") {
 				f := p.inOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When), key.When)
 				p.place(&f, key.At)
@@ -84,7 +85,7 @@ func reportUnknownField(p *Pass, m *kube.Misfit) {
 	}
 	if meant, ok := nearestField(m); ok {
 		if f.Help = "write " + meant; m.Node.At.Literal != nil && f.Span.File != nil && f.Span.Text() == m.Field {
-			f.Fix = &finding.Fix{Description: "rename it to " + meant, Edits: []finding.Edit{finding.Replace(f.Span, meant)}}
+			f.Fix = &lint.Fix{Description: "rename it to " + meant, Edits: []lint.Edit{lint.Replace(f.Span, meant)}}
 		}
 	} else if home := homeOf(m); home != "" {
 		f.Help = "it belongs in " + home
@@ -101,7 +102,7 @@ func kindName(r *kube.Resource) string {
 
 // homeOf returns the nearest level above or just below that has the field.
 func homeOf(m *kube.Misfit) string {
-	has := func(t *kube.Type) bool { return t != nil && slices.Contains(t.Fields(), m.Field) }
+	has := func(t *kubetypes.Type) bool { return t != nil && slices.Contains(t.Fields(), m.Field) }
 	for n := m.Node.Parent; n != nil; n = n.Parent {
 		if has(m.Resource.TypeAt(n)) {
 			return pathName(n.Path())
@@ -111,7 +112,7 @@ func homeOf(m *kube.Misfit) string {
 	for _, name := range m.Type.Fields() {
 		if below := m.Type.Field(name); has(below) {
 			return pathName(append(path[:len(path)-1], name))
-		} else if below.Shape == kube.List && has(below.Elem()) {
+		} else if below.Shape == kubetypes.List && has(below.Elem()) {
 			return pathName(append(path[:len(path)-1], name, "[]"))
 		}
 	}
@@ -124,7 +125,7 @@ func checkRequiredFields(p *Pass, r *kube.Resource) {
 		f := p.inOutput(r.Manifest, lacks, owner.Reached)
 		p.place(&f, owner.At)
 		f.Message = fmt.Sprintf("%s has no %s", kindName(r), pathName(append(owner.Path(), key)))
-		f.claim = finding.Claim{Stage: finding.StageSchema, Path: append(owner.Path(), key)}
+		f.claim = lint.Claim{Stage: lint.StageSchema, Path: append(owner.Path(), key)}
 		p.reportFault(f)
 	}
 	require(r.Node, "apiVersion", r.Scope)

@@ -5,14 +5,14 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/funcs"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "unknown-function",
 	Group:    Core,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A function that Helm does not have",
 	Doc: `Helm resolves function names while it parses, so an unknown one fails the chart even in a branch
 that never runs. A word with no dot, dollar or quotes is read as a function: ` + "`Values.x`" + ` is one.
@@ -40,7 +40,7 @@ func checkUnknownFunction(p *Pass) {
 			if known != nil && (known.Helm == 0 || known.Helm == p.Helm) {
 				return true
 			}
-			f := finding.Finding{Span: t.Span(t.Tree().RangeOf(n))}
+			f := lint.Finding{Span: t.Span(t.Tree().RangeOf(n))}
 			if known == nil {
 				f.Message, f.Help = explainUnknownFunction(name.Ident)
 			} else {

@@ -7,15 +7,15 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "unknown-override",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A key in `-f`, `--set` or `ci/` values that the chart never reads",
 	Doc: `Helm takes any key without a word, so a misspelt or outdated override leaves the default in force.
 The finding is at the outermost such key and names the nearest one that the chart reads. A key from
@@ -64,7 +64,7 @@ func reportOverride(p *Pass, n *values.Node) {
 	if meant == nil && p.isGlobal(n) {
 		return
 	}
-	f := finding.Finding{Message: fmt.Sprintf("the chart never reads %s, so setting it does nothing", n), Help: "remove it"}
+	f := lint.Finding{Message: fmt.Sprintf("the chart never reads %s, so setting it does nothing", n), Help: "remove it"}
 	fallback := cmp.Or(p.Chart.Values, p.Chart.Manifest).Line(1)
 	if meant = cmp.Or(meant, misplaced(n, isNamed)); meant != nil {
 		f.Help, f.Related = fmt.Sprintf("did you mean %s?", meant), relateValue(meant)

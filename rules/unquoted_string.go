@@ -4,13 +4,13 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "unquoted-string",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A label, annotation, argument or data entry that may not come out as a string",
 	Doc: `What ` + "`env-quote`" + ` is for environment variables, this is for labels, annotations, ` + "`args`, `command`" + ` and the data of
 ConfigMaps and Secrets. In any field it also reports known text that YAML does not read as a plain string, such as

@@ -8,15 +8,15 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "untemplated-value",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A value that holds Helm template code is printed without `tpl`",
 	Doc: "Helm does not render values. Unless a template passes `{{ .Release.Name }}` in a value to `tpl`, the braces\n" +
 		`reach the cluster as they are. The rule looks at the defaults, at given values and at ` + "`ci/`" + ` values.
@@ -119,13 +119,13 @@ func reportUntemplated(p *Pass, root *flow.Frame, printing flow.Printing, code *
 	f.Message = fmt.Sprintf("%s holds %s, which is printed as it is because nothing passes it to tpl", flow.PathName(n), code.action)
 	f.Help = "pass the text to tpl, with the root as its context"
 	if code.known.Key != (source.Span{}) {
-		f.Related = []finding.Related{finding.Relate(code.known.Key, "the value is set here")}
+		f.Related = []lint.Related{lint.Relate(code.known.Key, "the value is set here")}
 	}
 	f.at = p.under(f.at, p.Flow.IsKind(p.Flow.Ref(n), values.KindOf(code.known.Value)))
 	if !isOverride(code.known) {
 		f.at = p.under(f.at, p.Flow.Holds(n, n.Default))
 		if !printing.Encoded && !strings.ContainsAny(code.action, "\"'\n") && slices.ContainsFunc(flow.Templated(n.Default), func(s string) bool { return strings.Contains(s, code.action) }) {
-			f.claim = finding.Claim{Stage: finding.StageOutput, Expect: code.action}
+			f.claim = lint.Claim{Stage: lint.StageOutput, Expect: code.action}
 		}
 	}
 	// In a helper, $ may be anything.
@@ -155,5 +155,5 @@ func addTpl(f *fault, site flow.Site, commands []*parse.CommandNode, value any) 
 		return
 	}
 	f.Help = "write " + mended
-	f.Fix = &finding.Fix{Description: "pass the value to tpl", Edits: []finding.Edit{finding.Replace(first, mended)}}
+	f.Fix = &lint.Fix{Description: "pass the value to tpl", Edits: []lint.Edit{lint.Replace(first, mended)}}
 }

@@ -6,15 +6,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "unused-define",
 	Group:    Charts,
-	Severity: finding.Info,
+	Severity: lint.Info,
 	Summary:  "A define in an application chart that nothing can call",
 	Doc: `A define that no manifest reaches is dead code, and a sign that a template may call the wrong one. One that
 is called only by such a define is reported too.
@@ -48,7 +48,7 @@ func checkUnusedDefine(p *Pass) {
 		if slices.ContainsFunc(charts, func(c *chart.Chart) bool { return offers(c.Values) || offers(c.Files["README.md"]) }) {
 			continue
 		}
-		p.Report(finding.Finding{
+		p.Report(lint.Finding{
 			Span:    define.Template.Span(define.Header),
 			Message: fmt.Sprintf("no manifest calls %s", quoted),
 			Help:    "remove it, unless a parent chart or a user's values call it",

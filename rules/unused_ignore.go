@@ -1,13 +1,13 @@
 package rules
 
-import "github.com/chartlint/chartlint/internal/finding"
+import "github.com/chartlint/chartlint/rules/lint"
 
 // UnusedIgnore judges suppression comments. It has no Check: its findings come
 // from package suppress, once those of every other rule are known.
 var UnusedIgnore = register(&Rule{
 	Name:     "unused-ignore",
 	Group:    Charts,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A `chartlint:ignore` comment that hides nothing",
 	Doc: `A suppression comment that names no rule, or a rule that does not exist, does not do what
 its author expects. One that has outlived its finding will hide the next real fault on that line.

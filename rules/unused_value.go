@@ -8,15 +8,15 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "unused-value",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A declared value that no template can read",
 	Doc: `The setting does nothing: a user who changes it gets the same manifests. Either a template forgot it,
 or it outlived the code that read it. The finding is at the outermost such key.
@@ -67,20 +67,20 @@ func checkUnusedValue(p *Pass) {
 }
 
 func reportUnused(p *Pass, n *values.Node) {
-	f := finding.Finding{
+	f := lint.Finding{
 		Span:    n.Place(),
 		Message: fmt.Sprintf("no template reads %s, so setting it does nothing", n),
 		Help:    "use it in a template, or remove it",
 	}
 	if define, read := p.uncalledReader(n); define != nil {
 		f.Message = fmt.Sprintf("only %q reads %s, and nothing calls it, so setting it does nothing", define.Name, n)
-		f.Help, f.Related = "call that define, or remove both", []finding.Related{finding.Relate(read, "it is read here")}
+		f.Help, f.Related = "call that define, or remove both", []lint.Related{lint.Relate(read, "it is read here")}
 	}
 	if describesCluster(n) {
 		if literal, ok := p.writtenOut(n); ok {
-			f.Related = []finding.Related{finding.Relate(literal, "its default is written out here")}
+			f.Related = []lint.Related{lint.Relate(literal, "its default is written out here")}
 		} else {
-			f.Severity, f.Help = finding.Info, "remove it: nothing in the chart depends on it"
+			f.Severity, f.Help = lint.Info, "remove it: nothing in the chart depends on it"
 		}
 	}
 	p.Report(f)

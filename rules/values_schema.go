@@ -1,11 +1,11 @@
 package rules
 
-import "github.com/chartlint/chartlint/internal/finding"
+import "github.com/chartlint/chartlint/rules/lint"
 
 var _ = register(&Rule{
 	Name:     "values-schema",
 	Group:    Types,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "Values that break `values.schema.json`, or a schema that Helm cannot use",
 	Doc: `Helm checks the values against the schema of the chart and of each enabled dependency, and
 renders nothing if one of them fails. The rule makes the same check on the defaults, with ` + "`-f` and `--set`" + `
@@ -35,12 +35,12 @@ func checkValuesSchema(p *Pass) {
 		if violation.OnlyHelm3 && p.Helm == 4 {
 			continue
 		}
-		f := finding.Finding{Span: violation.Span, Message: violation.Message}
+		f := lint.Finding{Span: violation.Span, Message: violation.Message}
 		if violation.OnlyHelm3 {
 			f.Help = "give it a value, or leave it out: Helm 3 checks a null default, which Helm 4 drops"
 		}
 		if violation.Keyword.File != nil {
-			f.Related = []finding.Related{finding.Relate(violation.Keyword, "the schema demands it here")}
+			f.Related = []lint.Related{lint.Relate(violation.Keyword, "the schema demands it here")}
 		}
 		p.Report(f)
 	}

@@ -7,13 +7,13 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "var-shadow",
 	Group:    Types,
-	Severity: finding.Warning,
+	Severity: lint.Warning,
 	Summary:  "A := in a block where = was meant",
 	Doc: "`:=` declares a new variable, which lasts until the `end`" + ` of its block. The rule fires when nothing
 reads the new variable, and the outer one of that name is read afterwards with its old value.
@@ -44,16 +44,16 @@ func checkVarShadow(p *Pass) {
 			if name == "$_" || changesInPlace(unread, name) {
 				continue
 			}
-			fix := &finding.Fix{Description: "assign with ="}
+			fix := &lint.Fix{Description: "assign with ="}
 			for _, pipe := range shadow.Pipes {
 				colon := int(pipe.Pos) + strings.Index(t.Tree().Text[pipe.Pos:], ":=")
-				fix.Edits = append(fix.Edits, finding.Replace(t.File.Span(colon, colon+1), ""))
+				fix.Edits = append(fix.Edits, lint.Replace(t.File.Span(colon, colon+1), ""))
 			}
-			p.Report(finding.Finding{
+			p.Report(lint.Finding{
 				Span:    t.Span(t.Tree().RangeOf(unread.Decl[0])),
 				Message: fmt.Sprintf("this declares a new %s that nothing reads, and the outer %[1]s keeps its value", name),
 				Help:    "write " + name + " = in the place of " + name + " :=",
-				Related: []finding.Related{finding.Relate(t.Span(t.Tree().RangeOf(shadow.Hidden)), "the outer variable")},
+				Related: []lint.Related{lint.Relate(t.Span(t.Tree().RangeOf(shadow.Hidden)), "the outer variable")},
 				Fix:     fix,
 			})
 		}

@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "whitespace-trim",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A trim marker that joins two lines",
 	Doc: "`{{-` and `-}}`" + ` remove all white space beside them, line breaks included. When both sides of a line break are
 trimmed on some branch, the next line joins the one before it: a key becomes part of a value, of a comment or of ` + "`---`" + `,
@@ -50,8 +51,8 @@ metadata:
 
 func checkWhitespaceTrim(p *Pass) {
 	p.eachShapeFault(func(m *layout.Manifest, shape *layout.Fault, f fault) {
-		if t := p.typeOf(m, shape.Lands); shape.Parses && t != nil && t.Shape == kube.Any {
-			f.Severity, f.claim = finding.Warning, finding.Claim{}
+		if t := p.typeOf(m, shape.Lands); shape.Parses && t != nil && t.Shape == kubetypes.Any {
+			f.Severity, f.claim = lint.Warning, lint.Claim{}
 		}
 		reportCut(p, shape, f)
 	})
@@ -96,7 +97,7 @@ func reportCut(p *Pass, shape *layout.Fault, f fault) {
 	p.reportFault(f)
 }
 
-func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {
+func untrim(shape *layout.Fault, written string) (*lint.Fix, string) {
 	if action := shape.Cut.Action; action != nil && action.Span().From().Column > 1 && action.PrintsLines() {
 		// Without the marker only the first line would be indented.
 		width := action.Span().From().Column - 1
@@ -105,14 +106,14 @@ func untrim(shape *layout.Fault, written string) (*finding.Fix, string) {
 		}
 		help := fmt.Sprintf("end the action with | nindent %d", width)
 		if edits := nindentEdits(action, width); edits != nil {
-			return &finding.Fix{Description: fmt.Sprintf("use nindent %d", width), Edits: edits}, help
+			return &lint.Fix{Description: fmt.Sprintf("use nindent %d", width), Edits: edits}, help
 		}
 		return nil, help
 	}
 	// Where a helper starts with the text, its other callers may rely on the marker.
-	fix := &finding.Fix{Description: "keep the line break", Safe: shape.Cut.Always && !shape.InComment && !shape.TakesEmpty}
+	fix := &lint.Fix{Description: "keep the line break", Safe: shape.Cut.Always && !shape.InComment && !shape.TakesEmpty}
 	for _, marker := range shape.Cut.Markers {
-		fix.Edits = append(fix.Edits, finding.Replace(marker, ""))
+		fix.Edits = append(fix.Edits, lint.Replace(marker, ""))
 		fix.Safe = fix.Safe && !lendsIndentation(marker, shape.At.Span())
 	}
 	return fix, "write " + strings.ReplaceAll(written, "-", "")

@@ -7,13 +7,13 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&Rule{
 	Name:     "yaml-syntax",
 	Group:    Kubernetes,
-	Severity: finding.Error,
+	Severity: lint.Error,
 	Summary:  "A values file, or output on some branch, that is not YAML",
 	Doc: `Reports a values file that Helm cannot read, and output that does not parse for a reason that no other rule
 names: a quote or bracket left open, a missing comma between brackets, a list item among keys, a tab, a broken anchor,
@@ -53,7 +53,7 @@ secrets:
 func checkYAMLSyntax(p *Pass) {
 	for _, problem := range p.Values.Problems {
 		if !problem.OnlyHelm3 || p.Helm != 4 {
-			p.Report(finding.Finding{Span: problem.Span, Message: problem.Message})
+			p.Report(lint.Finding{Span: problem.Span, Message: problem.Message})
 		}
 	}
 	p.eachShapeFault(func(_ *layout.Manifest, shape *layout.Fault, f fault) {
@@ -101,6 +101,6 @@ func (p *Pass) isFilledScalar(v *flow.Value) bool {
 func reportNonObject(p *Pass, m *kube.Misfit) {
 	f := p.inResource(m.Placement, m.When)
 	p.place(&f, m.Node.At)
-	f.Message, f.claim.Stage = "this makes the document "+m.Got.String()+", and Helm takes only mappings", finding.StageYAML
+	f.Message, f.claim.Stage = "this makes the document "+m.Got.String()+", and Helm takes only mappings", lint.StageYAML
 	p.reportFault(f)
 }

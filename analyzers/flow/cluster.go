@@ -11,7 +11,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/chart"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/chart"
 )
 
 // The Names of .Files and of its methods.

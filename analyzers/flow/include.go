@@ -6,11 +6,11 @@ import (
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/spell"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // frameKey identifies a summary: a body, its abstract argument and the state of the shared maps.

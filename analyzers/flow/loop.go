@@ -6,7 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // maxUnroll is the most known entries that a loop is run for one by one.

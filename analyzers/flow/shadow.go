@@ -4,7 +4,7 @@ import (
 	"slices"
 	"text/template/parse"
 
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // Shadow is a declaration in a block that nothing reads, while the variable that it hides is read afterwards.

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"text/template/parse"
 
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // Ancestors returns the nodes around the site, innermost first, up to the body of its file or define.

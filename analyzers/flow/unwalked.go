@@ -7,8 +7,8 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // skip notes code that the walk does not enter here. It counts at the end, unless it was entered elsewhere.

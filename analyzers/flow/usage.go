@@ -5,7 +5,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/chart"
 )
 
 // Reach says how much of a value the templates may read.

@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Witnesses returns values and flags under which Helm should take the route: the least first,
 // then ones that also supply what the chart may stumble on before it gets there. Where they can,
 // they stay off the routes to the chart's other failures.
-func (f *Facts) Witnesses(route Route, failures []Route, sample Sampler, assignments ...Assignment) []finding.Witness {
-	var witnesses []finding.Witness
+func (f *Facts) Witnesses(route Route, failures []Route, sample Sampler, assignments ...Assignment) []lint.Witness {
+	var witnesses []lint.Witness
 	steered := f.avoiding(route.passing, failures)
 	alone := steered
 	for _, on := range f.absentSwitches() {
@@ -28,7 +28,7 @@ func (f *Facts) Witnesses(route Route, failures []Route, sample Sampler, assignm
 		if s.generous {
 			s.supplySections(route.Root)
 		}
-		if w := s.witness(c); !slices.ContainsFunc(witnesses, func(other finding.Witness) bool { return reflect.DeepEqual(w, other) }) {
+		if w := s.witness(c); !slices.ContainsFunc(witnesses, func(other lint.Witness) bool { return reflect.DeepEqual(w, other) }) {
 			witnesses = append(witnesses, w)
 		}
 	}
@@ -77,8 +77,8 @@ func (f *Facts) absentSwitches() []cond.Cond {
 	return switches
 }
 
-func (s *solution) witness(c cond.Cond) finding.Witness {
-	var w finding.Witness
+func (s *solution) witness(c cond.Cond) lint.Witness {
+	var w lint.Witness
 	w.Values, _ = s.build(s.tree.Root, nil).(map[string]any)
 	if s.Conds.Mentions(c, func(atom cond.Atom) bool { return s.subject(atom).version }) || s.cluster.newest != s.cluster.latest {
 		w.Args = append(w.Args, "--kube-version", fmt.Sprintf("1.%d.0", s.minor()))

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func TestPartsAreSolved(t *testing.T) {
@@ -20,7 +20,7 @@ func TestWitnessGetsPastAnotherFault(t *testing.T) {
 	w := walk(t, "debug: false", `{{ .Values.storage.class }}{{ if .Values.debug }}HERE{{ end }}`)
 	route, _ := w.routeToProbe()
 	witnesses := w.Witnesses(route, nil, nil)
-	if !slices.ContainsFunc(witnesses, func(each finding.Witness) bool { return strings.Contains(w.render(t, each.Values), probeOutput) }) {
+	if !slices.ContainsFunc(witnesses, func(each lint.Witness) bool { return strings.Contains(w.render(t, each.Values), probeOutput) }) {
 		t.Errorf("Helm gets there under none of %v", witnesses)
 	}
 }

@@ -2,12 +2,12 @@ package kube
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -42,36 +42,11 @@ func (m *Misfit) Path() []string {
 
 type soundKey struct {
 	value *flow.Value
-	t     *Type
+	t     *kubetypes.Type
 }
 
 // unchecked is the type below a node that is itself refused.
-var unchecked = &Type{Shape: Any}
-
-// takes reports whether the type takes a value of a kind. value is nil if only the kind is known.
-func (t *Type) takes(kind values.Kind, value any) bool {
-	number, isFloat := value.(float64)
-	whole := kind.May(values.Number) && (!isFloat || number == math.Trunc(number))
-	switch t.Shape {
-	case Object, Map:
-		return kind.Is(values.Map) || kind == values.Nil
-	case List:
-		return kind.Is(values.List) || kind == values.Nil
-	case String, Bytes:
-		return kind.Is(values.String) || kind == values.Nil
-	case Integer:
-		return whole || kind == values.Nil
-	case Number:
-		return kind.May(values.Number | values.Nil)
-	case Boolean:
-		return kind.May(values.Bool | values.Nil)
-	case IntOrString:
-		return whole || kind.May(values.String|values.Nil)
-	case Quantity:
-		return kind.May(values.Number | values.String | values.Nil)
-	}
-	return kind != 0
-}
+var unchecked = &kubetypes.Type{Shape: kubetypes.Any}
 
 func (k *Facts) refuse(m Misfit) {
 	if !k.flow.Conds.Possible(m.When) || k.isTooNew(m.Resource.APIVersion, m.Resource.Kind, m.When) {
@@ -82,11 +57,11 @@ func (k *Facts) refuse(m Misfit) {
 	}
 }
 
-func (k *Facts) keyType(at Placement) *Type {
+func (k *Facts) keyType(at Placement) *kubetypes.Type {
 	t, n := at.Type, at.Node
 	switch {
-	case n.Key == "<<" || n.Text != nil && t.Shape == Object:
-	case !t.takes(values.Map, nil):
+	case n.Key == "<<" || n.Text != nil && t.Shape == kubetypes.Object:
+	case !t.Takes(values.Map, nil):
 		if n == firstEntry(n) {
 			k.refuse(Misfit{Placement: at, When: k.When(at), Got: values.Map})
 		}
@@ -98,8 +73,8 @@ func (k *Facts) keyType(at Placement) *Type {
 	return unchecked
 }
 
-func (k *Facts) itemType(at Placement) *Type {
-	if at.Type.takes(values.List, nil) {
+func (k *Facts) itemType(at Placement) *kubetypes.Type {
+	if at.Type.Takes(values.List, nil) {
 		return at.Type.Elem()
 	}
 	if at.Node == firstEntry(at.Node) {
@@ -121,7 +96,7 @@ func firstEntry(n *layout.Node) *layout.Node {
 // checkValue checks a value that toYaml prints, and so keeps the type of.
 func (k *Facts) checkValue(m Misfit, v *flow.Value) {
 	key := soundKey{v, m.Type}
-	if m.Type.Shape == Any {
+	if m.Type.Shape == kubetypes.Any {
 		return
 	}
 	sound, seen := k.sound[key]
@@ -145,7 +120,7 @@ func (k *Facts) checkArms(m Misfit, v *flow.Value) {
 		case v.Form == flow.Ref:
 			k.checkKnown(m, v.Node)
 		case v.Form == flow.Choice || v.Form == flow.Unknown && v.Kinds == values.Any:
-		case !m.Type.takes(v.Kinds&^values.Nil, v.Const) && v.Kinds != values.Nil && (v.Kinds&^values.Nil)&(v.Kinds&^values.Nil-1) == 0:
+		case !m.Type.Takes(v.Kinds&^values.Nil, v.Const) && v.Kinds != values.Nil && (v.Kinds&^values.Nil)&(v.Kinds&^values.Nil-1) == 0:
 			m.Got = v.Kinds &^ values.Nil
 			k.refuse(m)
 		case v.Form == flow.Dict || v.Form == flow.List:
@@ -202,7 +177,7 @@ func (k *Facts) checkKnown(m Misfit, n *values.Node) {
 
 // isForOldClusters reports whether a resource has a version that is gone, and that .Capabilities chooses.
 func (k *Facts) isForOldClusters(r *Resource) bool {
-	_, _, removed := Removed(r.APIVersion, r.Kind)
+	_, _, removed := kubetypes.Removed(r.APIVersion, r.Kind)
 	return removed && k.flow.DependsOnCluster(r.When)
 }
 
@@ -214,10 +189,10 @@ func (k *Facts) requireKnown(from int, n *values.Node, known values.Known) {
 }
 
 func (k *Facts) checkPlain(m Misfit, value any) {
-	if m.Type.Shape == Any {
+	if m.Type.Shape == kubetypes.Any {
 		return
 	}
-	if text, _ := value.(string); !m.Type.takes(values.KindOf(value), value) && !strings.Contains(text, "{{") {
+	if text, _ := value.(string); !m.Type.Takes(values.KindOf(value), value) && !strings.Contains(text, "{{") {
 		m.Got = values.KindOf(value)
 		k.refuse(m)
 		return

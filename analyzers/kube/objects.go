@@ -1,8 +1,11 @@
+// Package kube knows the objects that a chart may print: the kind of each document, what its
+// type refuses, and the references between the objects.
 package kube
 
 import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 )
 
@@ -18,7 +21,7 @@ type Facts struct {
 	Misfits, Frees []Misfit
 
 	flow    *flow.Facts
-	schemas *Schemas
+	schemas *kubetypes.Schemas
 	// sound remembers the values that were found to suit a type on every path.
 	sound map[soundKey]bool
 	// decoded remembers what YAML makes of a text with markup: a mapping of it under one key, or nil if it fails.
@@ -37,7 +40,7 @@ type Resource struct {
 	APIVersion, Kind string
 	// VersionAt is the value of apiVersion.
 	VersionAt *layout.Node
-	Type      *Type
+	Type      *kubetypes.Type
 	// Known is set when Type describes more than the metadata.
 	Known bool
 }
@@ -47,11 +50,11 @@ type Placement struct {
 	Resource *Resource
 	Node     *layout.Node
 	// Type is that of the node's parent: what a Scalar must be, or what a Key or an Item is part of.
-	Type *Type
+	Type *kubetypes.Type
 }
 
 // Analyze finds the resources in a layout and checks them against their types.
-func Analyze(schemas *Schemas, f *flow.Facts, l *layout.Facts) *Facts {
+func Analyze(schemas *kubetypes.Schemas, f *flow.Facts, l *layout.Facts) *Facts {
 	k := &Facts{flow: f, schemas: schemas, sound: map[soundKey]bool{}, decoded: map[string]map[string]any{}}
 	for _, m := range l.Manifests {
 		for _, doc := range m.Documents {
@@ -65,7 +68,7 @@ func Analyze(schemas *Schemas, f *flow.Facts, l *layout.Facts) *Facts {
 func (k *Facts) When(at Placement) cond.Cond { return k.flow.Conds.And(at.Node.When, at.Resource.When) }
 
 // TypeAt returns the type of a node's value in a resource, or nil where no value is allowed.
-func (r *Resource) TypeAt(n *layout.Node) *Type {
+func (r *Resource) TypeAt(n *layout.Node) *kubetypes.Type {
 	switch {
 	case n == r.Node:
 		return r.Type
@@ -148,12 +151,9 @@ func (k *Facts) isTooNew(version, kind string, when cond.Cond) bool {
 	if !k.flow.DependsOnCluster(when) {
 		return false
 	}
-	served := k.flow.Conds.And(when, k.flow.KubeAtLeast(introduced(version, kind)))
+	served := k.flow.Conds.And(when, k.flow.KubeAtLeast(kubetypes.Introduced(version, kind)))
 	return !k.flow.Conds.Possible(served) || k.flow.Doubts(served) > k.flow.Doubts(when)
 }
-
-// anyList is the type of the items of a List.
-var anyList = &Type{Shape: List, elem: anyType.Elem}
 
 func (k *Facts) add(r *Resource) {
 	k.Resources = append(k.Resources, r)
@@ -166,14 +166,14 @@ func (k *Facts) add(r *Resource) {
 			if n.Kind == layout.Item {
 				k.identify(r.Manifest, n)
 			} else {
-				k.visit(Placement{r, n, anyList})
+				k.visit(Placement{r, n, kubetypes.AnyList})
 			}
 		}
 	}
 }
 
 // walk checks the children of a node whose value has a type.
-func (k *Facts) walk(r *Resource, parent *layout.Node, t *Type) {
+func (k *Facts) walk(r *Resource, parent *layout.Node, t *kubetypes.Type) {
 	for n := range parent.Children() {
 		k.visit(Placement{r, n, t})
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 )
 
 // Group returns the API group, which is empty for the core one.
 func (r *Resource) Group() string {
-	return groupOf(r.APIVersion)
+	return kubetypes.GroupOf(r.APIVersion)
 }
 
 // Is reports whether the resource is of a kind in the core group.
@@ -142,7 +143,7 @@ func (k *Facts) SecretValues(field string) []Placement {
 
 // SameNamespace is the condition that two resources of one kind surely land in one namespace.
 func (r *Reader) SameNamespace(a, b *Resource) cond.Cond {
-	if ClusterScoped(a.APIVersion, a.Kind) {
+	if kubetypes.ClusterScoped(a.APIVersion, a.Kind) {
 		return cond.True
 	}
 	first, firstInRelease := r.namespace(a)

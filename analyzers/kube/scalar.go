@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -24,12 +25,12 @@ func (k *Facts) checkScalar(at Placement) {
 		if !isLiteral {
 			k.checkPrinted(m)
 			return
-		} else if at.Type.Shape == Any {
+		} else if at.Type.Shape == kubetypes.Any {
 			return
 		}
 		m.Text = strings.TrimSpace(literal)
 		value := values.Resolve(m.Text)
-		if m.Got = values.KindOf(value); at.Type.takes(m.Got, value) {
+		if m.Got = values.KindOf(value); at.Type.Takes(m.Got, value) {
 			return
 		}
 	case layout.Encoded:
@@ -45,7 +46,7 @@ func (k *Facts) checkScalar(at Placement) {
 			return
 		}
 	}
-	if !at.Type.takes(m.Got, nil) || m.Got == values.Float {
+	if !at.Type.Takes(m.Got, nil) || m.Got == values.Float {
 		m.When = k.When(at)
 		if hole := n.Text.Hole(); hole != nil {
 			// quote prints nothing for nil, and toYaml prints null.
@@ -97,7 +98,7 @@ func (k *Facts) checkForm(m Misfit, form layout.Form) {
 		// A map or list in Go's own syntax is a fault whatever the field.
 	case kinds == values.Bool || kinds.Is(values.Number):
 		value, _ := k.flow.Default(v)
-		if m.Got = kinds; !m.Type.takes(kinds, value) {
+		if m.Got = kinds; !m.Type.Takes(kinds, value) {
 			if m.When = k.flow.Conds.And(m.When, k.flow.IsNil(v).Not()); v.Form == flow.Ref {
 				m.Source = v.Node
 			}
@@ -106,7 +107,7 @@ func (k *Facts) checkForm(m Misfit, form layout.Form) {
 	case v.Form == flow.Ref:
 		k.checkPath(m, v.Node)
 	case v.Form == flow.Unknown && strings.HasSuffix(v.Name, "Json") && len(v.Args) == 1:
-		if v.Args[0].Kinds.Is(values.Collection) && m.Type.takes(values.String, nil) && m.Type.Shape != Any {
+		if v.Args[0].Kinds.Is(values.Collection) && m.Type.Takes(values.String, nil) && m.Type.Shape != kubetypes.Any {
 			m.Got, m.When = v.Args[0].Kinds&^values.Nil, k.flow.Conds.And(m.When, k.flow.IsNil(v.Args[0]).Not())
 			k.refuse(m)
 		} else if !v.Args[0].Kinds.Is(values.Collection) || values.Truth(k.defaultOf(v.Args[0])) {
@@ -124,7 +125,7 @@ func (k *Facts) defaultOf(v *flow.Value) any {
 
 // checkDerived checks the result of a function by its default, and as free if it only retouches free text.
 func (k *Facts) checkDerived(m Misfit, form layout.Form, v *flow.Value) {
-	if isWordlike(v.Name) && m.Type.takes(values.String, nil) {
+	if isWordlike(v.Name) && m.Type.Takes(values.String, nil) {
 		return
 	}
 	if text, ok := k.defaultText(form); ok && k.misreads(&m, text) {
@@ -168,7 +169,7 @@ func (k *Facts) checkPath(m Misfit, n *values.Node) {
 const FreeSample = "1234"
 
 func (k *Facts) noteFree(m Misfit, n *values.Node) {
-	if m.Type.Shape != String || !n.Kinds.May(values.Scalar) || isReleaseOverride(n.Key) {
+	if m.Type.Shape != kubetypes.String || !n.Kinds.May(values.Scalar) || isReleaseOverride(n.Key) {
 		return
 	}
 	if n.Enum != nil && !slices.ContainsFunc(n.Enum, func(option any) bool {
@@ -203,11 +204,11 @@ func (k *Facts) misreads(m *Misfit, text string) bool {
 		if value = table["k"]; table == nil {
 			// After a dash, or between brackets, the text may be entries of its own.
 			m.Got = 0
-			return m.Node.Parent.Kind == layout.Key && !m.Node.InFlow || m.Type.Shape == String
+			return m.Node.Parent.Kind == layout.Key && !m.Node.InFlow || m.Type.Shape == kubetypes.String
 		}
 	}
 	m.Got = values.KindOf(value)
-	return !m.Type.takes(m.Got, value)
+	return !m.Type.Takes(m.Got, value)
 }
 
 // defaultText returns what a form prints under the defaults.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // markRagged remembers an action whose first line is indented by text before the action, and not as its other lines are.

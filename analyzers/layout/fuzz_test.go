@@ -6,8 +6,8 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/charttest"
 )
 
 // FuzzAnalyze checks that any output gives well-formed trees, whose nodes and faults stand in their files.

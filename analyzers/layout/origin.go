@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // Trail is an action that is printing, with the actions whose output it is part of.

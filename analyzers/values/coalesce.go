@@ -8,7 +8,7 @@ import (
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/chart"
 )
 
 // defaultsOf returns a chart's values.yaml laid over those of its subcharts

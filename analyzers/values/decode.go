@@ -10,7 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 	helmyaml "sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // The limits on a values file.

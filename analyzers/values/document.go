@@ -7,8 +7,8 @@ import (
 	"gopkg.in/yaml.v3"
 	helmyaml "sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // Problem is a fault in a values file or a schema.

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 	helmyaml "sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 var documents = []string{

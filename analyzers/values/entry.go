@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // entry is a value as one source writes it, with the places of all its parts.

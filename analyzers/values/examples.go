@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // readExamples attaches what the comments of values.yaml say to the entries around them.

@@ -9,7 +9,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // maxGivenBytes bounds a file named by -f or --set-file.

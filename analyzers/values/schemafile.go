@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 const schemaName = "values.schema.json"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // Violation is a value that a chart's schema refuses, or a fault in the schema itself.

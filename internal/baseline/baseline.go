@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // maxText is the number of characters of a place that a fingerprint holds.
@@ -29,7 +29,7 @@ type entry struct {
 	Context string `json:"context"`
 }
 
-func placeOf(dir string, f finding.Finding) place {
+func placeOf(dir string, f lint.Finding) place {
 	text, _, _ := strings.Cut(strings.TrimSpace(f.Span.Text()), "\n")
 	characters := []rune(squeeze(text))
 	return place{
@@ -39,7 +39,7 @@ func placeOf(dir string, f finding.Finding) place {
 	}
 }
 
-func entryOf(dir string, f finding.Finding) entry {
+func entryOf(dir string, f lint.Finding) entry {
 	file, line := f.Span.File, f.Span.From().Line
 	context := file.Text[file.Line(line-1).Start:file.Line(line).End]
 	return entry{placeOf(dir, f), hash(squeeze(context))[:8]}
@@ -62,9 +62,9 @@ type Baseline struct {
 
 // New returns the findings that the baseline does not hold. Each entry
 // accounts for one finding, so a second fault equal to an old one is new.
-func (b *Baseline) New(findings []finding.Finding) []finding.Finding {
+func (b *Baseline) New(findings []lint.Finding) []lint.Finding {
 	entries, places := map[entry]int{}, map[place]int{}
-	var moved, fresh []finding.Finding
+	var moved, fresh []lint.Finding
 	for _, f := range findings {
 		if e := entryOf(b.dir, f); entries[e] < b.entries[e] {
 			entries[e]++
@@ -85,7 +85,7 @@ func (b *Baseline) New(findings []finding.Finding) []finding.Finding {
 
 // Fingerprints returns a different name for each of the sorted findings, one
 // that survives edits elsewhere. Files count as seen from dir.
-func Fingerprints(dir string, findings []finding.Finding) []string {
+func Fingerprints(dir string, findings []lint.Finding) []string {
 	fingerprints := make([]string, len(findings))
 	seen := map[place]int{}
 	for i, f := range findings {

@@ -8,22 +8,22 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // faults returns a finding for each <place> in a text.
-func faults(path, text string) []finding.Finding {
+func faults(path, text string) []lint.Finding {
 	file := source.NewFile(path, []byte(text))
-	var found []finding.Finding
+	var found []lint.Finding
 	for _, at := range regexp.MustCompile(`<[^>]*>`).FindAllStringIndex(file.Text, -1) {
-		found = append(found, finding.Finding{Rule: "indent", Span: file.Span(at[0], at[1]), Message: text})
+		found = append(found, lint.Finding{Rule: "indent", Span: file.Span(at[0], at[1]), Message: text})
 	}
 	return found
 }
 
-func record(t *testing.T, name string, findings []finding.Finding) *Baseline {
+func record(t *testing.T, name string, findings []lint.Finding) *Baseline {
 	t.Helper()
 	charttest.Must(t, Write(name, findings))
 	b, err := Load(name)

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 const version = 1
@@ -76,7 +76,7 @@ func decode(text string) (entries []entry, offset int, err error) {
 }
 
 // Write replaces the baseline file with one that holds the findings.
-func Write(name string, findings []finding.Finding) error {
+func Write(name string, findings []lint.Finding) error {
 	name, err := filepath.Abs(name)
 	if err != nil {
 		return err

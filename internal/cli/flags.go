@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/internal/config"
 	"github.com/chartlint/chartlint/internal/driver"
 	"github.com/chartlint/chartlint/internal/report"
-	"github.com/chartlint/chartlint/internal/spell"
 	"github.com/chartlint/chartlint/rules"
 )
 

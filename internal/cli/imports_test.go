@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/chart/charttest"
 )
 
 // TestImportsFollowTheArchitecture checks that no package depends on one further along the line

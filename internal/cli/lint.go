@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/baseline"
-	"github.com/chartlint/chartlint/internal/chart"
 	"github.com/chartlint/chartlint/internal/driver"
-	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/report"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // run is the root command.
@@ -92,7 +92,7 @@ func (o output) findings(result driver.Result) error {
 		Dir: o.dir, Version: currentVersion(), Color: useColor(o.color, o.stdout),
 	}
 	if o.quiet {
-		r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool { return f.Severity == finding.Info })
+		r.Findings = slices.DeleteFunc(r.Findings, func(f lint.Finding) bool { return f.Severity == lint.Info })
 		r.Notices = nil
 	}
 	if err := o.format.Write(o.stdout, r); err != nil {

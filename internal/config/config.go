@@ -7,13 +7,13 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Never is the threshold that no finding reaches.
-const Never = finding.Error + 1
+const Never = lint.Error + 1
 
 // Config is a set of settings, from a file or from flags. The zero value of
 // each field means that it was not set.
@@ -22,8 +22,8 @@ type Config struct {
 	Only            []*rules.Rule
 	Enable, Disable []*rules.Rule
 	// Severity replaces the severity of a rule's findings, by the rule's name.
-	Severity map[string]finding.Severity
-	FailOn   finding.Severity
+	Severity map[string]lint.Severity
+	FailOn   lint.Severity
 	rules.Options
 	// Values are the paths of values files. A later one wins.
 	Values []string
@@ -76,14 +76,14 @@ func without(list, drop []*rules.Rule) []*rules.Rule {
 }
 
 // Fails reports whether the finding makes the run fail.
-func (c Config) Fails(f finding.Finding) bool { return f.Severity >= cmp.Or(c.FailOn, finding.Warning) }
+func (c Config) Fails(f lint.Finding) bool { return f.Severity >= cmp.Or(c.FailOn, lint.Warning) }
 
 // Ignores reports whether an entry of Ignore hides the finding.
-func (c Config) Ignores(f finding.Finding) bool {
+func (c Config) Ignores(f lint.Finding) bool {
 	return slices.ContainsFunc(c.Ignore, func(ignore Ignore) bool { return ignore.covers(f) })
 }
 
-func (ignore Ignore) covers(f finding.Finding) bool {
+func (ignore Ignore) covers(f lint.Finding) bool {
 	if len(ignore.Rules) > 0 && !slices.Contains(ignore.Rules, rules.Lookup(f.Rule)) {
 		return false
 	}

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 const everyKey = `enable: &mine [syntax]
@@ -47,7 +47,7 @@ func TestLoad(t *testing.T) {
 	dir := t.TempDir()
 	want := Config{
 		Enable: named("syntax"), Disable: named("unused-ignore"),
-		Severity: map[string]finding.Severity{"syntax": finding.Info}, FailOn: Never,
+		Severity: map[string]lint.Severity{"syntax": lint.Info}, FailOn: Never,
 		Options: rules.Options{Helm: 4, MaxNesting: 6, KubeVersion: "1.30", APIVersions: []string{"apps/v1/Deployment"}},
 		Values:  []string{filepath.Join(dir, "deploy", "prod.yaml")}, Baseline: filepath.Join(dir, "..", "base.json"),
 		Ignore: []Ignore{{Dir: dir, Paths: []string{"charts/legacy"}, Rules: named("syntax")}},
@@ -134,8 +134,8 @@ func TestFlagsChooseRulesOverTheFile(t *testing.T) {
 
 func TestFlagsWin(t *testing.T) {
 	file := Config{FailOn: Never, Values: []string{"a"}, Baseline: "old", Options: rules.Options{Helm: 3, KubeVersion: "1.20", MaxNesting: 2}}
-	flags := Config{FailOn: finding.Info, Values: []string{"b"}, Options: rules.Options{Helm: 4}}
-	want := Config{FailOn: finding.Info, Values: []string{"a", "b"}, Baseline: "old", Options: rules.Options{Helm: 4, KubeVersion: "1.20", MaxNesting: 2}}
+	flags := Config{FailOn: lint.Info, Values: []string{"b"}, Options: rules.Options{Helm: 4}}
+	want := Config{FailOn: lint.Info, Values: []string{"a", "b"}, Baseline: "old", Options: rules.Options{Helm: 4, KubeVersion: "1.20", MaxNesting: 2}}
 	if got := file.With(flags); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
@@ -143,7 +143,7 @@ func TestFlagsWin(t *testing.T) {
 
 func TestIgnores(t *testing.T) {
 	file := source.NewFile(filepath.FromSlash("/repo/charts/old/templates/a.yaml"), nil)
-	f := finding.Finding{Rule: "syntax", Span: file.Span(0, 0)}
+	f := lint.Finding{Rule: "syntax", Span: file.Span(0, 0)}
 	for pattern, want := range map[string]bool{
 		"charts/old/**": true, "charts/old": true, "charts/*": true, "**/a.yaml": true, "charts/{new,old}": true, ".": true,
 		"charts/ol": false, "old": false, "*.yaml": false, "charts/*/a.yaml": false,

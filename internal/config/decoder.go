@@ -10,7 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/analyzers/spell"
 )
 
 // decoder walks the nodes of a file and collects its mistakes, each with its place.

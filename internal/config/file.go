@@ -12,8 +12,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // FileName is the name of a configuration file.
@@ -88,14 +88,14 @@ func (d *decoder) settings(c *Config) fields {
 	}
 }
 
-func (d *decoder) severities(n *yaml.Node) map[string]finding.Severity {
-	severities := map[string]finding.Severity{}
+func (d *decoder) severities(n *yaml.Node) map[string]lint.Severity {
+	severities := map[string]lint.Severity{}
 	for key, value := range d.entries(n) {
 		if _, err := ParseRule(key.Value); err != nil {
 			d.fail(key, err)
 		}
-		var severity finding.Severity
-		scalar(d, &severity, finding.ParseSeverity)(value)
+		var severity lint.Severity
+		scalar(d, &severity, lint.ParseSeverity)(value)
 		severities[key.Value] = severity
 	}
 	return severities

@@ -8,9 +8,9 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/spell"
+	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // The functions of this file read one setting each, for the flags and the file alike.
@@ -27,11 +27,11 @@ func ParseRule(name string) (*rules.Rule, error) {
 }
 
 // ParseFailOn reads the least severity that fails a run.
-func ParseFailOn(text string) (finding.Severity, error) {
+func ParseFailOn(text string) (lint.Severity, error) {
 	if text == "never" {
 		return Never, nil
 	}
-	severity, err := finding.ParseSeverity(text)
+	severity, err := lint.ParseSeverity(text)
 	if err != nil {
 		return 0, fmt.Errorf("unknown level %q: use error, warning, info or never", text)
 	}

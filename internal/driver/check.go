@@ -7,11 +7,12 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Options say how one chart is checked.
@@ -24,12 +25,12 @@ type Options struct {
 }
 
 // gather runs the analyzers over a chart.
-func gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
-	schemas := kube.NewSchemas(c)
+func gather(c *chart.Chart, o Options) (*rules.Facts, []lint.Notice) {
+	schemas := kubetypes.NewSchemas(c)
 	go prepare(c, schemas)
 	facts := &rules.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
 	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{
-		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kube.NewestMinor,
+		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kubetypes.NewestMinor,
 	})
 	facts.Layout = layout.Analyze(facts.Flow)
 	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
@@ -38,7 +39,7 @@ func gather(c *chart.Chart, o Options) (*rules.Facts, []finding.Notice) {
 
 // prepare does on another processor what the analyzers will ask for, in the order in which they
 // will. One chart is often all that a run has, and its analysis cannot be split.
-func prepare(c *chart.Chart, schemas *kube.Schemas) {
+func prepare(c *chart.Chart, schemas *kubetypes.Schemas) {
 	defer func() { _ = recover() }() // the same panic reaches the analyzer that asks
 	c.Namespace()
 	for _, t := range c.TemplatesInOrder() {
@@ -47,17 +48,17 @@ func prepare(c *chart.Chart, schemas *kube.Schemas) {
 	schemas.Index()
 }
 
-func noticesOf(c *chart.Chart, messages []string) []finding.Notice {
-	notices := make([]finding.Notice, len(messages))
+func noticesOf(c *chart.Chart, messages []string) []lint.Notice {
+	notices := make([]lint.Notice, len(messages))
 	for i, message := range messages {
-		notices[i] = finding.Notice{Chart: c.Path, Message: message}
+		notices[i] = lint.Notice{Chart: c.Path, Message: message}
 	}
 	return notices
 }
 
 // Check returns the sorted findings of one chart, less those that its comments
 // hide. A panic in the analysis comes back as an error.
-func Check(c *chart.Chart, o Options) ([]finding.Finding, []finding.Notice, error) {
+func Check(c *chart.Chart, o Options) ([]lint.Finding, []lint.Notice, error) {
 	j := newJob(c.Path, o)
 	err := guard(c.Path, func() error {
 		j.analyze(c)

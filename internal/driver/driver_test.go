@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/prove"
-	"github.com/chartlint/chartlint/internal/source"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func TestMain(m *testing.M) {
@@ -36,7 +36,7 @@ func newChart(t *testing.T, dir, name, template string) string {
 
 // linterWith returns a linter that runs one rule, which need not be registered.
 func linterWith(rule *rules.Rule, given *values.Given) *Linter {
-	rule.Severity = finding.Error
+	rule.Severity = lint.Error
 	return &Linter{setups: map[string]*setup{"": {options: Options{Rules: []*rules.Rule{rule}, Given: given}}}}
 }
 
@@ -60,7 +60,7 @@ func TestPanicLosesOnlyItsChart(t *testing.T) {
 		case "c":
 			panic("bang")
 		}
-		p.Report(finding.Finding{Span: p.Chart.Manifest.Line(1)})
+		p.Report(lint.Finding{Span: p.Chart.Manifest.Line(1)})
 	}}, nil).Run(t.Context(), charts)
 	want := charts[0] + ": internal error while checking templates/t.yaml: boom\n" + charts[2] + ": internal error: bang"
 	if got := fmt.Sprint(errors.Join(result.Errors...)); got != want {
@@ -78,11 +78,11 @@ func TestAcrossSeesEveryChartInOrder(t *testing.T) {
 	var seen []string
 	result := linterWith(&rules.Rule{Name: "odd", Across: &rules.Across{
 		Digest: func(p *rules.Pass) rules.Digest { return p.Chart.Templates[0].File },
-		Compare: func(digests []rules.Digest, report func(int, finding.Finding)) {
+		Compare: func(digests []rules.Digest, report func(int, lint.Finding)) {
 			for i, digest := range digests {
 				file := digest.(*source.File)
 				seen = append(seen, filepath.Dir(filepath.Dir(file.Path)))
-				report(i, finding.Finding{Span: file.Line(1)})
+				report(i, lint.Finding{Span: file.Line(1)})
 			}
 		},
 	}}, nil).Run(t.Context(), charts)
@@ -94,10 +94,10 @@ func TestAcrossSeesEveryChartInOrder(t *testing.T) {
 func TestPanicInAComparisonLosesNoFinding(t *testing.T) {
 	dir := t.TempDir()
 	result := linterWith(&rules.Rule{
-		Check: func(p *rules.Pass) { p.Report(finding.Finding{Span: p.Chart.Manifest.Line(1)}) },
+		Check: func(p *rules.Pass) { p.Report(lint.Finding{Span: p.Chart.Manifest.Line(1)}) },
 		Across: &rules.Across{
 			Digest:  func(*rules.Pass) rules.Digest { return nil },
-			Compare: func([]rules.Digest, func(int, finding.Finding)) { panic("boom") },
+			Compare: func([]rules.Digest, func(int, lint.Finding)) { panic("boom") },
 		},
 	}, nil).Run(t.Context(), []string{newChart(t, dir, "a", ""), newChart(t, dir, "b", "")})
 	if len(result.Findings) != 2 || len(result.Errors) != 1 {
@@ -109,13 +109,13 @@ func TestSharedFindingIsReportedOnce(t *testing.T) {
 	dir := t.TempDir()
 	linter := linterWith(&rules.Rule{Check: func(p *rules.Pass) {
 		shared := source.NewFile(filepath.Join(dir, "prod.yaml"), []byte("a: 1")).Line(1)
-		p.Report(finding.Finding{Span: shared, Severity: finding.Warning})
-		p.Report(finding.Finding{Span: shared})
+		p.Report(lint.Finding{Span: shared, Severity: lint.Warning})
+		p.Report(lint.Finding{Span: shared})
 	}}, nil)
 	var progress []string
 	linter.Progress = func(_ string, done, total int) { progress = append(progress, fmt.Sprint(done, total)) }
 	result := linter.Run(t.Context(), []string{newChart(t, dir, "a", ""), newChart(t, dir, "b", "")})
-	if len(result.Findings) != 1 || result.Findings[0].Severity != finding.Error {
+	if len(result.Findings) != 1 || result.Findings[0].Severity != lint.Error {
 		t.Errorf("got %+v", result.Findings)
 	}
 	if !slices.Equal(progress, []string{"0 2", "1 2", "2 2"}) {
@@ -128,10 +128,10 @@ func claimsFailure(p *rules.Pass) {
 	template := p.Chart.Templates[0]
 	for read, witness := range map[string]map[string]any{".Values.a.b": nil, ".Release.Name": {"a": map[string]any{"b": 1.0}}} {
 		if place, ok := find(template.File, read); ok {
-			p.Report(finding.Finding{
+			p.Report(lint.Finding{
 				Span:  place,
-				Fix:   &finding.Fix{Safe: true, Edits: []finding.Edit{finding.Replace(place, "1")}},
-				Claim: &finding.Claim{Stage: finding.StageRender, Template: template.Name, Place: place, Witnesses: []finding.Witness{{Values: witness}}},
+				Fix:   &lint.Fix{Safe: true, Edits: []lint.Edit{lint.Replace(place, "1")}},
+				Claim: &lint.Claim{Stage: lint.StageRender, Template: template.Name, Place: place, Witnesses: []lint.Witness{{Values: witness}}},
 			})
 		}
 	}
@@ -143,7 +143,7 @@ func TestRefutedFindingIsHiddenAndNotFixed(t *testing.T) {
 	linter := linterWith(&rules.Rule{Check: claimsFailure}, nil)
 	linter.Prove = true
 	patch, result := linter.Diff(t.Context(), charts, false, dir)
-	if result.Refuted != 1 || len(result.Findings) != 1 || result.Findings[0].Proof.Verdict != finding.Confirmed {
+	if result.Refuted != 1 || len(result.Findings) != 1 || result.Findings[0].Proof.Verdict != lint.Confirmed {
 		t.Errorf("got %+v", result)
 	}
 	if !strings.Contains(patch, "\n # {{ .Release.Name }}\n-# {{ .Values.a.b }}\n+# {{ 1 }}\n") {
@@ -161,7 +161,7 @@ func TestProofUsesGivenValues(t *testing.T) {
 	linter := linterWith(&rules.Rule{Check: claimsFailure}, given)
 	linter.Prove = true
 	found := linter.Run(t.Context(), []string{path}).Findings
-	if len(found) != 1 || found[0].Proof.Verdict != finding.Confirmed || found[0].Proof.Values["a"] != "text" {
+	if len(found) != 1 || found[0].Proof.Verdict != lint.Confirmed || found[0].Proof.Values["a"] != "text" {
 		t.Errorf("got %+v", found)
 	}
 }
@@ -172,7 +172,7 @@ func TestFixInAFileThatIsReadOnce(t *testing.T) {
 	charttest.WriteFile(t, file.Path, file.Text)
 	place, _ := find(file, "1.20")
 	result := linterWith(&rules.Rule{Check: func(p *rules.Pass) {
-		p.Report(finding.Finding{Span: place, Fix: &finding.Fix{Safe: true, Edits: []finding.Edit{finding.Replace(place, `"1.20"`)}}})
+		p.Report(lint.Finding{Span: place, Fix: &lint.Fix{Safe: true, Edits: []lint.Edit{lint.Replace(place, `"1.20"`)}}})
 	}}, nil).Fix(t.Context(), []string{newChart(t, dir, "a", "")}, false)
 	if got, _ := os.ReadFile(file.Path); string(got) != "tag: \"1.20\"\n" || result.Fixed != 1 || len(result.Errors) > 0 {
 		t.Errorf("the file has %q after %+v", got, result)
@@ -186,7 +186,7 @@ func TestLintUsesOverlayAndConfiguration(t *testing.T) {
 	loader := chart.NewLoader()
 	loader.Overlay = map[string][]byte{filepath.Join(path, "templates", "t.yaml"): []byte("{{ end }}")}
 	facts, result := Lint(loader, path)
-	if facts == nil || len(result.Findings) != 1 || result.Findings[0].Severity != finding.Info || result.Failed {
+	if facts == nil || len(result.Findings) != 1 || result.Findings[0].Severity != lint.Info || result.Failed {
 		t.Errorf("got %+v", result)
 	}
 }

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // plainChart has faults that each analyzer must see. Some are on the first or the last line of a file.
@@ -225,7 +225,7 @@ func placesIn(t *testing.T, path string) []string {
 func places(result Result, path string) []string {
 	var found []string
 	for _, f := range result.Findings {
-		if name, ok := strings.CutPrefix(f.Span.File.Path, path+string(filepath.Separator)); ok && f.Severity > finding.Info {
+		if name, ok := strings.CutPrefix(f.Span.File.Path, path+string(filepath.Separator)); ok && f.Severity > lint.Info {
 			name = strings.NewReplacer(".yml", ".yaml", ".json", ".yaml").Replace(filepath.ToSlash(name))
 			from, to := f.Span.From(), f.Span.To()
 			found = append(found, fmt.Sprintf("%s:%d:%d-%d:%d %s", name, from.Line, from.Column, to.Line, to.Column, f.Rule))

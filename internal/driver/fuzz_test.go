@@ -5,19 +5,18 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/internal/fix"
-	"github.com/chartlint/chartlint/internal/source"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // FuzzCheck runs every rule, and then every fix. No chart may panic, or give a place outside its files.
 func FuzzCheck(f *testing.F) {
 	charttest.Fuzz(f, "../../testdata/cases/*/*.txtar", func(t *testing.T, loader *chart.Loader, dir string) {
 		first := checkAll(t, loader, dir)
-		if !slices.ContainsFunc(first, func(f finding.Finding) bool { return f.Fix != nil }) {
+		if !slices.ContainsFunc(first, func(f lint.Finding) bool { return f.Fix != nil }) {
 			return
 		}
 		// The fixer edits only what it finds on disk.
@@ -26,8 +25,8 @@ func FuzzCheck(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		var last []finding.Finding
-		fixed, err := fix.Run(func(overlay map[string][]byte) ([]finding.Finding, error) {
+		var last []lint.Finding
+		fixed, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 			if last = first; len(overlay) > 0 {
 				last = checkAll(t, &chart.Loader{Overlay: overlay}, dir)
 			}
@@ -36,14 +35,14 @@ func FuzzCheck(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		isSyntax := func(f finding.Finding) bool { return f.Rule == "syntax" }
+		isSyntax := func(f lint.Finding) bool { return f.Rule == "syntax" }
 		if slices.ContainsFunc(last, isSyntax) && !slices.ContainsFunc(first, isSyntax) {
 			t.Fatalf("the fixes break a template:\n%s", fixed.Patch(dir))
 		}
 	})
 }
 
-func checkAll(t *testing.T, loader *chart.Loader, dir string) []finding.Finding {
+func checkAll(t *testing.T, loader *chart.Loader, dir string) []lint.Finding {
 	c, err := loader.Load(dir)
 	if err != nil {
 		t.Fatal(err)
@@ -59,14 +58,14 @@ func checkAll(t *testing.T, loader *chart.Loader, dir string) []finding.Finding 
 		charttest.CheckSpan(t, f.Span)
 		// Span clamps, so the positions are taken as they stand.
 		for _, r := range f.Related {
-			charttest.CheckSpan(t, source.Span{File: r.File, Start: int(r.Pos) - 1, End: int(r.End) - 1})
+			charttest.CheckSpan(t, r.Span)
 		}
 		if f.Fix != nil {
 			for _, e := range f.Fix.Edits {
-				charttest.CheckSpan(t, source.Span{File: e.File, Start: int(e.Pos) - 1, End: int(e.End) - 1})
+				charttest.CheckSpan(t, e.Span)
 			}
 		}
-		if slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.File == nil }) {
+		if slices.ContainsFunc(f.Related, func(r lint.Related) bool { return r.Span.File == nil }) {
 			t.Fatalf("a related place has no file: %+v", f)
 		}
 	}

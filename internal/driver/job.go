@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/suppress"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // job is one chart on its way through a run. It never holds the chart or its
@@ -20,12 +20,12 @@ type job struct {
 	// err says why the chart could not be linted, and lateErr what failed after it was.
 	err, lateErr error
 
-	findings   []finding.Finding
-	notices    []finding.Notice
+	findings   []lint.Finding
+	notices    []lint.Notice
 	digests    map[*rules.Rule]rules.Digest
 	comments   *suppress.Set
 	suppressed int
-	refuted    []finding.Finding
+	refuted    []lint.Finding
 }
 
 func newJob(path string, o Options) *job {
@@ -99,18 +99,18 @@ func (j *job) configure() {
 	}
 }
 
-func (j *job) hide(hidden func(finding.Finding) bool) {
+func (j *job) hide(hidden func(lint.Finding) bool) {
 	before := len(j.findings)
 	j.findings = slices.DeleteFunc(j.findings, hidden)
 	j.suppressed += before - len(j.findings)
 }
 
 // distinct sorts findings. Of those that say the same at the same place, it keeps the most severe.
-func distinct(findings []finding.Finding) []finding.Finding {
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
-		return cmp.Or(finding.Compare(a, b), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.When, b.When))
+func distinct(findings []lint.Finding) []lint.Finding {
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int {
+		return cmp.Or(lint.Compare(a, b), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.When, b.When))
 	})
-	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+	return slices.CompactFunc(findings, func(a, b lint.Finding) bool { return lint.Compare(a, b) == 0 })
 }
 
 // guard turns a panic into an error, so that one chart cannot lose the findings of the others.

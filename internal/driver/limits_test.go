@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/chart/charttest"
 )
 
 const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n"

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/config"
-	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Linter lints many charts, each under its own configuration. The zero value is ready to use.
@@ -36,8 +36,8 @@ type Result struct {
 	// Charts are those that were linted.
 	Charts []string
 	// Findings are sorted. One that several charts share is there once.
-	Findings []finding.Finding
-	Notices  []finding.Notice
+	Findings []lint.Finding
+	Notices  []lint.Notice
 	// Errors say why the other charts were not linted, and what else could not be done.
 	Errors []error
 	// Suppressed counts what comments, the configuration and the baseline hide.
@@ -136,7 +136,7 @@ func collect(jobs []*job) Result {
 		r.Failed = r.Failed || slices.ContainsFunc(j.findings, j.setup.config.Fails)
 	}
 	r.Findings = distinct(r.Findings)
-	slices.SortFunc(r.Notices, func(a, b finding.Notice) int {
+	slices.SortFunc(r.Notices, func(a, b lint.Notice) int {
 		return cmp.Or(cmp.Compare(a.Chart, b.Chart), cmp.Compare(a.Message, b.Message))
 	})
 	r.Notices = slices.Compact(r.Notices)

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/fix"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Fix mends the charts on disk, and returns the outcome of linting them afterwards.
@@ -43,9 +43,9 @@ type mending struct {
 	before Result
 	// charts are those that have something to fix, and first is their findings as they are on disk.
 	charts []string
-	first  []finding.Finding
+	first  []lint.Finding
 	// refuted are the findings that proofs hid. The later rounds prove nothing, and must not fix them.
-	refuted []finding.Finding
+	refuted []lint.Finding
 	// overlay is the content of the files that have changed so far.
 	overlay map[string][]byte
 	// fixes is nil when there is nothing to write.
@@ -55,7 +55,7 @@ type mending struct {
 func (l *Linter) mend(ctx context.Context, charts []string, unsafe bool) *mending {
 	jobs := l.run(ctx, charts)
 	m := &mending{linter: l, before: collect(jobs)}
-	fixable := func(f finding.Finding) bool { return f.Fix != nil && (f.Fix.Safe || unsafe) }
+	fixable := func(f lint.Finding) bool { return f.Fix != nil && (f.Fix.Safe || unsafe) }
 	for _, j := range jobs {
 		if j.err == nil && slices.ContainsFunc(j.findings, fixable) {
 			m.charts = append(m.charts, j.path)
@@ -73,7 +73,7 @@ func (l *Linter) mend(ctx context.Context, charts []string, unsafe bool) *mendin
 }
 
 // lint is one round's run.
-func (m *mending) lint(overlay map[string][]byte) ([]finding.Finding, error) {
+func (m *mending) lint(overlay map[string][]byte) ([]lint.Finding, error) {
 	m.overlay = overlay
 	if len(overlay) == 0 {
 		return m.first, nil
@@ -81,22 +81,22 @@ func (m *mending) lint(overlay map[string][]byte) ([]finding.Finding, error) {
 	loader := chart.NewLoader()
 	loader.Overlay = overlay
 	result := collect(m.linter.lint(loader, m.charts))
-	unfit := func(f finding.Finding) bool { return m.outdated(f) || m.wasRefuted(f) }
+	unfit := func(f lint.Finding) bool { return m.outdated(f) || m.wasRefuted(f) }
 	return slices.DeleteFunc(result.Findings, unfit), errors.Join(result.Errors...)
 }
 
-func (m *mending) wasRefuted(f finding.Finding) bool {
-	return slices.ContainsFunc(m.refuted, func(r finding.Finding) bool {
+func (m *mending) wasRefuted(f lint.Finding) bool {
+	return slices.ContainsFunc(m.refuted, func(r lint.Finding) bool {
 		return r.Rule == f.Rule && r.Span.File.Path == f.Span.File.Path && r.Span.Text() == f.Span.Text()
 	})
 }
 
 // outdated reports whether a finding's fix was worked out from text that an
 // earlier round has changed. That happens in the files of -f, which are read once.
-func (m *mending) outdated(f finding.Finding) bool {
-	return f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool {
-		content, changed := m.overlay[e.File.Path]
-		return changed && !e.File.Matches(string(content))
+func (m *mending) outdated(f lint.Finding) bool {
+	return f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(e lint.Edit) bool {
+		content, changed := m.overlay[e.Span.File.Path]
+		return changed && !e.Span.File.Matches(string(content))
 	})
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/internal/prove"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // prove tries the claims of the jobs' findings on the charts as they are on disk, and hides those that Helm refutes.
@@ -36,7 +36,7 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 	})
 }
 
-func isRefuted(f finding.Finding) bool { return f.Proof != nil && f.Proof.Verdict == finding.Refuted }
+func isRefuted(f lint.Finding) bool { return f.Proof != nil && f.Proof.Verdict == lint.Refuted }
 
 // prepareClaims returns the number of claims. A fault may need the user's own
 // values, so each claim also gets its witnesses laid over those, to try last.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // edit replaces a range of a file's normalised text.
@@ -16,9 +16,9 @@ type edit struct {
 	text       string
 }
 
-func editOf(e finding.Edit) edit {
-	span := e.Span()
-	return edit{span.Start, span.End, string(e.NewText)}
+func editOf(e lint.Edit) edit {
+	span := e.Span
+	return edit{span.Start, span.End, e.Text}
 }
 
 func compareEdits(a, b edit) int {

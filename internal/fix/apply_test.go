@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 func TestApply(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var errChanged = errors.New("it has changed since it was read")
@@ -55,13 +55,13 @@ func (s *fileSet) overlay() map[string][]byte {
 
 // meet takes in the files that a run's findings name. It reports whether the
 // run read a changed file past the overlay, by a path that was not known yet.
-func (s *fileSet) meet(findings []finding.Finding) (stale bool) {
+func (s *fileSet) meet(findings []lint.Finding) (stale bool) {
 	s.current = map[*source.File]bool{}
 	for _, f := range findings {
 		stale = s.add(f.Span.File) || stale
 		if f.Fix != nil {
 			for _, e := range f.Fix.Edits {
-				stale = s.add(e.File) || stale
+				stale = s.add(e.Span.File) || stale
 			}
 		}
 	}

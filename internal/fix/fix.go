@@ -5,7 +5,7 @@ package fix
 import (
 	"slices"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // maxRounds is far more than nested fixes need. A fix that is still on offer
@@ -24,21 +24,21 @@ type Result struct {
 // offer identifies the fixes of one rule in one file.
 type offer struct{ rule, path string }
 
-func offerOf(f finding.Finding) offer { return offer{f.Rule, f.Span.File.Path} }
+func offerOf(f lint.Finding) offer { return offer{f.Rule, f.Span.File.Path} }
 
-// Run lints and applies fixes until none applies. The overlay that lint gets
+// Run lints and applies fixes until none applies. The overlay that check gets
 // maps absolute paths to the content to read in place of the files'. Without
 // unsafe, only safe fixes are made.
 //
 // When a rule's fixes never settle in some file, none of them is made there.
-func Run(lint func(overlay map[string][]byte) ([]finding.Finding, error), unsafe bool) (*Result, error) {
+func Run(check func(overlay map[string][]byte) ([]lint.Finding, error), unsafe bool) (*Result, error) {
 	endless := map[offer]bool{}
-	unwanted := func(f finding.Finding) bool {
+	unwanted := func(f lint.Finding) bool {
 		return f.Fix == nil || (!f.Fix.Safe && !unsafe) || endless[offerOf(f)]
 	}
 	files := newFileSet()
 	for rounds := 1; ; rounds++ {
-		findings, err := lint(files.overlay())
+		findings, err := check(files.overlay())
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +46,7 @@ func Run(lint func(overlay map[string][]byte) ([]finding.Finding, error), unsafe
 			continue
 		}
 		fixable := slices.DeleteFunc(slices.Clone(findings), unwanted)
-		slices.SortStableFunc(fixable, finding.Compare)
+		slices.SortStableFunc(fixable, lint.Compare)
 		made := applyRound(files, fixable)
 		if len(made) == 0 {
 			return newResult(files.sorted()), nil

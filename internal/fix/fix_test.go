@@ -7,26 +7,26 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 const template = "templates/a.yaml"
 
 // check is a rule that sees every file of the test's chart.
-type check func(files []*source.File) []finding.Finding
+type check func(files []*source.File) []lint.Finding
 
 // replacing reports each old, with the safe fix of writing text.
 func replacing(old, text string) check {
-	return func(files []*source.File) (found []finding.Finding) {
+	return func(files []*source.File) (found []lint.Finding) {
 		for _, file := range files {
 			for at := range len(file.Text) {
 				if strings.HasPrefix(file.Text[at:], old) {
 					span := file.Span(at, at+len(old))
-					fix := &finding.Fix{Safe: true, Edits: []finding.Edit{finding.Replace(span, text)}}
-					found = append(found, finding.Finding{Rule: old, Span: span, Fix: fix})
+					fix := &lint.Fix{Safe: true, Edits: []lint.Edit{lint.Replace(span, text)}}
+					found = append(found, lint.Finding{Rule: old, Span: span, Fix: fix})
 				}
 			}
 		}
@@ -36,7 +36,7 @@ func replacing(old, text string) check {
 
 // together makes one fix of all that the checks find.
 func together(checks ...check) check {
-	return func(files []*source.File) []finding.Finding {
+	return func(files []*source.File) []lint.Finding {
 		found := runChecks(files, checks)
 		if len(found) == 0 {
 			return nil
@@ -49,7 +49,7 @@ func together(checks ...check) check {
 }
 
 func guessing(c check) check {
-	return func(files []*source.File) []finding.Finding {
+	return func(files []*source.File) []lint.Finding {
 		found := c(files)
 		for _, f := range found {
 			f.Fix.Safe = false
@@ -58,7 +58,7 @@ func guessing(c check) check {
 	}
 }
 
-func runChecks(files []*source.File, checks []check) (found []finding.Finding) {
+func runChecks(files []*source.File, checks []check) (found []lint.Finding) {
 	for _, c := range checks {
 		found = append(found, c(files)...)
 	}
@@ -70,7 +70,7 @@ type testChart struct {
 	dir   string
 	names []string
 	// remaining are the findings of the last round.
-	remaining []finding.Finding
+	remaining []lint.Finding
 }
 
 // newChart writes a chart from pairs of name and content.
@@ -105,7 +105,7 @@ func (c *testChart) expect(name, want string) {
 }
 
 func (c *testChart) fix(unsafe bool, checks ...check) *Result {
-	result, err := Run(func(overlay map[string][]byte) ([]finding.Finding, error) {
+	result, err := Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 		var files []*source.File
 		for _, name := range c.names {
 			data, ok := overlay[c.path(name)]
@@ -182,7 +182,7 @@ func TestRun(t *testing.T) {
 }
 
 func TestRunReturnsTheLintersError(t *testing.T) {
-	_, err := Run(func(map[string][]byte) ([]finding.Finding, error) { return nil, os.ErrClosed }, false)
+	_, err := Run(func(map[string][]byte) ([]lint.Finding, error) { return nil, os.ErrClosed }, false)
 	if !errors.Is(err, os.ErrClosed) {
 		t.Errorf("got %v", err)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // parsesAs reports whether the file would parse at least as well with the new

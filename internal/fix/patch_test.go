@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 func TestPatch(t *testing.T) {

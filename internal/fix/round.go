@@ -4,18 +4,18 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // round is a set of fixes that can be made at once.
 type round struct {
 	files *fileSet
 	edits map[*file][]edit
-	made  []finding.Finding
+	made  []lint.Finding
 }
 
 // applyRound makes as many of the findings' fixes as go together, and returns those findings.
-func applyRound(files *fileSet, findings []finding.Finding) []finding.Finding {
+func applyRound(files *fileSet, findings []lint.Finding) []lint.Finding {
 	r := round{files: files, edits: map[*file][]edit{}}
 	for len(findings) > 0 {
 		end := 1
@@ -26,10 +26,10 @@ func applyRound(files *fileSet, findings []finding.Finding) []finding.Finding {
 		findings = findings[end:]
 	}
 	for _, f := range r.made {
-		first := files.editable(f.Fix.Edits[0].File)
+		first := files.editable(f.Fix.Edits[0].Span.File)
 		first.fixes++
 		for _, e := range f.Fix.Edits {
-			if other := files.editable(e.File); other != first {
+			if other := files.editable(e.Span.File); other != first {
 				first.partners, other.partners = append(first.partners, other), append(other.partners, first)
 			}
 		}
@@ -42,9 +42,9 @@ func applyRound(files *fileSet, findings []finding.Finding) []finding.Finding {
 
 // admit adds the fixes that leave their files parsing. It tries them all at
 // once and halves the list on failure, so a file is normally parsed once.
-func (r *round) admit(findings []finding.Finding) {
+func (r *round) admit(findings []lint.Finding) {
 	trial := map[*file][]edit{}
-	var made []finding.Finding
+	var made []lint.Finding
 	for _, f := range findings {
 		fresh := r.freshEdits(f.Fix, trial)
 		for target, edits := range fresh {
@@ -74,15 +74,15 @@ func (r *round) planned(f *file, trial map[*file][]edit) []edit {
 
 // freshEdits returns what a fix adds to the planned edits. That is nothing
 // when one of its edits cannot be made, or has to wait for another.
-func (r *round) freshEdits(fix *finding.Fix, trial map[*file][]edit) map[*file][]edit {
+func (r *round) freshEdits(fix *lint.Fix, trial map[*file][]edit) map[*file][]edit {
 	fresh := map[*file][]edit{}
 	for _, wanted := range fix.Edits {
-		target := r.files.editable(wanted.File)
+		target := r.files.editable(wanted.Span.File)
 		if target == nil {
 			return nil
 		}
 		e, planned := editOf(wanted), r.planned(target, trial)
-		if e.text == wanted.Span().Text() || slices.Contains(planned, e) {
+		if e.text == wanted.Span.Text() || slices.Contains(planned, e) {
 			continue
 		}
 		if slices.ContainsFunc(planned, e.collides) {

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // Write replaces the changed files, each in one step, and returns an error for

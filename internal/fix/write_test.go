@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func (c *testChart) link(name, target string) {
@@ -71,7 +71,7 @@ func TestTwoLinksToOneFile(t *testing.T) {
 func TestLinkThatIsFirstNamedInALaterRound(t *testing.T) {
 	c := newChart(t, template, "a b")
 	c.link("templates/link.yaml", template)
-	rule := func(files []*source.File) []finding.Finding {
+	rule := func(files []*source.File) []lint.Finding {
 		if found := replacing("a", "xx")(files[:1]); found != nil {
 			return found
 		}
@@ -95,7 +95,7 @@ func TestFileChangedBeforeWrite(t *testing.T) {
 
 func TestFileChangedWhileLinting(t *testing.T) {
 	c := newChart(t, template, "a")
-	save := func([]*source.File) []finding.Finding {
+	save := func([]*source.File) []lint.Finding {
 		c.write(template, "xyz")
 		return nil
 	}

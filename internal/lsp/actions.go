@@ -7,7 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // CodeAction offers, for the findings on the lines asked about, their fixes and then comments that hide them.
@@ -43,17 +43,17 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 }
 
 // actionOf returns a fix as a quick fix, or nil if there is none that can be made.
-func (s *server) actionOf(f finding.Finding, fix *finding.Fix) *protocol.CodeAction {
+func (s *server) actionOf(f lint.Finding, fix *lint.Fix) *protocol.CodeAction {
 	if fix == nil {
 		return nil
 	}
 	changes := map[uri.URI][]protocol.TextEdit{}
 	for _, e := range fix.Edits {
-		at, ok := s.locationOf(e.Span())
+		at, ok := s.locationOf(e.Span)
 		if !ok {
 			return nil
 		}
-		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: string(e.NewText)})
+		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: e.Text})
 	}
 	title := fix.Description
 	if !fix.Safe {

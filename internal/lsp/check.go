@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chartlint/chartlint/internal/chart"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/driver"
-	"github.com/chartlint/chartlint/internal/finding"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // pause is how long typing must stop before the charts are checked.
@@ -22,9 +22,9 @@ type openChart struct {
 	stale bool
 	// facts is nil when the chart could not be analysed.
 	facts    *rules.Facts
-	findings []finding.Finding
+	findings []lint.Finding
 	// notices and failure have been told to the editor, and are not repeated while they last.
-	notices []finding.Notice
+	notices []lint.Notice
 	failure string
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // publish sends the diagnostics of every file that has some, had some, or is
@@ -40,17 +40,17 @@ func (s *server) publish(ctx context.Context) error {
 }
 
 // findings returns those of all the open charts, which may share a values file.
-func (s *server) findings() []finding.Finding {
-	var all []finding.Finding
+func (s *server) findings() []lint.Finding {
+	var all []lint.Finding
 	for _, folder := range slices.Sorted(maps.Keys(s.charts)) {
 		all = append(all, s.charts[folder].findings...)
 	}
-	all = slices.DeleteFunc(all, func(f finding.Finding) bool { return f.Span.File.Archived })
-	slices.SortStableFunc(all, finding.Compare)
-	return slices.CompactFunc(all, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+	all = slices.DeleteFunc(all, func(f lint.Finding) bool { return f.Span.File.Archived })
+	slices.SortStableFunc(all, lint.Compare)
+	return slices.CompactFunc(all, func(a, b lint.Finding) bool { return lint.Compare(a, b) == 0 })
 }
 
-func (s *server) diagnosticOf(f finding.Finding) protocol.Diagnostic {
+func (s *server) diagnosticOf(f lint.Finding) protocol.Diagnostic {
 	message := f.Message
 	if f.When != "" {
 		message += "\nwhen: " + f.When
@@ -66,18 +66,18 @@ func (s *server) diagnosticOf(f finding.Finding) protocol.Diagnostic {
 		Message:  protocol.String(message),
 	}
 	for _, related := range f.Related {
-		if location, ok := s.locationOf(related.Span()); ok {
+		if location, ok := s.locationOf(related.Span); ok {
 			d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: location, Message: related.Message})
 		}
 	}
 	return d
 }
 
-func severityOf(s finding.Severity) protocol.DiagnosticSeverity {
+func severityOf(s lint.Severity) protocol.DiagnosticSeverity {
 	switch s {
-	case finding.Error:
+	case lint.Error:
 		return protocol.DiagnosticSeverityError
-	case finding.Warning:
+	case lint.Warning:
 		return protocol.DiagnosticSeverityWarning
 	default:
 		return protocol.DiagnosticSeverityInformation

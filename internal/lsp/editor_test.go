@@ -15,7 +15,7 @@ import (
 	"go.lsp.dev/uri"
 	"golang.org/x/tools/txtar"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
+	"github.com/chartlint/chartlint/chart/charttest"
 )
 
 // patience only turns a hang into a failure.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"text/template"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // render runs a template in which the function nope exists.
@@ -59,7 +59,7 @@ func TestIgnoreHereInYAML(t *testing.T) {
 func TestNoIgnoreWhereACommentWouldBeContent(t *testing.T) {
 	for path, text := range map[string]string{"/values.yaml": "a: |\n  one\n  two\n", "/values.schema.json": "{\n\n}\n"} {
 		file := source.NewFile(path, []byte(text))
-		if fix := ignoreHere(finding.Finding{Rule: "syntax", Span: file.Line(3)}, nil); fix != nil {
+		if fix := ignoreHere(lint.Finding{Rule: "syntax", Span: file.Line(3)}, nil); fix != nil {
 			t.Errorf("%s: got %+v", path, fix)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // maxDropped is the most lines of a document that are set aside to get past its earlier faults.
@@ -57,7 +57,7 @@ func breakingLine(text []string) int {
 // isDuplicateAcross reports whether a fault is a repeated key whose twin comes before a trimmed
 // mark. A dash that is glued to the line above starts no item, so its keys join the item before.
 func (t *trial) isDuplicateAcross(o *output, f fault, mark lines) bool {
-	if t.claim.Stage != finding.StageYAML || !t.place.isTrimmed() || !strings.HasPrefix(f.message, "duplicate field") ||
+	if t.claim.Stage != lint.StageYAML || !t.place.isTrimmed() || !strings.HasPrefix(f.message, "duplicate field") ||
 		f.at.first <= mark.last || !f.document.overlaps(mark) {
 		return false
 	}

@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // identity is what no two objects in a cluster share.
@@ -17,7 +17,7 @@ type identity struct{ group, kind, namespace, name string }
 
 func (t *trial) identify(h head) identity {
 	id := identity{h.APIVersion[:max(strings.IndexByte(h.APIVersion, '/'), 0)], h.Kind, "", h.Metadata.Name}
-	if !kube.ClusterScoped(h.APIVersion, h.Kind) {
+	if !kubetypes.ClusterScoped(h.APIVersion, h.Kind) {
 		id.namespace = cmp.Or(h.Metadata.Namespace, t.release.options.Namespace)
 	}
 	return id
@@ -33,7 +33,7 @@ func (t *trial) findDuplicate(plain *output) answer {
 	find := func() (answer, bool) {
 		for _, d := range marked.documents {
 			if id := t.identify(d.head); id.name != "" && counts[id] > 1 && slices.ContainsFunc(marks, d.overlaps) {
-				return confirmed(finding.StageSchema, fmt.Sprintf("%s: %s %q is rendered %d times", finding.DuplicateResource, id.kind, id.name, counts[id])), true
+				return confirmed(lint.StageSchema, fmt.Sprintf("%s: %s %q is rendered %d times", lint.DuplicateResource, id.kind, id.name, counts[id])), true
 			}
 		}
 		return unproven("no other object has the same kind, namespace and name"), false

@@ -9,9 +9,9 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/strvals"
 
-	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // invocation is one run of helm template.
@@ -27,7 +27,7 @@ type invocation struct {
 
 // newInvocation reads a witness as helm template reads its command line.
 // The constraint is the chart's kubeVersion.
-func newInvocation(w finding.Witness, constraint string) (*invocation, error) {
+func newInvocation(w lint.Witness, constraint string) (*invocation, error) {
 	in := &invocation{
 		args:         w.Args,
 		values:       values.Copy(w.Values),
@@ -68,10 +68,10 @@ func newInvocation(w finding.Witness, constraint string) (*invocation, error) {
 // that it links. If the chart refuses that, it takes the newest that the chart allows.
 func (in *invocation) setKubeVersion(version, constraint string) error {
 	allowed := func(version string) bool { return constraint == "" || chartutil.IsCompatibleRange(constraint, version) }
-	for minor := kube.NewestMinor; version == "" && minor >= 0; minor-- {
+	for minor := kubetypes.NewestMinor; version == "" && minor >= 0; minor-- {
 		if candidate := fmt.Sprintf("1.%d.0", minor); allowed(candidate) {
 			version = candidate
-			if minor != kube.NewestMinor {
+			if minor != kubetypes.NewestMinor {
 				in.args = slices.Concat(in.args, []string{"--kube-version", version})
 			}
 		}

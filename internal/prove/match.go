@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // parserLag is how many lines of content after the faulty text a YAML parser may stop.
@@ -67,19 +67,19 @@ func (t *trial) findFault(plain *output) answer {
 		}
 	}
 	for _, f := range marked.faults {
-		if f.stage == finding.StageYAML && slices.ContainsFunc(plain.faults, f.isLike) {
+		if f.stage == lint.StageYAML && slices.ContainsFunc(plain.faults, f.isLike) {
 			if hidden, ok := t.findHidden(marked, f, marks); ok {
-				return confirmed(finding.StageYAML, hidden.message)
+				return confirmed(lint.StageYAML, hidden.message)
 			}
 		}
 	}
 	// Where the output does not show the place, as for a variable, the path has to tell.
-	if t.claim.Stage == finding.StageSchema && len(t.claim.Path) > 0 && (marks == nil || !t.place.prints()) {
+	if t.claim.Stage == lint.StageSchema && len(t.claim.Path) > 0 && (marks == nil || !t.place.prints()) {
 		i := slices.IndexFunc(plain.faults, func(f fault) bool {
-			return f.stage == finding.StageSchema && len(f.path) >= len(t.claim.Path) && t.isExpected(f)
+			return f.stage == lint.StageSchema && len(f.path) >= len(t.claim.Path) && t.isExpected(f)
 		})
 		if i >= 0 && (t.place == nil || t.reaches(t.place)) {
-			return confirmed(finding.StageSchema, plain.faults[i].message)
+			return confirmed(lint.StageSchema, plain.faults[i].message)
 		}
 	}
 	return answer{}
@@ -94,7 +94,7 @@ func (f fault) isLike(other fault) bool {
 // place may break the YAML or the object, so either stage stands for the other.
 func (t *trial) isExpected(f fault) bool {
 	if f.stage != t.claim.Stage {
-		return f.stage == finding.StageYAML || !f.whole
+		return f.stage == lint.StageYAML || !f.whole
 	}
 	for i, key := range t.claim.Path[:min(len(t.claim.Path), len(f.path))] {
 		if key != "*" && key != f.path[i] {
@@ -112,11 +112,11 @@ func (t *trial) isCausedAt(o *output, f fault, mark lines) bool {
 		return false
 	}
 	switch {
-	case f.stage == finding.StageSchema && t.claim.Stage == finding.StageSchema && len(t.claim.Path) > 0:
+	case f.stage == lint.StageSchema && t.claim.Stage == lint.StageSchema && len(t.claim.Path) > 0:
 		return f.at.overlaps(mark) || f.at.overlaps(after) && len(f.path) == len(t.claim.Path) && !isItem(o.lines[after.last])
-	case f.stage == finding.StageSchema && t.claim.Stage == finding.StageSchema:
+	case f.stage == lint.StageSchema && t.claim.Stage == lint.StageSchema:
 		return f.at.overlaps(mark)
-	case f.stage == finding.StageSchema:
+	case f.stage == lint.StageSchema:
 		// The faulty field is on these lines or has them as its value: not any field above them.
 		return f.at.overlaps(after) && o.following(f.at.first, 1) >= mark.first || t.isDuplicateAcross(o, f, mark)
 	}
@@ -141,7 +141,7 @@ func (t *trial) findText(plain *output) answer {
 	if marked, marks := t.marked(plain); marks != nil && t.place.prints() {
 		for _, mark := range marks {
 			if line, found := marked.lineWith(expect, mark); found {
-				return confirmed(finding.StageOutput, line)
+				return confirmed(lint.StageOutput, line)
 			}
 		}
 		return unproven("the output holds " + expect + ", but from another place")
@@ -149,7 +149,7 @@ func (t *trial) findText(plain *output) answer {
 	if t.place != nil && !t.reaches(t.place) {
 		return unproven("the values do not reach it")
 	}
-	return confirmed(finding.StageOutput, line)
+	return confirmed(lint.StageOutput, line)
 }
 
 // lineWith returns the whole lines on which some text first appears in a range.

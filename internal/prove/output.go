@@ -12,8 +12,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // output is what one template gave: an error, or text and all that is wrong with it.
@@ -42,7 +42,7 @@ type head struct {
 }
 
 type fault struct {
-	stage    finding.Stage
+	stage    lint.Stage
 	document document
 	// at is the field with its value, or the line that the parser names. For a
 	// fault of the whole object, and when the parser names none, it is the document.
@@ -79,7 +79,7 @@ func (t *trial) read(f *file, text string) *output {
 		headErr := yaml.Unmarshal([]byte(d.text), &d.head)
 		o.documents = append(o.documents, d)
 		err := t.schemas.Decode([]byte(d.text))
-		refusals, parsed := errors.AsType[kube.Faults](err)
+		refusals, parsed := errors.AsType[kubetypes.Faults](err)
 		if err != nil && !parsed {
 			o.faults = append(o.faults, syntaxFault(f, d, cmp.Or(headErr, err)))
 			continue
@@ -89,11 +89,11 @@ func (t *trial) read(f *file, text string) *output {
 			if !r.Missing {
 				at = o.extent(d, d.first+max(r.Line, 1)-1)
 			}
-			o.faults = append(o.faults, fault{finding.StageSchema, d, at, r.Missing, r.Path, r.Message})
+			o.faults = append(o.faults, fault{lint.StageSchema, d, at, r.Missing, r.Path, r.Message})
 		}
 		if field := t.unserved(d.head); field != "" {
 			message := fmt.Sprintf("no matches for kind %q in version %q", d.Kind, d.APIVersion)
-			o.faults = append(o.faults, fault{finding.StageSchema, d, d.lines, true, []string{field}, message})
+			o.faults = append(o.faults, fault{lint.StageSchema, d, d.lines, true, []string{field}, message})
 		}
 	}
 	return o
@@ -102,13 +102,13 @@ func (t *trial) read(f *file, text string) *output {
 // unserved returns the field to blame when the target cluster does not have a built-in kind.
 func (t *trial) unserved(h head) string {
 	minor, _ := strconv.Atoi(t.release.capabilities.KubeVersion.Minor)
-	if since, _, removed := kube.Removed(h.APIVersion, h.Kind); removed && t.release.targeted && minor >= since {
+	if since, _, removed := kubetypes.Removed(h.APIVersion, h.Kind); removed && t.release.targeted && minor >= since {
 		return "apiVersion"
 	}
 	if _, known := t.schemas.Lookup(h.APIVersion, h.Kind); known || h.Kind == "" || strings.HasSuffix(h.Kind, "List") {
 		return ""
 	}
-	if kinds := kube.KindsOf(h.APIVersion); kinds != nil && !slices.Contains(kinds, h.Kind) {
+	if kinds := kubetypes.KindsOf(h.APIVersion); kinds != nil && !slices.Contains(kinds, h.Kind) {
 		return "kind"
 	}
 	return ""
@@ -124,7 +124,7 @@ func syntaxFault(f *file, d document, err error) fault {
 		// The scanner counts lines from 1 and the parser from 0, and the message does not say which spoke.
 		at = lines{d.first + number - 1, d.first + number}
 	}
-	return fault{finding.StageYAML, d, at, match == nil, nil, fmt.Sprintf("YAML parse error on %s: %v", f.fullName, err)}
+	return fault{lint.StageYAML, d, at, match == nil, nil, fmt.Sprintf("YAML parse error on %s: %v", f.fullName, err)}
 }
 
 // extent returns the lines of the entry that starts on a line: up to the next that is no deeper.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // Markers are lower-case letters, which most functions on text leave alone.

@@ -4,16 +4,16 @@ import (
 	"crypto/sha256"
 	"path/filepath"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // request is a claim on its way to the child, as JSON. That also makes every
 // number of a witness a float64, as a values file would.
 type request struct {
 	Chart     string
-	Stage     finding.Stage
-	Witnesses []finding.Witness
+	Stage     lint.Stage
+	Witnesses []lint.Witness
 	Template  string
 	Path      []string
 	Expect    string
@@ -31,28 +31,28 @@ type location struct {
 }
 
 type answer struct {
-	Verdict  finding.Verdict
-	Stage    finding.Stage
+	Verdict  lint.Verdict
+	Stage    lint.Stage
 	Observed string
 	// Witness indexes the request's. Args are its flags, and any that the child had to add.
 	Witness int
 	Args    []string
 }
 
-func unproven(reason string) answer { return answer{Verdict: finding.Unproven, Observed: reason} }
+func unproven(reason string) answer { return answer{Verdict: lint.Unproven, Observed: reason} }
 
-func confirmed(stage finding.Stage, observed string) answer {
-	return answer{Verdict: finding.Confirmed, Stage: stage, Observed: observed}
+func confirmed(stage lint.Stage, observed string) answer {
+	return answer{Verdict: lint.Confirmed, Stage: stage, Observed: observed}
 }
 
-func newRequest(chartPath string, f *finding.Finding) request {
+func newRequest(chartPath string, f *lint.Finding) request {
 	c := f.Claim
 	r := request{
 		Chart: chartPath, Stage: c.Stage, Witnesses: c.Witnesses, Template: c.Template, Path: c.Path, Expect: c.Expect,
 		Place: locationOf(c.Place), Finding: locationOf(f.Span),
 	}
 	for _, related := range f.Related {
-		r.Related = append(r.Related, locationOf(related.Span()))
+		r.Related = append(r.Related, locationOf(related.Span))
 	}
 	return r
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // The limits on one proof, unless a Prover sets others.
@@ -33,16 +33,16 @@ type Prover struct {
 // Prove sets Proof on each finding that has a Claim. Whatever the chart does
 // is a verdict: the error is for a child that cannot be started or a context
 // that has ended, and the claims not yet tried are then unproven.
-func (p *Prover) Prove(ctx context.Context, chartPath string, findings []finding.Finding) error {
-	var claimed []*finding.Finding
+func (p *Prover) Prove(ctx context.Context, chartPath string, findings []lint.Finding) error {
+	var claimed []*lint.Finding
 	for i := range findings {
 		if f := &findings[i]; f.Claim != nil {
-			f.Proof = &finding.Proof{Verdict: finding.Unproven, Stage: f.Claim.Stage, Chart: chartPath}
+			f.Proof = &lint.Proof{Verdict: lint.Unproven, Stage: f.Claim.Stage, Chart: chartPath}
 			claimed = append(claimed, f)
 		}
 	}
 	// The child keeps the renders of one template at a time.
-	slices.SortStableFunc(claimed, func(a, b *finding.Finding) int { return cmp.Compare(a.Claim.Template, b.Claim.Template) })
+	slices.SortStableFunc(claimed, func(a, b *lint.Finding) int { return cmp.Compare(a.Claim.Template, b.Claim.Template) })
 
 	child := process{timeout: cmp.Or(p.Timeout, defaultTimeout), memory: cmp.Or(p.Memory, defaultMemory)}
 	defer child.stop()
@@ -52,8 +52,8 @@ func (p *Prover) Prove(ctx context.Context, chartPath string, findings []finding
 			return err
 		}
 		f.Proof.Verdict, f.Proof.Stage, f.Proof.Observed = a.Verdict, cmp.Or(a.Stage, f.Claim.Stage), a.Observed
-		if f.Claim.Guessed && a.Verdict == finding.Refuted {
-			f.Proof.Verdict, f.Proof.Observed = finding.Unproven, "its condition could not be solved for values"
+		if f.Claim.Guessed && a.Verdict == lint.Refuted {
+			f.Proof.Verdict, f.Proof.Observed = lint.Unproven, "its condition could not be solved for values"
 		}
 		if len(f.Claim.Witnesses) > 0 {
 			f.Proof.Values, f.Proof.Args = f.Claim.Witnesses[a.Witness].Values, a.Args

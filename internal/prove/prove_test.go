@@ -17,8 +17,8 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/internal/chart/charttest"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func TestMain(m *testing.M) {
@@ -31,10 +31,10 @@ func TestMain(m *testing.M) {
 // writtenClaim is an entry of the file named claims in a test's archive.
 type writtenClaim struct {
 	Name  string
-	Stage finding.Stage
+	Stage lint.Stage
 	// At is the text of the place, which is the first such in File. Both files are paths from the chart's root.
 	At, File, Template string
-	Witnesses          []finding.Witness
+	Witnesses          []lint.Witness
 	Path               []string
 	Expect             string
 	// Want is the verdict, then the stage if it is another. Observed is part of the message.
@@ -54,16 +54,16 @@ func writeChart(t testing.TB, archive *txtar.Archive) (string, []writtenClaim) {
 	return charttest.WriteFiles(t, archive.Files), claims
 }
 
-func findingsOf(t testing.TB, dir string, claims []writtenClaim) []finding.Finding {
+func findingsOf(t testing.TB, dir string, claims []writtenClaim) []lint.Finding {
 	t.Helper()
 	c := charttest.Load(t, dir)
-	findings := make([]finding.Finding, len(claims))
+	findings := make([]lint.Finding, len(claims))
 	for i, w := range claims {
 		if w.Template == "" {
 			w.Template = w.File
 		}
 		if w.Witnesses == nil {
-			w.Witnesses = []finding.Witness{{}}
+			w.Witnesses = []lint.Witness{{}}
 		}
 		file := c.Values
 		for _, each := range c.All() {
@@ -78,7 +78,7 @@ func findingsOf(t testing.TB, dir string, claims []writtenClaim) []finding.Findi
 		}
 		start := strings.Index(file.Text, w.At)
 		span := file.Span(start, start+len(w.At))
-		findings[i] = finding.Finding{Span: span, Claim: &finding.Claim{
+		findings[i] = lint.Finding{Span: span, Claim: &lint.Claim{
 			Stage: w.Stage, Witnesses: w.Witnesses, Template: "demo/" + w.Template, Place: span, Path: w.Path, Expect: w.Expect,
 		}}
 	}
@@ -152,8 +152,8 @@ func checkRunaway(t *testing.T, p *Prover, template, observed string) {
 	t.Helper()
 	dir := charttest.Write(t, "-- templates/a.yaml --\n"+template+"\n-- templates/b.yaml --\n{{ .Values.a.b }}\n")
 	check(t, p, dir, []writtenClaim{
-		{Name: template, Stage: finding.StageRender, File: "templates/a.yaml", At: "{{", Want: "unproven", Observed: observed},
-		{Name: "the next", Stage: finding.StageRender, File: "templates/b.yaml", At: ".Values.a.b", Want: "confirmed"},
+		{Name: template, Stage: lint.StageRender, File: "templates/a.yaml", At: "{{", Want: "unproven", Observed: observed},
+		{Name: "the next", Stage: lint.StageRender, File: "templates/b.yaml", At: ".Values.a.b", Want: "confirmed"},
 	})
 }
 
@@ -176,7 +176,7 @@ func TestGarbageDoesNotCount(t *testing.T) {
 	dir := charttest.Write(t, `-- templates/a.yaml --
 {{ range until 7000 }}{{ $_ := repeat 100000 "a" }}{{ end }}{{ .Values.a.b }}`)
 	check(t, &Prover{Memory: 512 << 20, Timeout: time.Minute}, dir, []writtenClaim{
-		{Name: "700 MB in all", Stage: finding.StageRender, File: "templates/a.yaml", At: ".Values.a.b", Want: "confirmed"},
+		{Name: "700 MB in all", Stage: lint.StageRender, File: "templates/a.yaml", At: ".Values.a.b", Want: "confirmed"},
 	})
 }
 
@@ -193,14 +193,14 @@ func TestSchemaReferencesAreNotFollowed(t *testing.T) {
 -- templates/a.yaml --
 {{ .Values.a.b }}`)
 		check(t, &Prover{}, dir, []writtenClaim{
-			{Name: reference, Stage: finding.StageRender, File: "templates/a.yaml", At: ".Values.a.b", Want: "unproven", Observed: "another document"},
+			{Name: reference, Stage: lint.StageRender, File: "templates/a.yaml", At: ".Values.a.b", Want: "unproven", Observed: "another document"},
 		})
 	}
 }
 
 func TestProgressAndCancellation(t *testing.T) {
 	dir, claims := writeChart(t, readArchive(t, "testdata/render.txtar"))
-	findings := append(findingsOf(t, dir, claims[:3]), finding.Finding{})
+	findings := append(findingsOf(t, dir, claims[:3]), lint.Finding{})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	proved := 0
@@ -211,19 +211,19 @@ func TestProgressAndCancellation(t *testing.T) {
 	if err := p.Prove(ctx, dir, findings); !errors.Is(err, context.Canceled) || proved != 1 {
 		t.Errorf("got %v after %d proofs", err, proved)
 	}
-	if findings[2].Proof.Verdict != finding.Unproven || findings[3].Proof != nil {
+	if findings[2].Proof.Verdict != lint.Unproven || findings[3].Proof != nil {
 		t.Errorf("got %+v for an untried claim, and %+v without one", findings[2].Proof, findings[3].Proof)
 	}
 }
 
 func TestChangedFileIsUnproven(t *testing.T) {
 	dir := charttest.Write(t, "-- templates/a.yaml --\n{{ .Values.a.b }}")
-	findings := findingsOf(t, dir, []writtenClaim{{Stage: finding.StageRender, File: "templates/a.yaml", At: ".Values.a.b"}})
+	findings := findingsOf(t, dir, []writtenClaim{{Stage: lint.StageRender, File: "templates/a.yaml", At: ".Values.a.b"}})
 	err := os.WriteFile(filepath.Join(dir, "templates/a.yaml"), []byte("# changed"), 0o644)
 	if err = errors.Join(err, new(Prover).Prove(t.Context(), dir, findings)); err != nil {
 		t.Fatal(err)
 	}
-	if got := findings[0].Proof; got.Verdict != finding.Unproven {
+	if got := findings[0].Proof; got.Verdict != lint.Unproven {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 // text is the content of a template file. A chart with two aliases has each of its texts twice in a release.

@@ -10,10 +10,10 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartlint/chartlint/analyzers/kube"
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // maxCached bounds each cache of a session, so that earlier proofs leave the memory to later ones.
@@ -23,7 +23,7 @@ const maxCached = 32
 type session struct {
 	chart   *helmchart.Chart
 	loadErr error
-	schemas *kube.Schemas
+	schemas *kubetypes.Schemas
 	texts   map[*helmchart.File]*text
 	// conditions are the values paths that switch dependencies, each from its own chart.
 	conditions []string
@@ -55,7 +55,7 @@ func newSession(chartPath string) *session {
 		return s
 	}
 	s.index(s.chart)
-	s.schemas = kube.SchemasOf(func() []string {
+	s.schemas = kubetypes.SchemasOf(func() []string {
 		var files []string
 		for _, crd := range s.chart.CRDObjects() {
 			files = append(files, source.Normalize(string(crd.File.Data)))
@@ -81,7 +81,7 @@ func (s *session) index(c *helmchart.Chart) {
 }
 
 // release prepares a witness as helm template does.
-func (s *session) release(w finding.Witness) (*release, error) {
+func (s *session) release(w lint.Witness) (*release, error) {
 	return cached(s.releases, w, func() (*release, error) {
 		in, err := newInvocation(w, s.chart.Metadata.KubeVersion)
 		if err != nil {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // maxObserved is the most characters of a message that a proof keeps.
@@ -31,17 +31,17 @@ func (s *session) prove(r request) answer {
 	for i, w := range r.Witnesses {
 		a := s.try(r, w)
 		a.Witness, a.Observed = i, shorten(a.Observed)
-		if a.Verdict == finding.Confirmed {
+		if a.Verdict == lint.Confirmed {
 			return a
 		}
-		if i == 0 || verdict.Verdict == finding.Refuted && a.Verdict == finding.Unproven {
+		if i == 0 || verdict.Verdict == lint.Refuted && a.Verdict == lint.Unproven {
 			verdict = a
 		}
 	}
 	return verdict
 }
 
-func (s *session) try(r request, w finding.Witness) answer {
+func (s *session) try(r request, w lint.Witness) answer {
 	rel, err := s.release(w)
 	if err != nil {
 		a := unproven(err.Error())
@@ -56,7 +56,7 @@ func (s *session) try(r request, w finding.Witness) answer {
 		}
 	}
 	a := t.judge()
-	if len(t.detours) > 0 && a.Verdict == finding.Confirmed {
+	if len(t.detours) > 0 && a.Verdict == lint.Confirmed {
 		a.Observed += " (after stepping over an earlier failure)"
 	}
 	a.Args = rel.args
@@ -69,8 +69,8 @@ func (t *trial) judge() answer {
 	}
 	plain := t.plain()
 	for first := plain.err; plain.err != nil; plain = t.plain() {
-		if t.claim.Stage == finding.StageRender && t.isPredictedError(plain.err.Error()) {
-			return confirmed(finding.StageRender, plain.err.Error())
+		if t.claim.Stage == lint.StageRender && t.isPredictedError(plain.err.Error()) {
+			return confirmed(lint.StageRender, plain.err.Error())
 		}
 		if !t.stepOver(plain.err.Error()) {
 			return unproven("the render stops elsewhere: " + first.Error())
@@ -78,10 +78,10 @@ func (t *trial) judge() answer {
 	}
 	var a answer
 	switch {
-	case t.claim.Stage == finding.StageRender:
-	case t.claim.Stage == finding.StageOutput:
+	case t.claim.Stage == lint.StageRender:
+	case t.claim.Stage == lint.StageOutput:
 		a = t.findText(plain)
-	case t.claim.Expect == finding.DuplicateResource:
+	case t.claim.Expect == lint.DuplicateResource:
 		return t.findDuplicate(plain)
 	default:
 		a = t.findFault(plain)
@@ -100,7 +100,7 @@ func (t *trial) refute(plain *output) answer {
 	if len(plain.faults) > 0 {
 		return unproven("the output has another fault: " + plain.faults[0].message)
 	}
-	if t.claim.Stage == finding.StageSchema && !t.isChecked(plain) {
+	if t.claim.Stage == lint.StageSchema && !t.isChecked(plain) {
 		return unproven("there is no schema to check the object against")
 	}
 	if t.place == nil || !t.reaches(t.place) {
@@ -110,7 +110,7 @@ func (t *trial) refute(plain *output) answer {
 	if f := t.release.find(t.claim.Finding); f != nil && t.claim.Finding != t.claim.Place && !t.reaches(newPlace(f.text, t.claim.Finding)) {
 		return unproven("the values do not reach it")
 	}
-	return answer{Verdict: finding.Refuted, Observed: "the place was reached and nothing went wrong"}
+	return answer{Verdict: lint.Refuted, Observed: "the place was reached and nothing went wrong"}
 }
 
 // isChecked reports whether decoding would have shown a fault at the claim's path.
@@ -136,7 +136,7 @@ func (t *trial) plain() *output {
 		clear(t.renders)
 	}
 	// A file that does not parse is left out unless the claim is about it, so such a claim shares no render.
-	shared := t.detours == nil && (t.place == nil || t.place.text == t.target.text || t.claim.Stage != finding.StageRender)
+	shared := t.detours == nil && (t.place == nil || t.place.text == t.target.text || t.claim.Stage != lint.StageRender)
 	if o, ok := t.renders[t.release]; ok && shared {
 		return o
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // writeGitHub writes the workflow commands that GitHub Actions turns into annotations.
@@ -14,7 +14,7 @@ func writeGitHub(out *bytes.Buffer, r *Report) error {
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for _, f := range r.Findings {
 		level, message, location := f.Severity.String(), describe(f), ""
-		if f.Severity == finding.Info {
+		if f.Severity == lint.Info {
 			level = "notice"
 		}
 		if f.Span.File.Archived {

@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/chartlint/chartlint/internal/baseline"
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 type gitlabIssue struct {
@@ -23,7 +23,7 @@ type gitlabIssue struct {
 
 // writeGitLab writes a Code Quality report.
 func writeGitLab(out *bytes.Buffer, r *Report) error {
-	severities := map[finding.Severity]string{finding.Error: "major", finding.Warning: "minor", finding.Info: "info"}
+	severities := map[lint.Severity]string{lint.Error: "major", lint.Warning: "minor", lint.Info: "info"}
 	fingerprints := baseline.Fingerprints(r.Dir, r.Findings)
 	issues := make([]gitlabIssue, len(r.Findings))
 	for i, f := range r.Findings {

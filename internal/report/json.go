@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"unicode"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // The types of this file are the contract that docs/cli.md describes.
@@ -53,11 +53,11 @@ type (
 		Text string `json:"text"`
 	}
 	jsonProof struct {
-		Verdict  finding.Verdict `json:"verdict"`
-		Stage    finding.Stage   `json:"stage"`
-		Values   map[string]any  `json:"values"`
-		Args     []string        `json:"args"`
-		Observed string          `json:"observed"`
+		Verdict  lint.Verdict   `json:"verdict"`
+		Stage    lint.Stage     `json:"stage"`
+		Values   map[string]any `json:"values"`
+		Args     []string       `json:"args"`
+		Observed string         `json:"observed"`
 	}
 	jsonNotice struct {
 		Chart   string `json:"chart"`
@@ -77,27 +77,27 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 	return encodeJSON(out, jsonReport{
 		Version:  1,
 		Findings: convert(r.Findings, r.jsonFinding),
-		Notices: convert(r.Notices, func(n finding.Notice) jsonNotice {
+		Notices: convert(r.Notices, func(n lint.Notice) jsonNotice {
 			return jsonNotice{source.Relative(r.Dir, n.Chart), n.Message}
 		}),
 		Summary: jsonSummary{
 			Charts: len(r.Charts), Suppressed: r.Suppressed, Refuted: r.Refuted,
-			Errors: r.count(finding.Error), Warnings: r.count(finding.Warning), Infos: r.count(finding.Info),
+			Errors: r.count(lint.Error), Warnings: r.count(lint.Warning), Infos: r.count(lint.Info),
 		},
 	}, "  ")
 }
 
-func (r *Report) jsonFinding(f finding.Finding) jsonFinding {
+func (r *Report) jsonFinding(f lint.Finding) jsonFinding {
 	j := jsonFinding{
 		Rule: f.Rule, Severity: f.Severity.String(), jsonSpan: r.jsonSpan(f.Span),
 		Message: f.Message, Help: f.Help, When: f.When,
-		Related: convert(f.Related, func(related finding.Related) jsonRelated {
-			return jsonRelated{r.jsonSpan(related.Span()).jsonPlace, related.Message}
+		Related: convert(f.Related, func(related lint.Related) jsonRelated {
+			return jsonRelated{r.jsonSpan(related.Span).jsonPlace, related.Message}
 		}),
 	}
 	if f.Fix != nil {
-		j.Fix = &jsonFix{f.Fix.Description, f.Fix.Safe, convert(f.Fix.Edits, func(e finding.Edit) jsonEdit {
-			return jsonEdit{r.jsonSpan(e.Span()), string(e.NewText)}
+		j.Fix = &jsonFix{f.Fix.Description, f.Fix.Safe, convert(f.Fix.Edits, func(e lint.Edit) jsonEdit {
+			return jsonEdit{r.jsonSpan(e.Span), e.Text}
 		})}
 	}
 	if p := f.Proof; p != nil {

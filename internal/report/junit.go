@@ -5,8 +5,8 @@ import (
 	"encoding/xml"
 	"path/filepath"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 type (
@@ -55,16 +55,16 @@ func writeJUnit(out *bytes.Buffer, r *Report) error {
 			cases = append(cases, junitCase{Name: Printable(source.Relative(r.Dir, chart)), Class: "chartlint"})
 		}
 	}
-	totals := junitTotals{Name: "chartlint", Tests: len(cases), Failures: len(r.Findings) - r.count(finding.Info)}
+	totals := junitTotals{Name: "chartlint", Tests: len(cases), Failures: len(r.Findings) - r.count(lint.Info)}
 	return encodeXML(out, junitReport{junitTotals: totals, Suite: junitSuite{totals, cases}})
 }
 
-func (r *Report) junitCase(f finding.Finding) junitCase {
+func (r *Report) junitCase(f lint.Finding) junitCase {
 	c := junitCase{
 		Name: Printable(r.place(f.Span)), Class: "chartlint." + f.Rule,
 		File: Printable(r.path(f.Span)), Line: f.Span.From().Line,
 	}
-	if f.Severity == finding.Info {
+	if f.Severity == lint.Info {
 		c.Output = describe(f)
 	} else {
 		c.Failure = &junitFailure{f.Severity.String(), Printable(f.Message), describe(f)}

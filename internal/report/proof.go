@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
-func (r *Report) proofNotes(p *finding.Proof) []note {
-	if p.Verdict != finding.Confirmed {
+func (r *Report) proofNotes(p *lint.Proof) []note {
+	if p.Verdict != lint.Confirmed {
 		if p.Observed == "" {
 			return []note{{"proof", string(p.Verdict)}}
 		}
@@ -25,13 +25,13 @@ func (r *Report) proofNotes(p *finding.Proof) []note {
 	return append(notes, note{"got", oneLine(p.Observed)})
 }
 
-func stageMeaning(stage finding.Stage) string {
+func stageMeaning(stage lint.Stage) string {
 	switch stage {
-	case finding.StageRender:
+	case lint.StageRender:
 		return "the template fails"
-	case finding.StageYAML:
+	case lint.StageYAML:
 		return "the output is not YAML"
-	case finding.StageSchema:
+	case lint.StageSchema:
 		return "a strict decoder refuses the output"
 	default:
 		return "the output is wrong"
@@ -48,7 +48,7 @@ func oneLine(text string) string {
 
 // helmCommand returns the shell command that reproduces a proof. It passes the
 // values with --set-json, which gives them the types that a values file would.
-func (r *Report) helmCommand(p *finding.Proof) (string, error) {
+func (r *Report) helmCommand(p *lint.Proof) (string, error) {
 	chart := source.Relative(r.Dir, p.Chart)
 	if strings.HasPrefix(chart, "-") {
 		chart = "./" + chart

@@ -9,7 +9,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func TestCommandGivesHelmTheWitness(t *testing.T) {
@@ -24,9 +24,9 @@ func TestCommandGivesHelmTheWitness(t *testing.T) {
 		"unset":       nil,
 	}
 	r := Report{Dir: filepath.FromSlash("/repo")}
-	command, err := r.helmCommand(&finding.Proof{
+	command, err := r.helmCommand(&lint.Proof{
 		Chart:   filepath.FromSlash("/repo/-my chart"),
-		Witness: finding.Witness{Values: values, Args: []string{"--kube-version", "1.20"}},
+		Witness: lint.Witness{Values: values, Args: []string{"--kube-version", "1.20"}},
 	})
 	if err != nil || Printable(command) != command {
 		t.Fatalf("%q, %v", command, err)

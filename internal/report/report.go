@@ -10,16 +10,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Report is the outcome of a run, and how to show it.
 type Report struct {
 	// Charts are the absolute paths of the charts that were linted.
 	Charts   []string
-	Findings []finding.Finding
-	Notices  []finding.Notice
+	Findings []lint.Finding
+	Notices  []lint.Notice
 	// Suppressed and Refuted count the findings that are hidden. Fixed counts those that were mended.
 	Suppressed, Refuted, Fixed int
 
@@ -56,8 +56,8 @@ func (f Format) Write(w io.Writer, r Report) error {
 	for _, found := range r.Findings {
 		paths[found.Span.File] = r.path(found.Span)
 	}
-	r.Findings = slices.SortedStableFunc(slices.Values(r.Findings), func(a, b finding.Finding) int {
-		return cmp.Or(cmp.Compare(paths[a.Span.File], paths[b.Span.File]), finding.Compare(a, b))
+	r.Findings = slices.SortedStableFunc(slices.Values(r.Findings), func(a, b lint.Finding) int {
+		return cmp.Or(cmp.Compare(paths[a.Span.File], paths[b.Span.File]), lint.Compare(a, b))
 	})
 	var out bytes.Buffer
 	if err := f.write(&out, &r); err != nil {
@@ -75,7 +75,7 @@ func (r *Report) place(s source.Span) string {
 	return fmt.Sprintf("%s:%d:%d", r.path(s), from.Line, from.Column)
 }
 
-func (r *Report) count(severity finding.Severity) int {
+func (r *Report) count(severity lint.Severity) int {
 	n := 0
 	for _, f := range r.Findings {
 		if f.Severity == severity {
@@ -89,13 +89,13 @@ func (r *Report) count(severity finding.Severity) int {
 type note struct{ label, text string }
 
 // advice returns when a finding happens and what to do about it.
-func advice(f finding.Finding) []note {
+func advice(f lint.Finding) []note {
 	notes := []note{{"when", f.When}, {"help", f.Help}}
 	return slices.DeleteFunc(notes, func(n note) bool { return n.text == "" })
 }
 
 // describe returns a finding's message and advice, for formats that have one field for it all.
-func describe(f finding.Finding) string {
+func describe(f lint.Finding) string {
 	lines := []string{Printable(f.Message)}
 	for _, n := range advice(f) {
 		lines = append(lines, n.label+": "+Printable(n.text))

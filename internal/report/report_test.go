@@ -12,9 +12,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
@@ -62,22 +62,22 @@ func sample() Report {
 	place, web := spanOf(ingress, ".Release"), filepath.FromSlash("/repo/web")
 	return Report{
 		Charts: []string{filepath.FromSlash("/repo/clean"), filepath.FromSlash("/repo/db-0.1.0.tgz"), web},
-		Findings: []finding.Finding{{
-			Rule: "dot-scope", Severity: finding.Error, Span: place,
+		Findings: []lint.Finding{{
+			Rule: "dot-scope", Severity: lint.Error, Span: place,
 			Message: ".Release is out of scope", Help: "write $.Release.Name", When: "hosts is not empty",
-			Related: []finding.Related{finding.Relate(spanOf(ingress, "range"), "the dot moves here")},
-			Fix:     &finding.Fix{Description: "add $", Safe: true, Edits: []finding.Edit{finding.Replace(place.Before(), "$")}},
-			Proof: &finding.Proof{
-				Verdict: finding.Confirmed, Stage: finding.StageRender, Chart: web, Observed: "nil pointer\n  at .Release",
-				Witness: finding.Witness{Values: map[string]any{"hosts": []any{"a"}}, Args: []string{"--is-upgrade"}},
+			Related: []lint.Related{lint.Relate(spanOf(ingress, "range"), "the dot moves here")},
+			Fix:     &lint.Fix{Description: "add $", Safe: true, Edits: []lint.Edit{lint.Replace(place.Before(), "$")}},
+			Proof: &lint.Proof{
+				Verdict: lint.Confirmed, Stage: lint.StageRender, Chart: web, Observed: "nil pointer\n  at .Release",
+				Witness: lint.Witness{Values: map[string]any{"hosts": []any{"a"}}, Args: []string{"--is-upgrade"}},
 			},
 		}, {
-			Rule: "lookup", Severity: finding.Info, Span: packaged.Span(3, 31), Message: "lookup reads the cluster",
+			Rule: "lookup", Severity: lint.Info, Span: packaged.Span(3, 31), Message: "lookup reads the cluster",
 		}, {
-			Rule: "indent", Severity: finding.Warning, Span: ingress.Span(27, 42), Message: "no indentation",
-			Proof: &finding.Proof{Verdict: finding.Unproven, Stage: finding.StageYAML},
+			Rule: "indent", Severity: lint.Warning, Span: ingress.Span(27, 42), Message: "no indentation",
+			Proof: &lint.Proof{Verdict: lint.Unproven, Stage: lint.StageYAML},
 		}},
-		Notices:    []finding.Notice{{Chart: web, Message: "dependency redis is not in charts/"}},
+		Notices:    []lint.Notice{{Chart: web, Message: "dependency redis is not in charts/"}},
 		Suppressed: 2, Refuted: 1, Version: "v1.2.3",
 	}
 }
@@ -157,14 +157,14 @@ func hostile() Report {
 	place := spanOf(f, "here")
 	return Report{
 		Charts: []string{f.Path + "2"},
-		Findings: []finding.Finding{{
-			Rule: "syntax", Severity: finding.Error, Span: place, Message: hostileText, Help: hostileText + "\xff", When: hostileText,
-			Related: []finding.Related{finding.Relate(place, hostileText)},
-			Fix:     &finding.Fix{Description: hostileText, Edits: []finding.Edit{finding.Replace(place, hostileText)}},
-			Proof: &finding.Proof{Verdict: finding.Confirmed, Chart: f.Path, Observed: hostileText,
-				Witness: finding.Witness{Values: map[string]any{hostileText: hostileText}, Args: []string{hostileText}}},
+		Findings: []lint.Finding{{
+			Rule: "syntax", Severity: lint.Error, Span: place, Message: hostileText, Help: hostileText + "\xff", When: hostileText,
+			Related: []lint.Related{lint.Relate(place, hostileText)},
+			Fix:     &lint.Fix{Description: hostileText, Edits: []lint.Edit{lint.Replace(place, hostileText)}},
+			Proof: &lint.Proof{Verdict: lint.Confirmed, Chart: f.Path, Observed: hostileText,
+				Witness: lint.Witness{Values: map[string]any{hostileText: hostileText}, Args: []string{hostileText}}},
 		}},
-		Notices: []finding.Notice{{Chart: f.Path, Message: hostileText}},
+		Notices: []lint.Notice{{Chart: f.Path, Message: hostileText}},
 	}
 }
 
@@ -213,7 +213,7 @@ func TestOrderFollowsThePathsShown(t *testing.T) {
 	var r Report
 	for _, path := range []string{"/repo/a.yaml", "/zoo/a.yaml"} {
 		place := source.NewFile(filepath.FromSlash(path), nil).Span(0, 0)
-		r.Findings = append(r.Findings, finding.Finding{Rule: "r", Severity: finding.Info, Span: place, Message: "m"})
+		r.Findings = append(r.Findings, lint.Finding{Rule: "r", Severity: lint.Info, Span: place, Message: "m"})
 	}
 	if got, want := render(t, "line", r), "../zoo/a.yaml:1:1: info: m [r]\na.yaml:1:1: info: m [r]\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

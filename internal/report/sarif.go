@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/baseline"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -37,8 +37,8 @@ func sarifRuleOf(rule *rules.Rule) sarifRule {
 	}
 }
 
-func sarifLevel(s finding.Severity) string {
-	if s == finding.Info {
+func sarifLevel(s lint.Severity) string {
+	if s == lint.Info {
 		return "note"
 	}
 	return s.String()
@@ -52,14 +52,14 @@ func sarifMessage(text string) sarifText {
 	return sarifText{Text: strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")}
 }
 
-func (r *Report) sarifResult(f finding.Finding) sarifResult {
+func (r *Report) sarifResult(f lint.Finding) sarifResult {
 	result := sarifResult{
 		RuleID: f.Rule, Level: sarifLevel(f.Severity), Message: sarifMessage(describe(f)),
 		Locations: []sarifLocation{{Physical: r.sarifPhysical(f.Span)}},
 	}
 	for i, related := range f.Related {
 		result.RelatedLocations = append(result.RelatedLocations,
-			sarifLocation{i + 1, r.sarifPhysical(related.Span()), sarifMessage(Printable(related.Message))})
+			sarifLocation{i + 1, r.sarifPhysical(related.Span), sarifMessage(Printable(related.Message))})
 	}
 	if f.Fix != nil && len(f.Fix.Edits) > 0 {
 		result.Fixes = []sarifFix{r.sarifFix(f.Fix)}
@@ -67,18 +67,18 @@ func (r *Report) sarifResult(f finding.Finding) sarifResult {
 	return result
 }
 
-func (r *Report) sarifFix(fix *finding.Fix) sarifFix {
+func (r *Report) sarifFix(fix *lint.Fix) sarifFix {
 	s := sarifFix{Description: sarifMessage(Printable(fix.Description))}
 	s.Properties.Safe = fix.Safe
 	for _, edit := range fix.Edits {
-		place := r.sarifPhysical(edit.Span())
+		place := r.sarifPhysical(edit.Span)
 		i := slices.IndexFunc(s.Changes, func(c sarifChange) bool { return c.Artifact == place.Artifact })
 		if i < 0 {
 			i = len(s.Changes)
 			s.Changes = append(s.Changes, sarifChange{Artifact: place.Artifact})
 		}
 		s.Changes[i].Replacements = append(s.Changes[i].Replacements,
-			sarifReplacement{place.Region, sarifText{Text: string(edit.NewText)}})
+			sarifReplacement{place.Region, sarifText{Text: edit.Text}})
 	}
 	return s
 }

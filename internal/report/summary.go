@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Closing returns the notices and the summary, which go to standard error.
@@ -23,7 +23,7 @@ func (r *Report) Closing() string {
 
 func (r *Report) totals() []string {
 	var totals []string
-	for severity := finding.Error; severity >= finding.Info; severity-- {
+	for severity := lint.Error; severity >= lint.Info; severity-- {
 		if n := r.count(severity); n > 0 {
 			totals = append(totals, r.paint(Plural(n, severity.String()), severityColor(severity)))
 		}

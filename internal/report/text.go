@@ -7,7 +7,7 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/chartlint/chartlint/internal/finding"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func writeLines(out *bytes.Buffer, r *Report) error {
@@ -36,7 +36,7 @@ func writeText(out *bytes.Buffer, r *Report) error {
 	return nil
 }
 
-func (r *Report) headline(f finding.Finding) string {
+func (r *Report) headline(f lint.Finding) string {
 	return fmt.Sprintf("%s %s %s %s",
 		r.paint(Printable(r.place(f.Span))+":", color.Bold),
 		r.paint(f.Severity.String()+":", color.Bold, severityColor(f.Severity)),
@@ -45,10 +45,10 @@ func (r *Report) headline(f finding.Finding) string {
 }
 
 // notes returns all that the text format says below the excerpt.
-func (r *Report) notes(f finding.Finding) []note {
+func (r *Report) notes(f lint.Finding) []note {
 	notes := advice(f)
 	for _, related := range f.Related {
-		notes = append(notes, note{"see", related.Message + " (" + r.place(related.Span()) + ")"})
+		notes = append(notes, note{"see", related.Message + " (" + r.place(related.Span) + ")"})
 	}
 	if f.Proof != nil {
 		notes = append(notes, r.proofNotes(f.Proof)...)
@@ -56,11 +56,11 @@ func (r *Report) notes(f finding.Finding) []note {
 	return notes
 }
 
-func severityColor(s finding.Severity) color.Attribute {
+func severityColor(s lint.Severity) color.Attribute {
 	switch s {
-	case finding.Error:
+	case lint.Error:
 		return color.FgRed
-	case finding.Warning:
+	case lint.Warning:
 		return color.FgYellow
 	default:
 		return color.FgCyan

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 const marker = "chartlint:ignore"

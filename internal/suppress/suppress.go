@@ -7,12 +7,12 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
-	"github.com/chartlint/chartlint/internal/spell"
-	"github.com/chartlint/chartlint/internal/syntax"
+	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Set is the comments that bear on one chart. It keeps none of the chart's parse trees.
@@ -82,7 +82,7 @@ func (s *Set) add(path string, comments []comment, judge bool) {
 }
 
 // Hides reports whether a comment covers the finding, and counts that comment as used.
-func (s *Set) Hides(f finding.Finding) bool {
+func (s *Set) Hides(f lint.Finding) bool {
 	file := f.Span.File
 	if _, seen := s.byPath[file.Path]; !seen {
 		// A file given with -f may serve other charts too, so its comments are never called unused.
@@ -102,11 +102,11 @@ func (s *Set) Hides(f finding.Finding) bool {
 
 // Unused returns the findings of unused-ignore, given the rules that ran. Call
 // it after Hides has seen every other finding.
-func (s *Set) Unused(ran []*rules.Rule) []finding.Finding {
+func (s *Set) Unused(ran []*rules.Rule) []lint.Finding {
 	if !slices.Contains(ran, rules.UnusedIgnore) {
 		return nil
 	}
-	var found []finding.Finding
+	var found []lint.Finding
 	for _, c := range s.judged {
 		if len(c.names) == 0 && !c.wholeFile {
 			found = append(found, unused(c.keyword, "this comment names no rule, so it hides nothing",
@@ -124,7 +124,7 @@ func (s *Set) Unused(ran []*rules.Rule) []finding.Finding {
 	return found
 }
 
-func unknown(name source.Span) finding.Finding {
+func unknown(name source.Span) lint.Finding {
 	help := "chartlint rules lists the names"
 	if near, ok := spell.Nearest(name.Text(), rules.Names()); ok {
 		help = "write " + near
@@ -132,7 +132,7 @@ func unknown(name source.Span) finding.Finding {
 	return unused(name, fmt.Sprintf("there is no rule %s, so this hides nothing", name.Text()), help)
 }
 
-func stale(c comment, name source.Span) finding.Finding {
+func stale(c comment, name source.Span) lint.Finding {
 	where, help := "on the lines that this comment covers", "remove the comment"
 	if c.wholeFile {
 		where = "in this file"
@@ -143,7 +143,7 @@ func stale(c comment, name source.Span) finding.Finding {
 	return unused(name, fmt.Sprintf("%s reports nothing %s", name.Text(), where), help)
 }
 
-func unused(span source.Span, message, help string) finding.Finding {
+func unused(span source.Span, message, help string) lint.Finding {
 	rule := rules.UnusedIgnore
-	return finding.Finding{Rule: rule.Name, Severity: rule.Severity, Span: span, Message: message, Help: help}
+	return lint.Finding{Rule: rule.Name, Severity: rule.Severity, Span: span, Message: message, Help: help}
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chartlint/chartlint/internal/chart"
-	"github.com/chartlint/chartlint/internal/finding"
-	"github.com/chartlint/chartlint/internal/source"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 func template(text string) (*chart.Chart, *source.File) {
@@ -16,8 +16,8 @@ func template(text string) (*chart.Chart, *source.File) {
 	return &chart.Chart{Templates: []*chart.Template{{File: file, Tree: chart.Parsed(file.Text)}}}, file
 }
 
-func at(file *source.File, line int) finding.Finding {
-	return finding.Finding{Rule: "syntax", Span: file.Line(line)}
+func at(file *source.File, line int) lint.Finding {
+	return lint.Finding{Rule: "syntax", Span: file.Line(line)}
 }
 
 func TestHides(t *testing.T) {

@@ -1,0 +1,66 @@
+package lint
+
+import "github.com/chartlint/chartlint/chart/source"
+
+// Stage is the step of an install at which a fault shows.
+type Stage string
+
+// The stages.
+const (
+	StageRender Stage = "render" // the template fails
+	StageYAML   Stage = "yaml"   // its output does not parse
+	StageSchema Stage = "schema" // strict decoding refuses it
+	StageOutput Stage = "output" // it renders a wrong result
+)
+
+// Verdict is the outcome of a proof.
+type Verdict string
+
+// The verdicts.
+const (
+	Confirmed Verdict = "confirmed"
+	Unproven  Verdict = "unproven"
+	Refuted   Verdict = "refuted"
+)
+
+// DuplicateResource is the Expect of a claim that two objects have one identity. The other object is among the related places.
+const DuplicateResource = "duplicate resource"
+
+// Witness is a way to run Helm that should reach a fault.
+type Witness struct {
+	// Values are laid over the chart's defaults.
+	Values map[string]any
+	// Args are extra flags for helm template: --kube-version, --api-versions, --is-upgrade, --set.
+	Args []string
+}
+
+// Claim predicts what Helm does under a witness.
+type Claim struct {
+	Stage Stage
+	// Witnesses are tried in order.
+	Witnesses []Witness
+	// Template is Helm's name for the file whose render shows the fault.
+	Template string
+	// Place is the code that fails, or that prints the faulty text. For a wrong
+	// argument it is in the helper, not at the finding.
+	Place source.Span
+	// Path is the YAML path of the fault in its object, where there is one.
+	// An item of a list is "[]", and a key that is not constant is "*".
+	Path []string
+	// Expect is text that the error or, at StageOutput, the output must hold. It may be empty.
+	Expect string
+	// Guessed is set when the witnesses may miss the fault, because it rests on a
+	// test that could not be solved for values. Such a claim is never refuted.
+	Guessed bool
+}
+
+// Proof is what happened when a claim was tried.
+type Proof struct {
+	Verdict Verdict
+	Stage   Stage
+	Witness
+	// Chart is the absolute path to give to helm template.
+	Chart string
+	// Observed quotes Helm or the decoder.
+	Observed string
+}
