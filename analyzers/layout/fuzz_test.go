@@ -3,9 +3,7 @@ package layout_test
 import (
 	"testing"
 
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/charttest"
 )
@@ -17,7 +15,7 @@ func FuzzAnalyze(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, m := range layout.Analyze(flow.Analyze(c, values.Analyze(c, nil), flow.Options{})).Manifests {
+		for _, m := range analyze(c).Manifests {
 			for _, document := range m.Documents {
 				checkTree(t, document)
 			}
