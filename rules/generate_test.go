@@ -14,6 +14,8 @@ type generator struct {
 	t       *rapid.T
 	helpers []string
 	names   int
+	// careful leaves out the slips of indentation and trim markers. It draws the same, so it gives the chart that was meant.
+	careful bool
 }
 
 // settings are all the values that a generated template can tell apart.
@@ -29,9 +31,9 @@ func settings() []map[string]any {
 	return all
 }
 
-func generatedChart() *rapid.Generator[[]txtar.File] {
+func generatedChart(careful bool) *rapid.Generator[[]txtar.File] {
 	return rapid.Custom(func(t *rapid.T) []txtar.File {
-		g := &generator{t: t}
+		g := &generator{t: t, careful: careful}
 		body := append([]string{"apiVersion: example.com/v1", "kind: Widget", "spec:", "  first: one"}, g.mapping(2, 3, true)...)
 		return []txtar.File{
 			{Name: "values.yaml", Data: []byte("a: false\nb: true\nc: false\ntable: {}\nlist: []\nword: text\n")},
@@ -57,7 +59,9 @@ func (g *generator) slips() bool { return g.pick(28) == 27 }
 
 func (g *generator) width(column int) int {
 	if g.slips() {
-		return max(0, column+[]int{-2, -1, 1, 2}[g.pick(4)])
+		if shift := []int{-2, -1, 1, 2}[g.pick(4)]; !g.careful {
+			return max(0, column+shift)
+		}
 	}
 	return column
 }
@@ -78,7 +82,7 @@ func (g *generator) control(column int, code string) string {
 	if g.pick(6) == 0 {
 		left = "{{ "
 	}
-	if g.slips() {
+	if g.slips() && !g.careful {
 		right = " -}}"
 	}
 	return strings.Repeat(" ", column) + left + code + right
@@ -86,10 +90,10 @@ func (g *generator) control(column int, code string) string {
 
 func (g *generator) splice(column int, code string) string {
 	pad, width := strings.Repeat(" ", column), g.width(column)
-	switch {
-	case g.slips():
-		return fmt.Sprintf([]string{"%s{{ %s | indent %d }}", "%s{{- %s | indent %d }}", "%s{{ %[2]s }}"}[g.pick(3)], pad, code, width)
-	case g.pick(3) == 0:
+	switch slips, way := g.slips(), g.pick(3); {
+	case slips && !g.careful:
+		return fmt.Sprintf([]string{"%s{{ %s | indent %d }}", "%s{{- %s | indent %d }}", "%s{{ %[2]s }}"}[way], pad, code, width)
+	case way == 0:
 		return fmt.Sprintf("{{ %s | indent %d }}", code, width)
 	}
 	return fmt.Sprintf("%s{{- %s | nindent %d }}", pad, code, width)

@@ -56,13 +56,13 @@ func renderOne(c *helmchart.Chart, setting map[string]any) rendering {
 	return rendering{string(meaning), err}
 }
 
-func eachGenerated(t *testing.T, test func(t *testing.T, f *fixture, archive string)) {
+func eachGenerated(t *testing.T, test func(t *testing.T, f *fixture, seed int, archive string)) {
 	t.Parallel()
 	for seed := range *seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()
-			files := generatedChart().Example(seed)
-			test(t, newFixture(t, files), string(txtar.Format(&txtar.Archive{Files: files[2:]})))
+			files := generatedChart(false).Example(seed)
+			test(t, newFixture(t, files), seed, string(txtar.Format(&txtar.Archive{Files: files[2:]})))
 		})
 	}
 }
@@ -76,7 +76,7 @@ func inTemplates(found []lint.Finding) []lint.Finding {
 
 // An error means that some setting fails, and a setting that fails means a finding.
 func TestFindingsAgreeWithHelm(t *testing.T) {
-	eachGenerated(t, func(t *testing.T, f *fixture, archive string) {
+	eachGenerated(t, func(t *testing.T, f *fixture, _ int, archive string) {
 		found, renders := inTemplates(f.findings(t, rules.Defaults())), renderAll(t, f)
 		failing := slices.IndexFunc(renders, func(r rendering) bool { return r.err != nil })
 		isError := slices.IndexFunc(found, func(f lint.Finding) bool { return f.Severity == lint.Error })
@@ -89,9 +89,9 @@ func TestFindingsAgreeWithHelm(t *testing.T) {
 	})
 }
 
-// Safe fixes settle in one run, leave templates that parse, and keep each render of a chart that had no failing one.
+// Safe fixes settle in one run, break no render, and change none that was the one meant.
 func TestFixesSettle(t *testing.T) {
-	eachGenerated(t, func(t *testing.T, f *fixture, archive string) {
+	eachGenerated(t, func(t *testing.T, f *fixture, seed int, archive string) {
 		run := func() *fix.Result {
 			result, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 				f.overlay = overlay
@@ -107,7 +107,7 @@ func TestFixesSettle(t *testing.T) {
 		if first.Applied == 0 {
 			return
 		}
-		before := renderAll(t, f)
+		before, meant := renderAll(t, f), renderAll(t, newFixture(t, generatedChart(true).Example(seed)))
 		if errs := first.Write(); len(errs) > 0 {
 			t.Fatal(errs)
 		}
@@ -115,8 +115,12 @@ func TestFixesSettle(t *testing.T) {
 			t.Errorf("a second run changes more:\n%s\n%s", again.Patch(f.dir), archive)
 		}
 		for i, after := range renderAll(t, f) {
-			if before[i].err == nil && after.err != nil {
+			switch {
+			case before[i].err != nil:
+			case after.err != nil:
 				t.Fatalf("it rendered, and after the fix it fails %v\n%s\n%s", after.err, first.Patch(f.dir), archive)
+			case before[i].meaning == meant[i].meaning && after.meaning != meant[i].meaning:
+				t.Fatalf("the fix changes\n%s to\n%s\n%s\n%s", before[i].meaning, after.meaning, first.Patch(f.dir), archive)
 			}
 		}
 	})

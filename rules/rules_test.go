@@ -134,9 +134,7 @@ func TestCases(t *testing.T) {
 		t.Run(filepath.Base(filepath.Dir(path))+"/"+strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, readArchive(t, path))
-			missing := slices.DeleteFunc(slices.Clone(f.want), func(line string) bool {
-				return rules.Lookup(line[strings.LastIndexByte(line, ' ')+1:]) == nil
-			})
+			missing := slices.Clone(f.want)
 			for _, got := range f.findings(t, rules.Defaults()) {
 				line := fmt.Sprintf("%s %s", f.place(got), got.Rule)
 				missing = slices.DeleteFunc(missing, func(want string) bool { return want == line })
