@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/internal/prove"
@@ -60,7 +61,7 @@ func falseClaims(c *chart.Chart, claims int) []lint.Finding {
 		place := template.File.Span(0, 1)
 		findings = append(findings, lint.Finding{Span: place, Claim: &lint.Claim{
 			Stage: lint.StageYAML, Template: template.Name, Place: place,
-			Witnesses: []lint.Witness{{Values: map[string]any{"global": map[string]any{"witness": i}}}},
+			Witnesses: []reach.Witness{{Values: map[string]any{"global": map[string]any{"witness": i}}}},
 		}})
 	}
 	return findings

@@ -62,8 +62,9 @@ type Chart struct {
 	// Unreadable is set when Chart.yaml or requirements.yaml could not be decoded, so that Meta is incomplete.
 	Unreadable bool
 
-	namespace    func() *Namespace
-	requirements func() *yaml.Node
+	namespace     func() *Namespace
+	vendoredFiles func() map[*source.File]bool
+	requirements  func() *yaml.Node
 }
 
 // Problem is a reason why Helm refuses to load a chart.

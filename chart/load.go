@@ -51,8 +51,9 @@ func (l *Loader) Load(path string) (*Chart, error) {
 		return nil, err
 	}
 	namespace := sync.OnceValue(func() *Namespace { return newNamespace(root) })
+	vendoredFiles := sync.OnceValue(func() map[*source.File]bool { return vendoredFilesOf(root) })
 	for _, c := range root.All() {
-		c.namespace = namespace
+		c.namespace, c.vendoredFiles = namespace, vendoredFiles
 	}
 	return root, nil
 }

@@ -96,7 +96,7 @@ func (f *fixture) load(t *testing.T) *chart.Chart {
 	return c
 }
 
-func (f *fixture) findings(t *testing.T, enabled []*rules.Rule) []lint.Finding {
+func (f *fixture) findings(t *testing.T, enabled []*lint.Rule) []lint.Finding {
 	t.Helper()
 	options := f.options
 	options.Rules = enabled
@@ -108,7 +108,7 @@ func (f *fixture) findings(t *testing.T, enabled []*rules.Rule) []lint.Finding {
 }
 
 // findingsOf runs the other default rules too, since one of them may speak for the same cause.
-func (f *fixture) findingsOf(t *testing.T, rule *rules.Rule) []lint.Finding {
+func (f *fixture) findingsOf(t *testing.T, rule *lint.Rule) []lint.Finding {
 	t.Helper()
 	if rule.Across != nil {
 		return f.findingsAcross(t, rule)
@@ -121,11 +121,11 @@ func (f *fixture) findingsOf(t *testing.T, rule *rules.Rule) []lint.Finding {
 }
 
 // findingsAcross lints together the charts that are in the folders of the fixture.
-func (f *fixture) findingsAcross(t *testing.T, rule *rules.Rule) []lint.Finding {
+func (f *fixture) findingsAcross(t *testing.T, rule *lint.Rule) []lint.Finding {
 	t.Helper()
 	manifests, _ := filepath.Glob(filepath.Join(f.dir, "*", "Chart.yaml"))
 	charts, errs := chart.Find(manifests)
-	linter := driver.Linter{Flags: config.Config{Only: []*rules.Rule{rule}}}
+	linter := driver.Linter{Flags: config.Config{Only: []*lint.Rule{rule}}}
 	result := linter.Run(t.Context(), charts)
 	if errs = append(errs, result.Errors...); len(errs) > 0 || len(charts) == 0 {
 		t.Fatalf("%d charts in folders of their own: %v", len(charts), errs)

@@ -6,20 +6,22 @@ import (
 	"strings"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Page returns the rule's documentation in Markdown: why, a wrong example and a right one.
-func (r *Rule) Page() string { return r.page("#") }
+func Page(r *lint.Rule) string { return page(r, "#") }
 
-func (r *Rule) page(heading string) string {
+func page(r *lint.Rule, heading string) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s %s\n\n%s.\n\nSeverity: %s.\n\n%s\n", heading, r.Name, r.Summary, r.level(), strings.TrimSpace(r.Doc))
+	fmt.Fprintf(&b, "%s %s\n\n%s.\n\nSeverity: %s.\n\n%s\n", heading, r.Name, r.Summary, level(r), strings.TrimSpace(r.Doc))
 	writeExample(&b, "Wrong", r.Wrong)
 	writeExample(&b, "Right", r.Right)
 	return b.String()
 }
 
-func (r *Rule) level() string {
+func level(r *lint.Rule) string {
 	if r.Off {
 		return r.Severity.String() + ", off until enabled"
 	}
@@ -44,15 +46,15 @@ func writeExample(b *strings.Builder, title, archive string) {
 func Manual() string {
 	var tables, pages strings.Builder
 	tables.WriteString("# Rules\n\n" +
-		"<!-- Generated from rules/*.go by `go test ./rules -run TestManual -update`. -->\n\n" +
+		"<!-- Generated from the rules by `go test ./rules -run TestManual -update`. -->\n\n" +
 		"`chartlint explain RULE` prints a rule's page. The severity given is the worst that the rule reports.\n")
-	for _, group := range []Group{Core, Types, Charts, Kubernetes} {
+	for _, group := range []lint.Group{lint.Core, lint.Types, lint.Charts, lint.Kubernetes} {
 		fmt.Fprintf(&tables, "\n| %s | Severity | Finds |\n|---|---|---|\n", group)
 		fmt.Fprintf(&pages, "\n## %s\n", group)
 		for _, r := range registry {
 			if r.Group == group {
-				fmt.Fprintf(&tables, "| [`%s`](#%[1]s) | %s | %s |\n", r.Name, r.level(), strings.ReplaceAll(r.Summary, "|", `\|`))
-				pages.WriteString("\n" + r.page("###"))
+				fmt.Fprintf(&tables, "| [`%s`](#%[1]s) | %s | %s |\n", r.Name, level(r), strings.ReplaceAll(r.Summary, "|", `\|`))
+				pages.WriteString("\n" + page(r, "###"))
 			}
 		}
 	}

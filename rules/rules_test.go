@@ -56,7 +56,7 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func testRule(t *testing.T, rule *rules.Rule, f *fixture) {
+func testRule(t *testing.T, rule *lint.Rule, f *fixture) {
 	found := f.findingsOf(t, rule)
 	unmatched := slices.Clone(found)
 	for _, want := range f.want {
@@ -82,7 +82,7 @@ func testRule(t *testing.T, rule *rules.Rule, f *fixture) {
 	}
 }
 
-func testFixes(t *testing.T, rule *rules.Rule, f *fixture) {
+func testFixes(t *testing.T, rule *lint.Rule, f *fixture) {
 	result, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 		f.overlay = overlay
 		defer func() { f.overlay = nil }()

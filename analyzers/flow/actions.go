@@ -5,57 +5,63 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
 type variable struct {
 	name  string
-	value *Value
+	value *sym.Value
 	// declared is the guard under which the variable was declared.
-	declared *guard
+	declared *cond.Guard
 }
 
-func (e *interp) site(n parse.Node) Site   { return Site{e.frame.Template, n} }
+func (e *interp) site(n parse.Node) chart.Site {
+	return chart.Site{Template: e.frame.Template, Node: n}
+}
+
 func (e *interp) place(n parse.Node) Place { return Place{e.frame, n, e.when} }
 
 // list evaluates a body and returns what it prints.
-func (e *interp) list(body *parse.ListNode) *Value {
+func (e *interp) list(body *parse.ListNode) *sym.Value {
 	if body == nil {
-		return e.empty
+		return e.Empty
 	}
-	e.walked[body] = true
+	e.Enter(body)
 	declared := len(e.vars)
 	out := e.nodes(body.Nodes)
 	e.vars = e.vars[:declared]
 	return out
 }
 
-func (e *interp) nodes(nodes []parse.Node) *Value {
-	var few [16]*Value
+func (e *interp) nodes(nodes []parse.Node) *sym.Value {
+	var few [16]*sym.Value
 	parts := few[:0]
 	for i, n := range nodes {
 		if e.steps++; e.steps > maxSteps {
-			return e.opaque(values.String)
+			return e.Opaque(values.String)
 		}
 		before := e.loop.left()
-		if part := e.action(n); part != e.empty {
+		if part := e.action(n); part != e.Empty {
 			parts = append(parts, part)
 		}
 		if left := e.loop.left(); left != before {
-			rest := e.empty
+			rest := e.Empty
 			e.under(left.Not(), func() { rest = e.nodes(nodes[i+1:]) })
-			parts = append(parts, e.choose(left, e.empty, rest))
+			parts = append(parts, e.Choose(left, e.Empty, rest))
 			break
 		}
 	}
-	return e.concat(parts)
+	return e.Concat(parts)
 }
 
 // action evaluates one node of a body and returns what it prints.
-func (e *interp) action(n parse.Node) *Value {
+func (e *interp) action(n parse.Node) *sym.Value {
 	switch n := n.(type) {
 	case *parse.TextNode:
-		return e.literal(e.site(n), e.frame.Template.Tree().Text[n.Pos:int(n.Pos)+len(n.Text)])
+		return e.Literal(e.site(n), e.frame.Template.Tree().Text[n.Pos:int(n.Pos)+len(n.Text)])
 	case *parse.ActionNode:
 		if v := e.pipeline(n.Pipe); len(n.Pipe.Decl) == 0 {
 			return e.print(n, v)
@@ -74,29 +80,27 @@ func (e *interp) action(n parse.Node) *Value {
 	case *parse.ContinueNode:
 		e.loop.skipped = e.Conds.Or(e.loop.skipped, e.when)
 	}
-	return e.empty
+	return e.Empty
 }
 
-func (e *interp) print(n parse.Node, v *Value) *Value {
-	if v == e.empty {
+func (e *interp) print(n parse.Node, v *sym.Value) *sym.Value {
+	if v == e.Empty {
 		return v
 	}
-	v = e.snapshot(v)
-	e.consume(v)
-	out := e.wrap(Print, v)
-	out.Site, out.consumed = e.site(n), true
+	out := e.Wrap(sym.Print, e.read(v))
+	out.Site, out.Counted = e.site(n), true
 	return out
 }
 
-func (e *interp) branch(n parse.Node, b *parse.BranchNode, movesDot bool) *Value {
+func (e *interp) branch(n parse.Node, b *parse.BranchNode, movesDot bool) *sym.Value {
 	declared, dot := len(e.vars), e.dot
 	tested := e.pipeline(b.Pipe)
 	holds := e.asCondition(tested, b.Pipe)
 	path := e.testedPath(tested, b.Pipe)
-	yes, no := e.empty, e.empty
+	yes, no := e.Empty, e.Empty
 	ranYes := e.under(holds, func() {
 		if movesDot {
-			e.dot = e.narrow(tested, e.when)
+			e.dot = e.Narrow(tested, e.when)
 		}
 		yes = e.list(b.List)
 		if path != nil {
@@ -117,19 +121,19 @@ func (e *interp) branch(n parse.Node, b *parse.BranchNode, movesDot bool) *Value
 		e.skip(b.ElseList)
 		return yes
 	}
-	return e.choose(holds, yes, no)
+	return e.Choose(holds, yes, no)
 }
 
 // testedPath returns the path that the pipeline just evaluated tests, as it stands or with not and empty, or nil.
-func (e *interp) testedPath(tested *Value, pipe *parse.PipeNode) *Value {
-	if tested.Form == Ref {
+func (e *interp) testedPath(tested *sym.Value, pipe *parse.PipeNode) *sym.Value {
+	if tested.Form == sym.Ref {
 		return tested
 	}
-	if tested.Form != Test || FuncOf(pipe.Cmds[len(pipe.Cmds)-1]) != "not" {
+	if tested.Form != sym.Test || syntax.FuncOf(pipe.Cmds[len(pipe.Cmds)-1]) != "not" {
 		return nil
 	}
 	if calls := e.Calls["empty"]; len(calls) > 0 {
-		if last := calls[len(calls)-1]; len(last.Args) == 1 && last.Args[0].Form == Ref && last.Result.Cond == tested.Cond.Not() {
+		if last := calls[len(calls)-1]; len(last.Args) == 1 && last.Args[0].Form == sym.Ref && last.Result.Cond == tested.Cond.Not() {
 			return last.Args[0]
 		}
 	}
@@ -137,8 +141,8 @@ func (e *interp) testedPath(tested *Value, pipe *parse.PipeNode) *Value {
 }
 
 // asCondition returns the truth of a value that n uses as a condition.
-func (e *interp) asCondition(v *Value, n parse.Node) cond.Cond {
-	if (v.Kinds.Is(values.String) || v.Form == Choice && isWordFalse(v.Args[1])) && !isLogic(n) {
+func (e *interp) asCondition(v *sym.Value, n parse.Node) cond.Cond {
+	if (v.Kinds.Is(values.String) || v.Form == sym.Choice && sym.IsWordFalse(v.Args[1])) && !isLogic(n) {
 		e.Tests = append(e.Tests, Use{e.place(n), v})
 	}
 	return e.Truth(v)
@@ -159,7 +163,7 @@ func isLogic(n parse.Node) bool {
 	return false
 }
 
-func (e *interp) declare(name string, v *Value) {
+func (e *interp) declare(name string, v *sym.Value) {
 	e.vars = append(e.vars, variable{name, v, e.guard})
 }
 
@@ -173,17 +177,17 @@ func (e *interp) variable(name string) *variable {
 }
 
 // assign gives a variable a value on the current path. Elsewhere it keeps the old one.
-func (e *interp) assign(pipe *parse.PipeNode, name string, v *Value) {
+func (e *interp) assign(pipe *parse.PipeNode, name string, v *sym.Value) {
 	target := e.variable(name)
 	if e.loop.unbounded() && !v.Kinds.Is(values.Collection) && slices.Contains(variablesIn(pipe.Cmds), name) {
 		// A sum or a growing string has no one value after a loop of unknown length.
-		v = e.opaque(v.Kinds, e.snapshot(v))
-		e.consume(v)
+		v = e.Opaque(v.Kinds, e.snapshot(v))
+		e.Consume(v)
 	}
-	v = e.choose(e.since(target.declared), v, target.value)
-	if v.size > e.room() && v.Form == Choice {
-		e.consume(v)
-		v = e.opaque(v.Kinds)
+	v = e.Choose(e.since(target.declared), v, target.value)
+	if v.Size() > e.Room() && v.Form == sym.Choice {
+		e.Consume(v)
+		v = e.Opaque(v.Kinds)
 	}
 	target.value = v
 }

@@ -6,6 +6,8 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/usage/tally"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
@@ -23,23 +25,26 @@ const (
 // interp is the state of the walk.
 type interp struct {
 	*Facts
+	*tally.Tally
 	names   *chart.Namespace
 	options Options
 	scope
 
-	release, capabilities *Value
+	release, capabilities *sym.Value
+	// apis and constraints hold what .Capabilities has answered, by question.
+	apis, constraints map[string]cond.Cond
 
 	stack  []*Frame
-	guard  *guard
+	guard  *cond.Guard
 	frames map[frameKey]*Frame
 	parsed map[string]*chart.Template
-	texts  map[*parse.StringNode]*Value
+	texts  map[*parse.StringNode]*sym.Value
 	loops  map[*parse.RangeNode]loopUse
 	calls  []Call
 	// fileOf tells which file a constant is the content of, and filesOf which chart a .Files belongs to.
-	fileOf  map[*Value]*source.File
-	filesOf map[*Value]*chart.Chart
-	changed []*cell
+	fileOf  map[*sym.Value]*source.File
+	filesOf map[*sym.Value]*chart.Chart
+	changed []*sym.Cell
 	// epoch counts the changes to maps that every helper can reach.
 	epoch int
 	steps int
@@ -51,16 +56,9 @@ type scope struct {
 	frame *Frame
 	// when is the condition that the walk is here, given that the frame runs.
 	when cond.Cond
-	dot  *Value
+	dot  *sym.Value
 	vars []variable
 	loop *loop
-}
-
-// guard is a test that the walk has passed, in this frame or in a caller.
-type guard struct {
-	holds  cond.Cond
-	parent *guard
-	depth  int
 }
 
 // Analyze walks every template of a chart and of its dependencies.
@@ -71,16 +69,18 @@ func Analyze(c *chart.Chart, tree *values.Tree, options Options) *Facts {
 }
 
 func newInterp(c *chart.Chart, tree *values.Tree, options Options) *interp {
-	facts := &Facts{Domain: newDomain(), Calls: map[string][]*Call{}, tree: tree, usage: newUsage()}
-	facts.cluster = newCluster(c, options)
+	domain := sym.NewDomain(versionsFor(c, options))
+	facts := &Facts{Domain: domain, Calls: map[string][]*Call{}, Values: tree, Tally: tally.New(c, tree, domain)}
 	return &interp{
-		Facts: facts, names: c.Namespace(), options: options,
-		frames:  map[frameKey]*Frame{},
-		parsed:  map[string]*chart.Template{},
-		texts:   map[*parse.StringNode]*Value{},
-		fileOf:  map[*Value]*source.File{},
-		filesOf: map[*Value]*chart.Chart{},
-		loops:   map[*parse.RangeNode]loopUse{},
+		Facts: facts, Tally: facts.Tally, names: c.Namespace(), options: options,
+		apis:        map[string]cond.Cond{},
+		constraints: map[string]cond.Cond{},
+		frames:      map[frameKey]*Frame{},
+		parsed:      map[string]*chart.Template{},
+		texts:       map[*parse.StringNode]*sym.Value{},
+		fileOf:      map[*sym.Value]*source.File{},
+		filesOf:     map[*sym.Value]*chart.Chart{},
+		loops:       map[*parse.RangeNode]loopUse{},
 	}
 }
 
@@ -100,28 +100,29 @@ func (e *interp) run(c *chart.Chart) {
 			}
 		}
 	}
-	e.scanUnwalked(c)
+	e.ScanUnwalked()
 	for _, changed := range e.changed {
-		changed.now = nil
+		changed.Now = nil
 	}
 }
 
 // walkAlone walks a define that has no caller to learn its argument from.
 func (e *interp) walkAlone(define *chart.Define) {
-	e.called[define.Name] = true
-	arg := e.opaque(values.Any)
-	arg.truth = cond.True + 1 // no caller passes an empty context
+	e.CountCall(define.Name)
+	arg := e.Opaque(values.Any)
+	arg.Assume(true) // no caller passes an empty context
 	e.walkRoot(&Frame{Template: define.Template, Define: define, Arg: arg, Enabled: cond.True}, define.Body)
 }
 
 func (e *interp) walkRoot(frame *Frame, body *parse.ListNode) {
 	defer NameFileOnPanic(frame.Template)
-	e.steps, e.guard = 0, &guard{holds: frame.Enabled}
+	e.steps, e.guard = 0, nil
+	e.guard = e.guard.Then(frame.Enabled)
 	e.walk(frame, body)
 	e.Roots = append(e.Roots, frame)
 	if frame.Define == nil {
 		for _, refusal := range frame.refusals {
-			e.refusals = append(e.refusals, e.Conds.And(frame.Enabled, refusal))
+			e.Refusals = append(e.Refusals, e.Conds.And(frame.Enabled, refusal))
 		}
 	}
 	if e.steps > maxSteps {
@@ -147,8 +148,8 @@ func (e *interp) walk(frame *Frame, body *parse.ListNode) {
 	frame.walking = false
 	e.stack = e.stack[:len(e.stack)-1]
 	e.scope = outer
-	if frame.Output.size > maxOutput {
-		frame.Output = e.opaque(values.String)
+	if frame.Output.Size() > maxOutput {
+		frame.Output = e.Opaque(values.String)
 		e.giveUp(frame.Template, fmt.Sprintf("prints more than %d pieces", maxOutput))
 	}
 }
@@ -160,8 +161,8 @@ func (e *interp) under(c cond.Cond, f func()) bool {
 		return true
 	}
 	when, outer := e.when, e.guard
-	if e.when = e.both(when, c); e.when != cond.False {
-		e.guard = &guard{c, outer, outer.depth + 1}
+	if e.when = e.Both(when, c); e.when != cond.False {
+		e.guard = outer.Then(c)
 		f()
 	}
 	ran := e.when != cond.False
@@ -170,18 +171,8 @@ func (e *interp) under(c cond.Cond, f func()) bool {
 }
 
 // since returns the tests passed since the walk was at an earlier guard, or all of them for nil.
-func (e *interp) since(earlier *guard) cond.Cond {
-	passed := cond.True
-	for g := e.guard; g != nil; g = g.parent {
-		for earlier != nil && earlier.depth > g.depth {
-			earlier = earlier.parent
-		}
-		if g == earlier {
-			break
-		}
-		passed = e.Conds.And(passed, g.holds)
-	}
-	return e.simple(passed)
+func (e *interp) since(earlier *cond.Guard) cond.Cond {
+	return e.Simple(e.Conds.Since(e.guard, earlier))
 }
 
 // filePanic is a panic that knows which file was being analysed.
@@ -190,7 +181,8 @@ type filePanic struct {
 	cause string
 }
 
-func (p filePanic) File() string   { return p.file }
+func (p filePanic) File() string { return p.file }
+
 func (p filePanic) String() string { return p.cause }
 
 // NameFileOnPanic adds the template's file to a panic that passes through. It must be deferred.
@@ -198,4 +190,14 @@ func NameFileOnPanic(t *chart.Template) {
 	if cause := recover(); cause != nil {
 		panic(filePanic{t.File.Path, fmt.Sprint(cause)})
 	}
+}
+
+// skip notes code that the walk does not enter here.
+func (e *interp) skip(code parse.Node) {
+	e.Skip(e.chartOf(), code, func(name string) *sym.Value {
+		if name == "." {
+			return e.dot
+		}
+		return e.variable(name).value
+	})
 }

@@ -6,112 +6,50 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 )
 
-// The Names of the built-in objects that others ask for.
-const (
-	RootName      = "the root context"
-	ChartName     = ".Chart"
-	SubchartsName = ".Subcharts"
-	// ReleaseName and ReleaseNamespace are Builtin strings.
-	ReleaseName      = ".Release.Name"
-	ReleaseNamespace = ".Release.Namespace"
-)
-
-// IsRootKey reports whether the key names a built-in object of the root context.
-func IsRootKey(key string) bool {
-	switch key {
-	case "Values", "Release", "Chart", "Capabilities", "Files", "Template":
-		return true
-	}
-	return false
-}
-
 // IsMethod reports whether a Call's Func names a method of a built-in object.
 func IsMethod(name string) bool { return strings.HasPrefix(name, ".") }
 
-// Fields returns the names of the fields and methods of a built-in object.
-func (v *Value) Fields() []string {
-	switch v.Name {
-	case filesName:
-		return []string{"Get", "GetBytes", "Lines", "Glob", "AsConfig", "AsSecrets"}
-	case apiVersionsName:
-		return []string{"Has"}
-	}
-	var names []string
-	for _, entry := range v.Entries {
-		if !entry.Spread {
-			names = append(names, entry.Key)
-		}
-	}
-	return names
-}
-
 // context is the root that a chart's templates get, and the condition that they are rendered.
 type context struct {
-	root    *Value
+	root    *sym.Value
 	enabled cond.Cond
 }
 
-type field struct {
-	key   string
-	value *Value
-}
-
-func (e *interp) object(name string, kinds values.Kind, fields ...field) *Value {
-	entries := make([]Entry, len(fields))
-	for i, f := range fields {
-		if entries[i] = (Entry{Key: f.key, Value: f.value, When: cond.True}); f.value.Form == Const && f.value.Name == "" {
-			f.value.Name = name + "." + f.key
-		}
-	}
-	v := e.collection(Dict, entries)
-	v.Name, v.Kinds, v.Traits, v.size, v.cell = name, kinds, Variable|Collection, 1, &cell{}
-	return v
-}
-
-// builtin returns a part of a built-in object. sample is what helm template gives it.
-func (e *interp) builtin(name string, kinds values.Kind, sample ...any) *Value {
-	v := e.node(Builtin, kinds)
-	v.Name, v.Traits, v.hash = name, Variable, e.hashOf(name)+1
-	if len(sample) > 0 {
-		v.Const = sample[0]
-	}
-	return v
-}
-
-func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond, into map[*chart.Chart]context) *Value {
+func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond, into map[*chart.Chart]context) *sym.Value {
 	if e.release == nil {
-		upgrade := e.atom(subject{upgrade: true}, false, cond.Change)
-		e.release = e.object(".Release", values.Map,
-			field{"Name", e.builtin(ReleaseName, values.String, "release-name")},
-			field{"Namespace", e.builtin(ReleaseNamespace, values.String, "default")},
-			field{"Service", e.constant("Helm")},
-			field{"Revision", e.builtin(".Release.Revision", values.Int, 1)},
-			field{"IsUpgrade", e.test(upgrade)},
-			field{"IsInstall", e.test(upgrade.Not())})
+		upgrade := e.NewUpgrade()
+		e.release = e.Object(".Release", values.Map,
+			sym.Field{Key: "Name", Value: e.Part(sym.ReleaseName, values.String, "release-name")},
+			sym.Field{Key: "Namespace", Value: e.Part(sym.ReleaseNamespace, values.String, "default")},
+			sym.Field{Key: "Service", Value: e.Constant("Helm")},
+			sym.Field{Key: "Revision", Value: e.Part(sym.ReleaseRevision, values.Int, 1)},
+			sym.Field{Key: "IsUpgrade", Value: e.Boolean(upgrade)},
+			sym.Field{Key: "IsInstall", Value: e.Boolean(upgrade.Not())})
 		e.capabilities = e.buildCapabilities()
 	}
-	var subcharts []field
+	var subcharts []sym.Field
 	for _, sub := range c.Subcharts {
-		subcharts = append(subcharts, field{sub.Name, e.buildContexts(sub, e.Conds.And(enabled, e.isEnabled(sub)), into)})
+		subcharts = append(subcharts, sym.Field{Key: sub.Name, Value: e.buildContexts(sub, e.Conds.And(enabled, e.isEnabled(sub)), into)})
 	}
 	for _, absent := range c.Absent {
-		subcharts = append(subcharts, field{chart.NameOf(absent), e.opaque(values.Map)})
+		subcharts = append(subcharts, sym.Field{Key: chart.NameOf(absent), Value: e.Opaque(values.Map)})
 		e.readSwitches(c, absent.Condition, absent.Tags)
 	}
-	root := e.object(RootName, values.Map,
-		field{"Values", e.Ref(e.tree.Of(c))},
-		field{"Release", e.release},
-		field{"Chart", e.buildChart(c)},
-		field{"Capabilities", e.capabilities},
-		field{"Files", e.newFiles(c, slices.Sorted(maps.Keys(c.Files)))},
-		field{"Template", e.object(".Template", values.Map,
-			field{"Name", e.opaque(values.String)},
-			field{"BasePath", e.constant(c.FullName + "/templates")})},
-		field{"Subcharts", e.object(SubchartsName, values.Map, subcharts...)})
+	root := e.Object(sym.RootName, values.Map,
+		sym.Field{Key: "Values", Value: e.Ref(e.Values.Of(c))},
+		sym.Field{Key: "Release", Value: e.release},
+		sym.Field{Key: "Chart", Value: e.buildChart(c)},
+		sym.Field{Key: "Capabilities", Value: e.capabilities},
+		sym.Field{Key: "Files", Value: e.newFiles(c, slices.Sorted(maps.Keys(c.Files)))},
+		sym.Field{Key: "Template", Value: e.Object(".Template", values.Map,
+			sym.Field{Key: "Name", Value: e.Opaque(values.String)},
+			sym.Field{Key: "BasePath", Value: e.Constant(c.FullName + "/templates")})},
+		sym.Field{Key: "Subcharts", Value: e.Object(sym.SubchartsName, values.Map, subcharts...)})
 	into[c] = context{root, enabled}
 	return root
 }
@@ -124,7 +62,7 @@ func (e *interp) isEnabled(sub *chart.Chart) cond.Cond {
 	switches := e.readSwitches(sub.Parent, sub.Dependency.Condition, sub.Dependency.Tags)
 	for _, n := range switches {
 		if n.Default != nil {
-			return e.pathTruth(n)
+			return e.PathTruth(n)
 		}
 	}
 	return cond.True
@@ -135,7 +73,7 @@ func (e *interp) readSwitches(parent *chart.Chart, condition string, tags []stri
 	var switches []*values.Node
 	for path := range strings.SplitSeq(condition, ",") {
 		if path = strings.TrimSpace(path); path != "" {
-			n := e.tree.Of(parent)
+			n := e.Values.Of(parent)
 			for key := range strings.SplitSeq(path, ".") {
 				n = n.Child(key)
 			}
@@ -143,47 +81,47 @@ func (e *interp) readSwitches(parent *chart.Chart, condition string, tags []stri
 		}
 	}
 	for _, tag := range tags {
-		switches = append(switches, e.tree.Root.Child("tags").Child(tag))
+		switches = append(switches, e.Values.Root.Child("tags").Child(tag))
 	}
 	for _, n := range switches {
-		e.consume(e.Ref(n))
+		e.Consume(e.Ref(n))
 	}
 	return switches
 }
 
-func (e *interp) buildChart(c *chart.Chart) *Value {
+func (e *interp) buildChart(c *chart.Chart) *sym.Value {
 	meta := c.Meta
 	annotations := map[string]any{}
 	for key, text := range meta.Annotations {
 		annotations[key] = text
 	}
-	fields := []field{
-		{"IsRoot", e.constant(c.Parent == nil)},
-		{"Deprecated", e.constant(meta.Deprecated)},
-		{"Annotations", e.lift(annotations)},
-		{"Validate", e.opaque(values.Any)},
+	fields := []sym.Field{
+		{Key: "IsRoot", Value: e.Constant(c.Parent == nil)},
+		{Key: "Deprecated", Value: e.Constant(meta.Deprecated)},
+		{Key: "Annotations", Value: e.Lift(annotations)},
+		{Key: "Validate", Value: e.Opaque(values.Any)},
 	}
 	for _, name := range []string{"Sources", "Keywords", "Maintainers", "Dependencies"} {
-		fields = append(fields, field{name, e.opaque(values.List)})
+		fields = append(fields, sym.Field{Key: name, Value: e.Opaque(values.List)})
 	}
 	for _, text := range [][2]string{
 		{"Name", c.Name}, {"Version", meta.Version}, {"AppVersion", meta.AppVersion}, {"APIVersion", meta.APIVersion},
 		{"Description", meta.Description}, {"Home", meta.Home}, {"Icon", meta.Icon}, {"Type", meta.Type},
 		{"KubeVersion", meta.KubeVersion}, {"Condition", meta.Condition}, {"Tags", meta.Tags},
 	} {
-		fields = append(fields, field{text[0], e.constant(text[1])})
+		fields = append(fields, sym.Field{Key: text[0], Value: e.Constant(text[1])})
 	}
 	// Helm 3 makes it a struct and Helm 4 a map.
-	return e.object(ChartName, values.Object|values.Map, fields...)
+	return e.Object(sym.ChartName, values.Object|values.Map, fields...)
 }
 
 // method returns the result of calling a method of a built-in object.
-func (e *interp) method(call *Call, method *Value) *Value {
+func (e *interp) method(call *Call, method *sym.Value) *sym.Value {
 	if len(call.Args) != 1 {
 		return e.unknownCall("", values.Any, call.Args)
 	}
-	e.consume(call.Args[0])
-	return e.overCases(e.Cases(call.Args[0]), func(c Case) *Value {
+	e.Consume(call.Args[0])
+	return e.OverCases(e.Cases(call.Args[0]), func(c sym.Case) *sym.Value {
 		if method.Name == HasAPI {
 			return e.hasAPI(c.Value)
 		}

@@ -6,16 +6,13 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/funcs"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/syntax"
 )
 
-const (
-	// maxRefusals bounds the fail and required calls that one frame keeps track of.
-	maxRefusals = 256
-	// maxResultSize is the most that a function's unknown result counts for. It prints as
-	// one piece, and whatever looks at its arguments remembers where it has been.
-	maxResultSize = 64
-)
+// maxRefusals bounds the fail and required calls that one frame keeps track of.
+const maxRefusals = 256
 
 func (e *interp) newCall(name string, n parse.Node, pipe *parse.PipeNode) *Call {
 	if len(e.calls) == 0 {
@@ -27,20 +24,20 @@ func (e *interp) newCall(name string, n parse.Node, pipe *parse.PipeNode) *Call 
 	return call
 }
 
-func (e *interp) finish(call *Call, result *Value) *Value {
+func (e *interp) finish(call *Call, result *sym.Value) *sym.Value {
 	call.Result = result
 	e.Calls[call.Func] = append(e.Calls[call.Func], call)
 	return result
 }
 
 // apply returns the result of a function call.
-func (e *interp) apply(call *Call) *Value {
+func (e *interp) apply(call *Call) *sym.Value {
 	f := funcs.Lookup(call.Func)
 	if f == nil || !f.Accepts(len(call.Args)) {
 		e.skip(call.Node)
 		return e.unknownCall("", values.Any, call.Args)
 	}
-	for _, model := range [...]func(*interp, *Call) *Value{
+	for _, model := range [...]func(*interp, *Call) *sym.Value{
 		(*interp).applyControl, (*interp).applyText, (*interp).applyCollection, (*interp).applyTest,
 	} {
 		if result := model(e, call); result != nil {
@@ -49,14 +46,14 @@ func (e *interp) apply(call *Call) *Value {
 	}
 	result := e.applyPlain(f, call.Args)
 	if f.Random {
-		result.Traits, result.Site = result.Traits|Random, call.Site()
-		e.distinguish(result)
+		result.Traits, result.Site = result.Traits|sym.Random, call.Site()
+		e.Distinguish(result)
 	}
 	return result
 }
 
 // applyControl models the functions that run templates, end a path or pick among their arguments.
-func (e *interp) applyControl(call *Call) *Value {
+func (e *interp) applyControl(call *Call) *sym.Value {
 	args := call.Args
 	switch call.Func {
 	case "include":
@@ -64,12 +61,12 @@ func (e *interp) applyControl(call *Call) *Value {
 	case "tpl":
 		return e.tpl(call)
 	case "fail":
-		e.consume(args[0])
+		e.Consume(args[0])
 		e.refuse(cond.True)
-		return e.empty
+		return e.Empty
 	case "required":
-		e.consume(args[0])
-		e.refuse(e.Conds.And(e.blank(args[1]), e.breaksOff(args[1], Keys(Operand(call.ArgNode(1)))).Not()))
+		e.Consume(args[0])
+		e.refuse(e.Conds.And(e.blank(args[1]), e.breaksOff(args[1], syntax.Keys(syntax.Operand(call.ArgNode(1)))).Not()))
 		return args[1]
 	case "default":
 		if len(args) == 1 {
@@ -77,32 +74,32 @@ func (e *interp) applyControl(call *Call) *Value {
 		}
 		return e.firstTrue(args[1], args[0])
 	case "coalesce":
-		result := e.null
+		result := e.Null
 		for _, arg := range slices.Backward(args) {
 			result = e.firstTrue(arg, result)
 		}
 		return result
 	case "ternary":
-		return e.choose(e.Truth(args[2]), args[0], args[1])
+		return e.Choose(e.Truth(args[2]), args[0], args[1])
 	case "lookup":
 		found := e.unknownCall("lookup", values.Map, args)
-		found.Traits = found.Traits&^Random | Lookup
+		found.Traits = found.Traits&^sym.Random | sym.Lookup
 		return found
 	}
 	return nil
 }
 
-func (e *interp) firstTrue(v, fallback *Value) *Value {
+func (e *interp) firstTrue(v, fallback *sym.Value) *sym.Value {
 	holds := e.Truth(v)
-	return e.choose(holds, e.narrow(v, holds), fallback)
+	return e.Choose(holds, e.Narrow(v, holds), fallback)
 }
 
 // blank is the condition that required refuses the value.
-func (e *interp) blank(v *Value) cond.Cond {
+func (e *interp) blank(v *sym.Value) cond.Cond {
 	blank := cond.False
-	e.Arms(v, cond.True, func(arm *Value, when cond.Cond) {
+	e.Arms(v, cond.True, func(arm *sym.Value, when cond.Cond) {
 		refused := e.IsNil(arm)
-		if arm.Kinds.Is(values.String) || arm.Form == Ref && arm.Node.Default == nil {
+		if arm.Kinds.Is(values.String) || arm.Form == sym.Ref && arm.Node.Default == nil {
 			refused = e.Truth(arm).Not()
 		}
 		blank = e.Conds.Or(blank, e.Conds.And(when, refused))
@@ -111,8 +108,8 @@ func (e *interp) blank(v *Value) cond.Cond {
 }
 
 // breaksOff is the condition that a chain of keys meets nil on its way to a path, and so gives no value at all.
-func (e *interp) breaksOff(v *Value, keys []string) cond.Cond {
-	if v.Form != Ref || len(keys) < 2 || v.Node.Parent == nil || v.Node.Key != keys[len(keys)-1] {
+func (e *interp) breaksOff(v *sym.Value, keys []string) cond.Cond {
+	if v.Form != sym.Ref || len(keys) < 2 || v.Node.Parent == nil || v.Node.Key != keys[len(keys)-1] {
 		return cond.False
 	}
 	start := v.Node
@@ -131,38 +128,38 @@ func (e *interp) refuse(c cond.Cond) {
 }
 
 // applyPlain folds a function on constants, and otherwise gives an unknown result of its type.
-func (e *interp) applyPlain(f *funcs.Func, args []*Value) *Value {
-	if f.Foldable && !slices.ContainsFunc(args, func(arg *Value) bool { return arg.current().Has(Variable) }) {
+func (e *interp) applyPlain(f *funcs.Func, args []*sym.Value) *sym.Value {
+	if f.Foldable && !slices.ContainsFunc(args, func(arg *sym.Value) bool { return arg.Current().Has(sym.Variable) }) {
 		if folded := e.foldCases(f, slices.Clone(args), 0); folded != nil {
 			return folded
 		}
 	}
 	result := e.unknownCall(f.Name, f.Result, args)
 	if subject := result.Subject(); subject != nil {
-		result.Traits |= subject.Traits & Newline
+		result.Traits |= subject.Traits & sym.Newline
 	}
 	return result
 }
 
 // foldCases folds a function for each alternative of its arguments from i on. It returns nil if one does not fold.
-func (e *interp) foldCases(f *funcs.Func, args []*Value, i int) *Value {
+func (e *interp) foldCases(f *funcs.Func, args []*sym.Value, i int) *sym.Value {
 	if i == len(args) {
 		return e.fold(f, args)
 	}
 	arg := args[i]
-	if arg.Form == Const || arg.Form == Dict || arg.Form == List {
+	if arg.Form == sym.Const || arg.Form == sym.Dict || arg.Form == sym.List {
 		return e.foldCases(f, args, i+1)
 	}
 	failed := false
-	result := e.overCases(e.Cases(arg), func(c Case) *Value {
-		var folded *Value
-		if args[i] = c.Value; !failed && c.Value.Form == Const && e.steps < maxSteps {
+	result := e.OverCases(e.Cases(arg), func(c sym.Case) *sym.Value {
+		var folded *sym.Value
+		if args[i] = c.Value; !failed && c.Value.Form == sym.Const && e.steps < maxSteps {
 			e.steps++
 			folded = e.foldCases(f, args, i+1)
 		}
 		if folded == nil {
 			failed = true
-			return e.null
+			return e.Null
 		}
 		return folded
 	})
@@ -172,58 +169,37 @@ func (e *interp) foldCases(f *funcs.Func, args []*Value, i int) *Value {
 	return result
 }
 
-func (e *interp) fold(f *funcs.Func, args []*Value) *Value {
+func (e *interp) fold(f *funcs.Func, args []*sym.Value) *sym.Value {
 	plain := make([]any, len(args))
-	traits := Traits(0)
+	traits := sym.Traits(0)
 	for i, arg := range args {
 		arg = e.snapshot(arg)
 		var known bool
-		if plain[i], known = e.Default(arg); !known || !isConstant(arg) {
+		if plain[i], known = e.Default(arg); !known || !sym.IsConstant(arg) {
 			return nil
 		}
-		traits |= arg.Traits & (FileText | PerItem)
+		traits |= arg.Traits & (sym.FileText | sym.PerItem)
 	}
 	value, ok := f.Fold(plain)
 	if !ok {
 		return nil
 	}
-	result := e.lift(value)
-	if result.Traits |= traits; result.Form == Const {
+	result := e.Lift(value)
+	if result.Traits |= traits; result.Form == sym.Const {
 		result.Name = f.Name
 	}
 	return result
 }
 
-// isConstant reports whether a value is the same on every path.
-func isConstant(v *Value) bool {
-	constant := true
-	if v.Form != Const {
-		v.Search(0, func(part *Value) bool {
-			switch part.Form {
-			case Unknown, Ref, Builtin, Test, Choice, Repeat:
-				constant = false
-			case Dict, List:
-				constant = constant && part.Name == "" && isPlain(part)
-			}
-			return constant && part.Form != Const
-		})
-	}
-	return constant
-}
-
 // unknownCall returns the result of a function that may read all of its arguments.
-func (e *interp) unknownCall(name string, kinds values.Kind, args []*Value) *Value {
+func (e *interp) unknownCall(name string, kinds values.Kind, args []*sym.Value) *sym.Value {
 	if len(e.changed) > 0 {
 		args = slices.Clone(args)
 		for i, arg := range args {
 			args[i] = e.snapshot(arg)
 		}
 	}
-	result := e.result(name, kinds, args...)
-	result.size = min(result.size, maxResultSize)
-	if name == "" {
-		e.distinguish(result)
-	}
-	e.consume(result)
+	result := e.Outcome(name, kinds, args...)
+	e.Consume(result)
 	return result
 }

@@ -6,11 +6,12 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // pipeline evaluates a pipeline and binds its variables.
-func (e *interp) pipeline(pipe *parse.PipeNode) *Value {
+func (e *interp) pipeline(pipe *parse.PipeNode) *sym.Value {
 	v := e.commands(pipe)
 	for _, target := range pipe.Decl {
 		if pipe.IsAssign {
@@ -23,8 +24,8 @@ func (e *interp) pipeline(pipe *parse.PipeNode) *Value {
 	return v
 }
 
-func (e *interp) commands(pipe *parse.PipeNode) *Value {
-	var v *Value
+func (e *interp) commands(pipe *parse.PipeNode) *sym.Value {
+	var v *sym.Value
 	for _, command := range pipe.Cmds {
 		v = e.command(pipe, command, v)
 	}
@@ -32,7 +33,7 @@ func (e *interp) commands(pipe *parse.PipeNode) *Value {
 }
 
 // command evaluates one stage of a pipeline. piped is nil for the first.
-func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped *Value) *Value {
+func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped *sym.Value) *sym.Value {
 	if name, ok := command.Args[0].(*parse.IdentifierNode); ok {
 		call := e.newCall(name.Ident, command, pipe)
 		if name.Ident == "and" || name.Ident == "or" {
@@ -42,7 +43,7 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 		return e.finish(call, e.apply(call))
 	}
 	head := e.operand(command.Args[0])
-	isMethod := head.Form == Builtin && head.Kinds == values.Object && head.Name != filesName
+	isMethod := head.Form == sym.Builtin && head.Kinds == values.Object && head.Name != sym.FilesName
 	if _, isNil := command.Args[0].(*parse.NilNode); len(command.Args) == 1 && piped == nil && !isMethod && !isNil {
 		return head
 	}
@@ -52,9 +53,9 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 		call.Func = head.Name
 		return e.finish(call, e.method(call, head))
 	}
-	e.consume(head)
+	e.Consume(head)
 	result := e.unknownCall("", values.Any, call.Args)
-	if head.Kinds.May(values.Object) && head.Form != Ref || head.Kinds == values.Nil && command.Args[0].Type() != parse.NodeNil {
+	if head.Kinds.May(values.Object) && head.Form != sym.Ref || head.Kinds == values.Nil && command.Args[0].Type() != parse.NodeNil {
 		return result // a method of something unknown, or of nothing
 	}
 	return e.finish(call, result)
@@ -63,8 +64,8 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 // NotAFunction is the Func of a call that gives arguments to a plain value, or that runs nil as a command.
 const NotAFunction = "(value)"
 
-func (e *interp) operands(nodes []parse.Node, piped *Value) []*Value {
-	args := e.reserve(len(nodes) + int(cond.Of(piped != nil)))
+func (e *interp) operands(nodes []parse.Node, piped *sym.Value) []*sym.Value {
+	args := e.Reserve(len(nodes) + int(cond.Of(piped != nil)))
 	for i, n := range nodes {
 		args[i] = e.operand(n)
 	}
@@ -74,12 +75,12 @@ func (e *interp) operands(nodes []parse.Node, piped *Value) []*Value {
 	return args
 }
 
-func (e *interp) operand(n parse.Node) *Value {
-	var v *Value
+func (e *interp) operand(n parse.Node) *sym.Value {
+	var v *sym.Value
 	switch n := n.(type) {
 	case *parse.StringNode:
 		if v = e.texts[n]; v == nil {
-			v = e.constant(n.Text)
+			v = e.Constant(n.Text)
 			e.texts[n] = v
 			if strings.Contains(n.Text, "{{") {
 				e.Braced = append(e.Braced, Use{e.place(n), v})
@@ -87,63 +88,50 @@ func (e *interp) operand(n parse.Node) *Value {
 		}
 		return v
 	case *parse.BoolNode:
-		return e.test(cond.Of(n.True))
+		return e.Boolean(cond.Of(n.True))
 	case *parse.NumberNode:
 		if n.IsInt && (!strings.ContainsAny(n.Text, ".eEpP") || strings.ContainsAny(n.Text, "xX'")) {
-			return e.constant(int(n.Int64))
+			return e.Constant(int(n.Int64))
 		}
-		return e.constant(n.Float64)
+		return e.Constant(n.Float64)
 	case *parse.PipeNode:
 		return e.pipeline(n)
 	case *parse.IdentifierNode:
 		call := e.newCall(n.Ident, n, nil)
 		return e.finish(call, e.apply(call))
 	case *parse.DotNode:
-		v = e.narrow(e.dot, e.when)
+		v = e.Narrow(e.dot, e.when)
 	case *parse.FieldNode:
 		v = e.fields(n, e.dot, n.Ident)
 	case *parse.VariableNode:
-		v = e.fields(n, e.narrow(e.variable(n.Ident[0]).value, e.when), n.Ident[1:])
+		v = e.fields(n, e.Narrow(e.variable(n.Ident[0]).value, e.when), n.Ident[1:])
 	case *parse.ChainNode:
 		v = e.fields(n, e.operand(n.Node), n.Field)
 	default:
-		return e.null
+		return e.Null
 	}
 	e.observe(n, v)
 	return v
 }
 
 // fields evaluates a field chain, and notes what it asks of the built-in objects.
-func (e *interp) fields(n parse.Node, base *Value, keys []string) *Value {
-	if at := slices.IndexFunc(keys, IsRootKey); at >= 0 && keys[at] == "Capabilities" && !slices.Contains(keys[at:], "HelmVersion") {
+func (e *interp) fields(n parse.Node, base *sym.Value, keys []string) *sym.Value {
+	if at := slices.IndexFunc(keys, sym.IsRootKey); at >= 0 && keys[at] == "Capabilities" && !slices.Contains(keys[at:], "HelmVersion") {
 		e.ClusterReads = append(e.ClusterReads, e.place(n))
 	}
-	if len(keys) > 0 && IsRootKey(keys[0]) && base.Form == Unknown && base.Kinds.May(values.Map|values.Object) && isData(base) {
-		e.Reads = append(e.Reads, &Read{Place: e.place(n), Base: base, Key: keys[0], Result: e.missing(base, keys[0]), Rest: keys[1:]})
+	if len(keys) > 0 && sym.IsRootKey(keys[0]) && base.Form == sym.Unknown && base.Kinds.May(values.Map|values.Object) && sym.IsData(base) {
+		e.Reads = append(e.Reads, &Read{Place: e.place(n), Base: base, Key: keys[0], Result: e.Absence(base, keys[0]), Rest: keys[1:]})
 		e.skip(n)
 		return e.failedRead()
 	}
 	return e.chain(n, base, keys)
 }
 
-// isData reports whether a value is made from values and text alone, so that no root can be in it.
-func isData(v *Value) bool {
-	data := true
-	v.Search(0, func(part *Value) bool {
-		if part.Kinds.Is(values.Scalar) {
-			return false
-		}
-		data = data && !part.IsRoot() && (part.Form != Unknown || part.Name != "")
-		return data
-	})
-	return data
-}
-
 // logic evaluates and or or, each operand only on the paths that the earlier ones leave open.
-func (e *interp) logic(call *Call, nodes []parse.Node, piped *Value) *Value {
-	call.Args = e.reserve(len(nodes) + int(cond.Of(piped != nil)))[:0]
-	var from func(i int) *Value
-	from = func(i int) *Value {
+func (e *interp) logic(call *Call, nodes []parse.Node, piped *sym.Value) *sym.Value {
+	call.Args = e.Reserve(len(nodes) + int(cond.Of(piped != nil)))[:0]
+	var from func(i int) *sym.Value
+	from = func(i int) *sym.Value {
 		v, n := piped, parse.Node(call.Pipe)
 		if i < len(nodes) {
 			v, n = e.operand(nodes[i]), nodes[i]
@@ -159,14 +147,14 @@ func (e *interp) logic(call *Call, nodes []parse.Node, piped *Value) *Value {
 				e.skip(skipped)
 			}
 		}
-		return e.choose(goesOn, rest, v)
+		return e.Choose(goesOn, rest, v)
 	}
 	if cap(call.Args) == 0 {
-		return e.opaque(values.Any)
+		return e.Opaque(values.Any)
 	}
 	result := from(0)
 	for len(call.Args) < cap(call.Args) {
-		call.Args = append(call.Args, e.opaque(values.Any)) // never evaluated
+		call.Args = append(call.Args, e.Opaque(values.Any)) // never evaluated
 	}
 	return result
 }

@@ -7,9 +7,12 @@
 package flow
 
 import (
+	"slices"
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/usage/tally"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
@@ -27,7 +30,7 @@ type Options struct {
 
 // Facts is what happens in the templates of a release.
 type Facts struct {
-	*Domain
+	*sym.Domain
 	// Roots has a frame for each template that Helm renders, in Helm's order.
 	// For a library chart it has one for each define, with an unknown argument.
 	Roots []*Frame
@@ -50,10 +53,12 @@ type Facts struct {
 	// Notices says where a budget ran out.
 	Notices []string
 
-	usage
-	cluster  cluster
-	tree     *values.Tree
-	refusals []cond.Cond
+	// Values is the tree of paths that the templates read from, and Tally what they read of it.
+	Values *values.Tree
+	Tally  *tally.Tally
+	// Refusals holds the conditions under which a fail or a required stops the render.
+	Refusals []cond.Cond
+	helpers  map[*sym.Value]string
 }
 
 // Frame is one walk of a template or a define.
@@ -62,8 +67,8 @@ type Frame struct {
 	// Define is nil for a root file and for the text of a tpl call.
 	Define *chart.Define
 	// Arg is the dot at the start.
-	Arg    *Value
-	Output *Value
+	Arg    *sym.Value
+	Output *sym.Value
 	// Enabled is the condition that a root's chart is part of the release.
 	Enabled cond.Cond
 	// Callers is empty for a root.
@@ -75,6 +80,14 @@ type Frame struct {
 	impure, walking bool
 }
 
+// Body returns the code that the frame runs.
+func (f *Frame) Body() *parse.ListNode {
+	if f.Define != nil {
+		return f.Define.Body
+	}
+	return f.Template.Tree().Root
+}
+
 // Place is a node of a frame, with the condition that it runs when the frame does.
 type Place struct {
 	Frame *Frame
@@ -83,7 +96,7 @@ type Place struct {
 }
 
 // Site returns the place without its frame.
-func (p Place) Site() Site { return Site{p.Frame.Template, p.Node} }
+func (p Place) Site() chart.Site { return chart.Site{Template: p.Frame.Template, Node: p.Node} }
 
 // Span returns the place in its file. It is zero in text that has no file.
 func (p Place) Span() source.Span { return p.Site().Span() }
@@ -93,8 +106,8 @@ type Call struct {
 	Place
 	Func string
 	// Args ends with the piped value, if there is one.
-	Args   []*Value
-	Result *Value
+	Args   []*sym.Value
+	Result *sym.Value
 	// Pipe is the pipeline that the call is a command of. It is nil for a bare
 	// function name that stands as an argument.
 	Pipe *parse.PipeNode
@@ -128,7 +141,7 @@ func (c *Call) ArgNode(i int) parse.Node {
 }
 
 // Context returns the argument that include, template or tpl hands on.
-func (c *Call) Context() *Value { return c.Args[len(c.Args)-1] }
+func (c *Call) Context() *sym.Value { return c.Args[len(c.Args)-1] }
 
 // Piped reports whether the last argument came through a pipe.
 func (c *Call) Piped() bool {
@@ -138,9 +151,9 @@ func (c *Call) Piped() bool {
 
 // ArgSpan returns the text that gives argument i. For a piped value that is all before the pipe.
 func (c *Call) ArgSpan(i int) source.Span {
-	span := Site{c.Frame.Template, c.ArgNode(i)}.Span()
+	span := c.Frame.SpanOf(c.ArgNode(i))
 	if span.File != nil && i == len(c.Args)-1 && c.Piped() {
-		span.Start = Site{c.Frame.Template, c.Pipe.Cmds[0]}.Span().Start
+		span.Start = c.Frame.SpanOf(c.Pipe.Cmds[0]).Start
 	}
 	return span
 }
@@ -149,10 +162,10 @@ func (c *Call) ArgSpan(i int) source.Span {
 type Read struct {
 	Place
 	// Base is what the key is read from. It is never a Choice.
-	Base *Value
+	Base *sym.Value
 	Key  string
 	// Result is what the read gives.
-	Result *Value
+	Result *sym.Value
 	// Rest is the keys that the same chain reads next. When there are any, a nil result fails.
 	Rest []string
 	// Step counts the keys before this one in the chain.
@@ -174,17 +187,39 @@ func (r *Read) KeySpan() source.Span {
 // Branch is an if or with action, what it tests and what its first arm prints.
 type Branch struct {
 	Place
-	Tested, Body *Value
+	Tested, Body *sym.Value
 }
 
 // Use is a value at a place.
 type Use struct {
 	Place
-	Value *Value
+	Value *sym.Value
 }
 
 // Unparsed is a file of the chart that the tpl call at Place cannot parse.
 type Unparsed struct {
 	Place
 	Text *chart.Template
+}
+
+// HelperOf returns the name of the define whose output an action prints, or "".
+func (f *Facts) HelperOf(action *sym.Value) string {
+	if f.helpers == nil {
+		f.helpers = map[*sym.Value]string{}
+		for _, call := range slices.Concat(f.Calls["include"], f.Calls["template"]) {
+			if call.Callee != nil && call.Result.Has(sym.Literal|sym.Newline) {
+				f.helpers[call.Result] = call.Callee.Define.Name
+			}
+		}
+	}
+	v := action.Args[0]
+	for f.helpers[v] == "" && (v.Form == sym.Indent || v.Form == sym.Trim || v.Form == sym.Tpl) {
+		v = v.Args[0]
+	}
+	return f.helpers[v]
+}
+
+// SpanOf returns the place of a node of the frame.
+func (f *Frame) SpanOf(n parse.Node) source.Span {
+	return chart.Site{Template: f.Template, Node: n}.Span()
 }

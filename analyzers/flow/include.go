@@ -7,6 +7,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
@@ -21,26 +22,26 @@ type frameKey struct {
 	epoch int
 }
 
-func (e *interp) templateAction(n *parse.TemplateNode) *Value {
-	call, arg := e.newCall("template", n, n.Pipe), e.null
+func (e *interp) templateAction(n *parse.TemplateNode) *sym.Value {
+	call, arg := e.newCall("template", n, n.Pipe), e.Null
 	if n.Pipe != nil {
 		arg = e.pipeline(n.Pipe)
 	}
-	call.Args = e.reserve(2)
-	call.Args[0], call.Args[1] = e.constant(n.Name), arg
+	call.Args = e.Reserve(2)
+	call.Args[0], call.Args[1] = e.Constant(n.Name), arg
 	return e.finish(call, e.callDefine(call, n.Name, arg))
 }
 
-func (e *interp) include(call *Call, name, arg *Value) *Value {
+func (e *interp) include(call *Call, name, arg *sym.Value) *sym.Value {
 	if text, ok := name.Str(); ok {
 		return e.callDefine(call, text, arg)
 	}
-	e.consume(name)
-	return e.overCases(e.Cases(name), func(c Case) *Value {
-		unknown := e.opaque(values.String)
+	e.Consume(name)
+	return e.OverCases(e.Cases(name), func(c sym.Case) *sym.Value {
+		unknown := e.Opaque(values.String)
 		holds := c.When
-		if c.Value.Form != Const {
-			e.mentionLike(c.Value, arg)
+		if c.Value.Form != sym.Const {
+			e.MentionLike(e.chartOf(), c.Value, arg)
 			holds = e.Conds.And(holds, e.Unchanged(c.Value))
 		}
 		value, _ := e.Default(c.Value)
@@ -52,10 +53,10 @@ func (e *interp) include(call *Call, name, arg *Value) *Value {
 				out = e.finish(one, e.callDefine(one, text, arg))
 			})
 		}
-		if c.Value.Form == Const {
+		if c.Value.Form == sym.Const {
 			return out
 		}
-		return e.choose(holds, out, unknown)
+		return e.Choose(holds, out, unknown)
 	})
 }
 
@@ -66,7 +67,7 @@ func (e *interp) fork(call *Call) *Call {
 	return one
 }
 
-func (e *interp) callDefine(call *Call, name string, arg *Value) *Value {
+func (e *interp) callDefine(call *Call, name string, arg *sym.Value) *sym.Value {
 	define := e.names.Lookup(name)
 	if local := e.frame.Template.Tree().Defines; e.frame.Template.Chart == nil && len(local) > 0 {
 		if i := slices.IndexFunc(local, func(d syntax.Define) bool { return d.Name == name }); i >= 0 {
@@ -78,31 +79,31 @@ func (e *interp) callDefine(call *Call, name string, arg *Value) *Value {
 		if define == nil && (!e.names.Open(name) || strings.HasPrefix(name, e.chartOf().FullName+"/templates/")) {
 			call.Undefined = name
 			if meant, ok := spell.Nearest(name, e.names.Names()); ok {
-				e.mentionDefine(e.chartOf(), meant)
+				e.MentionDefine(e.chartOf(), meant)
 			}
 		}
 		// Only a template that may exist somewhere can read the whole root.
-		e.consumeUnlessRoot(arg, call.Undefined == "")
-		return e.opaque(values.String)
+		e.ConsumeUnlessRoot(arg, call.Undefined == "")
+		return e.Opaque(values.String)
 	}
-	e.called[name] = true
+	e.CountCall(name)
 	return e.enter(call, Frame{Template: define.Template, Define: define, Arg: arg}, define.Body)
 }
 
 // enter returns the output of a body for an argument, walking it unless that was done before.
-func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *Value {
-	key := frameKey{body, callee.Template, e.snapshot(callee.Arg).hash, e.epoch}
+func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *sym.Value {
+	key := frameKey{body, callee.Template, e.snapshot(callee.Arg).Hash(), e.epoch}
 	frame := e.frames[key]
 	if frame != nil && frame.walking {
 		call.Endless = true
-		return e.opaque(values.String)
+		return e.Opaque(values.String)
 	}
 	if frame == nil || frame.impure {
 		if e.tooDeep(callee.Define) {
 			call.Endless = e.levelsOf(callee.Define) > 0 && e.alwaysRecurs(call, callee.Define)
-			e.consume(callee.Arg)
+			e.Consume(callee.Arg)
 			e.skip(call.Node)
-			return e.opaque(values.String)
+			return e.Opaque(values.String)
 		}
 		frame, callee.entry = &callee, call
 		e.frames[key] = frame
@@ -120,7 +121,7 @@ func (e *interp) alwaysRecurs(call *Call, define *chart.Define) bool {
 	for i := len(e.stack) - 1; i > 0 && define != nil; i-- {
 		if slices.ContainsFunc(call.Site().Ancestors(), func(n parse.Node) bool {
 			if command, ok := n.(*parse.CommandNode); ok {
-				return FuncOf(command) == "and" || FuncOf(command) == "or"
+				return syntax.FuncOf(command) == "and" || syntax.FuncOf(command) == "or"
 			}
 			return n.Type() == parse.NodeIf || n.Type() == parse.NodeWith || n.Type() == parse.NodeRange
 		}) {
@@ -154,63 +155,57 @@ func (e *interp) levelsOf(define *chart.Define) int {
 	return levels
 }
 
-func (e *interp) tpl(call *Call) *Value {
+func (e *interp) tpl(call *Call) *sym.Value {
 	text := e.snapshot(call.Args[0])
-	e.consume(text)
+	e.Consume(text)
 	return e.expand(call, text)
 }
 
 // expand returns what tpl makes of a text.
-func (e *interp) expand(call *Call, text *Value) *Value {
-	if text.Form == Choice && text.size <= maxWalk {
-		arms := [2]*Value{e.empty, e.empty}
+func (e *interp) expand(call *Call, text *sym.Value) *sym.Value {
+	if text.Form == sym.Choice && text.Size() <= sym.MaxWalk {
+		arms := [2]*sym.Value{e.Empty, e.Empty}
 		e.under(text.Cond, func() { arms[0] = e.expand(call, text.Args[0]) })
 		e.under(text.Cond.Not(), func() { arms[1] = e.expand(call, text.Args[1]) })
-		return e.choose(text.Cond, arms[0], arms[1])
+		return e.Choose(text.Cond, arms[0], arms[1])
 	}
 	if code, ok := e.FixedText(text); ok && strings.Contains(code, "{{") {
 		return e.runText(call, code, e.fileOf[text.Bare()])
 	}
 	sample, literalBraces := e.expandParts(call, text)
-	switch bare := withoutSpace(text); {
-	case bare.Form == Ref && sample != nil && bare.Kinds.Is(values.String):
-		result := e.result("tpl", values.String, text, sample)
-		result.Traits |= bare.Traits & Newline
+	switch bare := sym.WithoutSpace(text); {
+	case bare.Form == sym.Ref && sample != nil && bare.Kinds.Is(values.String):
+		result := e.Result("tpl", values.String, text, sample)
+		result.Traits |= bare.Traits & sym.Newline
 		return result
-	case text.Kinds.Is(values.Collection), literalBraces, text.Has(Braces) && bare.Form != YAML, text.Has(FileText) && text.Has(Variable):
-		return e.opaque(values.String, text)
+	case text.Kinds.Is(values.Collection), literalBraces, text.Has(sym.Braces) && bare.Form != sym.YAML, text.Has(sym.FileText) && text.Has(sym.Variable):
+		return e.Opaque(values.String, text)
 	}
-	return e.wrap(Tpl, text)
+	return e.Wrap(sym.Tpl, text)
 }
 
 // expandParts runs the template code in the defaults that a text is made from, to learn what it
 // reads. It returns the output of the last, and whether the text also has braces of its own.
-func (e *interp) expandParts(call *Call, text *Value) (sample *Value, literalBraces bool) {
-	text.Search(0, func(part *Value) bool {
+func (e *interp) expandParts(call *Call, text *sym.Value) (sample *sym.Value, literalBraces bool) {
+	text.Search(0, func(part *sym.Value) bool {
 		if s, ok := part.Str(); ok && strings.Contains(s, "{{") {
 			literalBraces = true
-			e.mention(e.chartOf(), s)
+			e.Mention(e.chartOf(), s)
 		}
-		if part.Form == Unknown && part.Has(FileText) {
-			e.filesRun = true
+		if part.Form == sym.Unknown && part.Has(sym.FileText) {
+			e.MentionFiles()
 		}
-		return part.Form != Tpl && part.Name != "tpl"
+		return part.Form != sym.Tpl && part.Name != "tpl"
 	})
-	text.Search(Braces, func(part *Value) bool {
-		if part.Form == Ref {
+	text.Search(sym.Braces, func(part *sym.Value) bool {
+		if part.Form == sym.Ref {
 			for _, code := range defaultCodes(part.Node) {
 				sample = e.runText(call, code, nil)
 			}
 		}
-		return part.Form != Tpl && part.Name != "tpl" && !mayDropText(part)
+		return part.Form != sym.Tpl && part.Name != "tpl" && !sym.MayDropText(part)
 	})
 	return sample, literalBraces
-}
-
-// mayDropText reports whether a value may hold only some of what it is made from, as a field or omit does.
-func mayDropText(v *Value) bool {
-	return v.Form == Unknown && (v.Name == "" || !v.Kinds.Is(values.String)) ||
-		slices.ContainsFunc(v.Entries, func(entry Entry) bool { return entry.except != nil })
 }
 
 // defaultCodes returns the strings in a path's defaults that hold template code, sorted.
@@ -218,7 +213,7 @@ func defaultCodes(n *values.Node) []string {
 	var codes []string
 	for _, known := range n.Known {
 		if known.Origin == values.FromDefaults {
-			codes = append(codes, Templated(known.Value)...)
+			codes = append(codes, sym.Templated(known.Value)...)
 		}
 	}
 	slices.Sort(codes)
@@ -226,20 +221,20 @@ func defaultCodes(n *values.Node) []string {
 }
 
 // runText walks template code that tpl is given. file is where it stands, if in a file of its own.
-func (e *interp) runText(call *Call, code string, file *source.File) *Value {
+func (e *interp) runText(call *Call, code string, file *source.File) *sym.Value {
 	t := e.parsed[code]
 	if t == nil || t.File != file {
 		t = &chart.Template{Name: e.frame.Template.Name, File: file, Tree: chart.Parsed(code)}
 		e.parsed[code] = t
 	}
 	if t.Tree().Root == nil {
-		e.mention(e.chartOf(), code)
+		e.Mention(e.chartOf(), code)
 		if file != nil {
 			e.Unparsed = append(e.Unparsed, Unparsed{call.Place, t})
-		} else if text := call.Args[0].Bare(); text.Form == Const || text.Form == Ref && text.Node.Default == code {
+		} else if text := call.Args[0].Bare(); text.Form == sym.Const || text.Form == sym.Ref && text.Node.Default == code {
 			call.Refused = t.Tree()
 		}
-		return e.opaque(values.String)
+		return e.Opaque(values.String)
 	}
 	one := e.fork(call)
 	return e.finish(one, e.enter(one, Frame{Template: t, Arg: call.Args[1]}, t.Tree().Root))

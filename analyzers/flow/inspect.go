@@ -6,6 +6,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
@@ -29,7 +30,7 @@ type watch struct {
 // Inspect walks a chart and reports on the expression at a place.
 func Inspect(c *chart.Chart, tree *values.Tree, at source.Span) Inspection {
 	e := newInterp(c, tree, Options{NewestMinor: oldestMinor})
-	e.cluster.oldest, e.cluster.newest = 0, 99
+	e.Kube.Oldest, e.Kube.Newest = 0, 99
 	e.watch = &watch{at: at}
 	e.run(c)
 	for _, define := range e.names.All() {
@@ -41,7 +42,7 @@ func Inspect(c *chart.Chart, tree *values.Tree, at source.Span) Inspection {
 }
 
 // observe notes the value of an expression, if it is the one being watched. The keys after it in its chain are rest.
-func (e *interp) observe(n parse.Node, v *Value, rest ...string) {
+func (e *interp) observe(n parse.Node, v *sym.Value, rest ...string) {
 	w := e.watch
 	if w == nil || e.frame.Template.File != w.at.File {
 		return
@@ -56,18 +57,18 @@ func (e *interp) observe(n parse.Node, v *Value, rest ...string) {
 	if span != w.Span {
 		w.Inspection = Inspection{Span: span}
 	}
-	w.Descriptions = appendNew(w.Descriptions, summary(v.current()))
-	w.Dot = appendNew(w.Dot, summary(e.dot.current()))
-	e.Arms(v, e.when, func(arm *Value, _ cond.Cond) {
-		if arm.Form == Ref {
+	w.Descriptions = appendNew(w.Descriptions, summary(v.Current()))
+	w.Dot = appendNew(w.Dot, summary(e.dot.Current()))
+	e.Arms(v, e.when, func(arm *sym.Value, _ cond.Cond) {
+		if arm.Form == sym.Ref {
 			w.Values = appendNew(w.Values, arm.Node)
 		}
 	})
 }
 
-func summary(v *Value) string {
+func summary(v *sym.Value) string {
 	name, kinds := v.String(), v.Kinds.String()
-	if strings.HasPrefix(name, "a ") || name == kinds || v.Form == Dict {
+	if strings.HasPrefix(name, "a ") || name == kinds || v.Form == sym.Dict {
 		return name
 	}
 	return name + ": " + kinds

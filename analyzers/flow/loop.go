@@ -5,6 +5,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/syntax"
 )
@@ -34,12 +35,12 @@ func (l *loop) unbounded() bool { return l != nil && (l.open || l.outer.unbounde
 // loopUse says what makes a body's second iteration differ from its first.
 type loopUse struct{ testsIndex, testsAssigned bool }
 
-func (e *interp) rangeAction(n *parse.RangeNode) *Value {
-	over := e.commands(n.Pipe).current()
+func (e *interp) rangeAction(n *parse.RangeNode) *sym.Value {
+	over := e.commands(n.Pipe).Current()
 	call := e.newCall("range", n, n.Pipe)
-	call.Args = e.reserve(1)
+	call.Args = e.Reserve(1)
 	call.Args[0] = over
-	e.finish(call, e.empty)
+	e.finish(call, e.Empty)
 
 	e.loop = &loop{node: n, outer: e.loop}
 	body := e.iterate(over)
@@ -48,80 +49,80 @@ func (e *interp) rangeAction(n *parse.RangeNode) *Value {
 	if n.ElseList == nil {
 		return body
 	}
-	none, otherwise := e.Truth(over).Not(), e.empty
+	none, otherwise := e.Truth(over).Not(), e.Empty
 	if !e.under(none, func() { otherwise = e.list(n.ElseList) }) {
 		e.skip(n.ElseList)
 	}
-	return e.choose(none, otherwise, body)
+	return e.Choose(none, otherwise, body)
 }
 
 // iterate returns what the loop prints for a map or list.
-func (e *interp) iterate(over *Value) *Value {
-	switch over = over.current(); {
-	case over.Form == Choice && over.size <= maxCases:
-		return e.concat([]*Value{
-			e.onlyIf(over.Cond, func() *Value { return e.iterate(over.Args[0]) }),
-			e.onlyIf(over.Cond.Not(), func() *Value { return e.iterate(over.Args[1]) }),
+func (e *interp) iterate(over *sym.Value) *sym.Value {
+	switch over = over.Current(); {
+	case over.Form == sym.Choice && over.Size() <= sym.MaxCases:
+		return e.Concat([]*sym.Value{
+			e.onlyIf(over.Cond, func() *sym.Value { return e.iterate(over.Args[0]) }),
+			e.onlyIf(over.Cond.Not(), func() *sym.Value { return e.iterate(over.Args[1]) }),
 		})
 	case len(over.Entries) > maxUnroll:
-	case over.Form == List:
+	case over.Form == sym.List:
 		return e.iterateList(over)
-	case over.Form == Builtin && over.Name == filesName:
+	case over.Form == sym.Builtin && over.Name == sym.FilesName:
 		return e.iterateMembers(filesIn(over))
-	case over.Form == Dict && len(e.Spreads(over)) == 0 && over.size <= maxWalk:
+	case over.Form == sym.Dict && len(e.Spreads(over)) == 0 && over.Size() <= sym.MaxWalk:
 		return e.iterateMembers(e.Members(over))
 	}
-	return e.onlyIf(e.Truth(over), func() *Value { return e.repeat(over, e.itemOf(over), e.Several(over)) })
+	return e.onlyIf(e.Truth(over), func() *sym.Value { return e.repeat(over, e.itemOf(over), e.Several(over)) })
 }
 
 // onlyIf returns what f prints on the paths where c holds.
-func (e *interp) onlyIf(c cond.Cond, f func() *Value) *Value {
-	out := e.empty
+func (e *interp) onlyIf(c cond.Cond, f func() *sym.Value) *sym.Value {
+	out := e.Empty
 	e.under(c, func() { out = f() })
-	if out == e.empty || e.Conds.Implies(e.when, c) {
+	if out == e.Empty || e.Conds.Implies(e.when, c) {
 		return out
 	}
-	return e.choose(c, out, e.empty)
+	return e.Choose(c, out, e.Empty)
 }
 
-func (e *interp) iterateMembers(members []Member) *Value {
-	parts := make([]*Value, len(members))
+func (e *interp) iterateMembers(members []sym.Member) *sym.Value {
+	parts := make([]*sym.Value, len(members))
 	for i, m := range members {
-		parts[i] = e.onlyIf(m.When, func() *Value { return e.iteration(e.constant(m.Key), m.Value) })
+		parts[i] = e.onlyIf(m.When, func() *sym.Value { return e.iteration(e.Constant(m.Key), m.Value) })
 	}
-	return e.concat(parts)
+	return e.Concat(parts)
 }
 
-func (e *interp) iterateList(list *Value) *Value {
-	parts, counted := make([]*Value, len(list.Entries)), true
+func (e *interp) iterateList(list *sym.Value) *sym.Value {
+	parts, counted := make([]*sym.Value, len(list.Entries)), true
 	for i, entry := range list.Entries {
-		parts[i] = e.onlyIf(entry.When, func() *Value {
+		parts[i] = e.onlyIf(entry.When, func() *sym.Value {
 			switch {
 			case entry.Spread:
 				return e.iterate(entry.Value)
 			case entry.Repeated:
 				return e.repeat(list, entry.Value, cond.False)
 			case counted:
-				return e.iteration(e.constant(i), entry.Value)
+				return e.iteration(e.Constant(i), entry.Value)
 			}
-			return e.iteration(e.opaque(values.Int), entry.Value)
+			return e.iteration(e.Opaque(values.Int), entry.Value)
 		})
 		counted = counted && entry.When == cond.True && !entry.Spread && !entry.Repeated
 	}
-	return e.concat(parts)
+	return e.Concat(parts)
 }
 
 // itemOf returns the value that stands for every entry of a map or list.
-func (e *interp) itemOf(over *Value) *Value {
-	if over.Form == Ref {
-		e.touch(over.Node.Item())
+func (e *interp) itemOf(over *sym.Value) *sym.Value {
+	if over.Form == sym.Ref {
+		e.Touch(over.Node.Item())
 		return e.Ref(over.Node.Item())
 	}
-	e.consume(over)
-	if spreads := e.Spreads(over); over.Form == Dict && len(spreads) > 0 && spreads[0].Value.Form == Ref && !values.Truth(spreads[0].Value.Node.Default) {
-		return e.overCases(spreads, func(c Case) *Value {
-			if c.Value.Form == Ref && !values.Truth(c.Value.Node.Default) {
-				return e.choose(e.Truth(c.Value), e.Ref(c.Value.Node.Item()), e.perItem("item", values.Any, over))
+	e.Consume(over)
+	if spreads := e.Spreads(over); over.Form == sym.Dict && len(spreads) > 0 && spreads[0].Value.Form == sym.Ref && !values.Truth(spreads[0].Value.Node.Default) {
+		return e.OverCases(spreads, func(c sym.Case) *sym.Value {
+			if c.Value.Form == sym.Ref && !values.Truth(c.Value.Node.Default) {
+				return e.Choose(e.Truth(c.Value), e.Ref(c.Value.Node.Item()), e.perItem("item", values.Any, over))
 			}
 			return e.perItem("item", values.Any, over)
 		})
@@ -130,22 +131,22 @@ func (e *interp) itemOf(over *Value) *Value {
 	switch over.Name {
 	case "until", "untilStep":
 		kinds = values.Int
-	case "splitList", "split", "keys", "sortAlpha", "regexSplit", "regexFindAll", linesName:
+	case "splitList", "split", "keys", "sortAlpha", "regexSplit", "regexFindAll", sym.LinesName:
 		kinds = values.String
 	}
 	return e.perItem("item", kinds, over)
 }
 
-func (e *interp) perItem(name string, kinds values.Kind, over *Value) *Value {
-	v := e.result(name, kinds, over)
-	v.Traits |= PerItem
-	v.consumed = true
-	e.distinguish(v)
+func (e *interp) perItem(name string, kinds values.Kind, over *sym.Value) *sym.Value {
+	v := e.Result(name, kinds, over)
+	v.Traits |= sym.PerItem
+	v.Counted = true
+	e.Distinguish(v)
 	return v
 }
 
 // repeat walks a body for an unknown number of entries: once, or twice where the second time may differ.
-func (e *interp) repeat(over, item *Value, again cond.Cond) *Value {
+func (e *interp) repeat(over, item *sym.Value, again cond.Cond) *sym.Value {
 	l := e.loop
 	wasOpen := l.open
 	l.open = true
@@ -159,31 +160,28 @@ func (e *interp) repeat(over, item *Value, again cond.Cond) *Value {
 	}
 	key := e.perItem("key", kinds, over)
 	use := e.useOf(l.node)
-	var first, later *Value
+	var first, later *sym.Value
 	if byIndex := use.testsIndex && kinds == values.Int; byIndex || use.testsAssigned {
 		firstKey := key
 		if byIndex {
-			firstKey = e.constant(0)
-			firstKey.Traits, key = PerItem, e.constant(1)
-			key.Traits = PerItem
+			firstKey = e.Constant(0)
+			firstKey.Traits, key = sym.PerItem, e.Constant(1)
+			key.Traits = sym.PerItem
 		}
-		first, later = e.iteration(firstKey, item), e.empty
+		first, later = e.iteration(firstKey, item), e.Empty
 		e.under(again, func() { later = e.iteration(key, item) })
 	} else {
 		first = e.iteration(key, item)
 		later = first
 	}
-	if first == e.empty && later == e.empty {
+	if first == e.Empty && later == e.Empty {
 		return first
 	}
-	out := e.node(Repeat, values.String, first, later)
-	out.Traits |= Branching
-	out.Site, out.Cond, out.hash = e.site(l.node), e.Conds.And(again, l.broken.Not()), combine(out.hash, uint64(again))
-	return out
+	return e.Repeated(first, later, e.site(l.node), again, l.broken)
 }
 
 // iteration walks the body once.
-func (e *interp) iteration(key, item *Value) *Value {
+func (e *interp) iteration(key, item *sym.Value) *sym.Value {
 	l, declared, dot := e.loop, len(e.vars), e.dot
 	pipe := l.node.Pipe
 	for i, target := range pipe.Decl {
@@ -199,7 +197,7 @@ func (e *interp) iteration(key, item *Value) *Value {
 		e.observe(target, v)
 	}
 	e.dot, l.skipped = item, cond.False
-	out := e.onlyIf(l.broken.Not(), func() *Value { return e.list(l.node.List) })
+	out := e.onlyIf(l.broken.Not(), func() *sym.Value { return e.list(l.node.List) })
 	e.vars, e.dot = e.vars[:declared], dot
 	return out
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -69,7 +69,7 @@ func (r *Reader) addSplice(l *Labels, n *layout.Node) {
 		}
 	}
 	for _, spread := range r.flow.Spreads(n.Value) {
-		if v := spread.Value; v.Form != flow.Ref || v.Node.InItem || !values.Truth(v.Node.Default) {
+		if v := spread.Value; v.Form != sym.Ref || v.Node.InItem || !values.Truth(v.Node.Default) {
 			l.Open = r.conds.Or(l.Open, r.conds.And(n.When, r.conds.And(spread.When, r.flow.Truth(v))))
 		}
 	}

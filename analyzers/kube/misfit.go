@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -41,7 +41,7 @@ func (m *Misfit) Path() []string {
 }
 
 type soundKey struct {
-	value *flow.Value
+	value *sym.Value
 	t     *kubetypes.Type
 }
 
@@ -52,7 +52,7 @@ func (k *Facts) refuse(m Misfit) {
 	if !k.flow.Conds.Possible(m.When) || k.isTooNew(m.Resource.APIVersion, m.Resource.Kind, m.When) {
 		return
 	}
-	if m.Source == nil || len(m.Inside) > 0 || m.Field != "" || !k.flow.Screens(m.When, m.Source) {
+	if m.Source == nil || len(m.Inside) > 0 || m.Field != "" || !k.reach.FiltersOn(m.When, m.Source) {
 		k.Misfits = append(k.Misfits, m)
 	}
 }
@@ -94,7 +94,7 @@ func firstEntry(n *layout.Node) *layout.Node {
 }
 
 // checkValue checks a value that toYaml prints, and so keeps the type of.
-func (k *Facts) checkValue(m Misfit, v *flow.Value) {
+func (k *Facts) checkValue(m Misfit, v *sym.Value) {
 	key := soundKey{v, m.Type}
 	if m.Type.Shape == kubetypes.Any {
 		return
@@ -113,30 +113,30 @@ func (k *Facts) checkValue(m Misfit, v *flow.Value) {
 	}
 }
 
-func (k *Facts) checkArms(m Misfit, v *flow.Value) {
-	k.flow.Arms(v, m.When, func(v *flow.Value, when cond.Cond) {
+func (k *Facts) checkArms(m Misfit, v *sym.Value) {
+	k.flow.Arms(v, m.When, func(v *sym.Value, when cond.Cond) {
 		m.When = when
 		switch {
-		case v.Form == flow.Ref:
+		case v.Form == sym.Ref:
 			k.checkKnown(m, v.Node)
-		case v.Form == flow.Choice || v.Form == flow.Unknown && v.Kinds == values.Any:
+		case v.Form == sym.Choice || v.Form == sym.Unknown && v.Kinds == values.Any:
 		case !m.Type.Takes(v.Kinds&^values.Nil, v.Const) && v.Kinds != values.Nil && (v.Kinds&^values.Nil)&(v.Kinds&^values.Nil-1) == 0:
 			m.Got = v.Kinds &^ values.Nil
 			k.refuse(m)
-		case v.Form == flow.Dict || v.Form == flow.List:
+		case v.Form == sym.Dict || v.Form == sym.List:
 			k.checkMembers(m, v)
 		}
 	})
 }
 
-func (k *Facts) checkMembers(m Misfit, v *flow.Value) {
+func (k *Facts) checkMembers(m Misfit, v *sym.Value) {
 	for _, member := range k.flow.Members(v) {
 		inner := m
 		inner.When = k.flow.Conds.And(m.When, member.When)
-		if v.Form == flow.List {
+		if v.Form == sym.List {
 			member.Key = "[]"
 		}
-		if member.Value.Form == flow.Ref {
+		if member.Value.Form == sym.Ref {
 			inner.Source = member.Value.Node
 		}
 		if k.descend(&inner, member.Key) {

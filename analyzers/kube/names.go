@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/naming"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -23,18 +24,18 @@ type Spelling struct {
 	// OfRelease is set when it is built from the name of the release or of the chart.
 	OfRelease bool
 
-	holes []*flow.Value
+	holes []*sym.Value
 	// override is the value that is all of the name, if that is empty by default.
-	override *flow.Value
+	override *sym.Value
 }
 
 // IsUnoffered reports whether the spelling holds a value that the chart neither declares nor documents.
 func (s *Spelling) IsUnoffered() bool {
 	unoffered := false
 	for _, hole := range s.holes {
-		hole.Search(flow.Variable, func(v *flow.Value) bool {
-			unoffered = unoffered || v.Form == flow.Ref && !v.Node.Declared && !v.Node.Documented && len(v.Node.Path()) > 1
-			return v.Form != flow.Choice
+		hole.Search(sym.Variable, func(v *sym.Value) bool {
+			unoffered = unoffered || v.Form == sym.Ref && !v.Node.Declared && !v.Node.Documented && len(v.Node.Path()) > 1
+			return v.Form != sym.Choice
 		})
 	}
 	return unoffered
@@ -61,13 +62,13 @@ type Reader struct {
 	conds     *cond.Table
 	spellings map[string]*Spelling
 	usual     map[*Spelling]cond.Cond
-	cases     map[*flow.Value][]Name
+	cases     map[*sym.Value][]Name
 	labels    map[*layout.Node]*Labels
 }
 
 // Reader returns a reader that has remembered nothing yet.
 func (k *Facts) Reader() *Reader {
-	return &Reader{k, k.flow.Conds, map[string]*Spelling{}, map[*Spelling]cond.Cond{}, map[*flow.Value][]Name{}, map[*layout.Node]*Labels{}}
+	return &Reader{k, k.flow.Conds, map[string]*Spelling{}, map[*Spelling]cond.Cond{}, map[*sym.Value][]Name{}, map[*layout.Node]*Labels{}}
 }
 
 // Names returns the scalars at a path below a node. "[]" stands for any item.
@@ -126,7 +127,7 @@ func (r *Reader) read(names *Names, n *layout.Node) {
 }
 
 // namesOf returns the alternatives of a value in a spliced map.
-func (r *Reader) namesOf(v *flow.Value) []Name {
+func (r *Reader) namesOf(v *sym.Value) []Name {
 	names, ok := r.cases[v]
 	if !ok {
 		for _, c := range r.flow.Cases(v) {
@@ -137,11 +138,11 @@ func (r *Reader) namesOf(v *flow.Value) []Name {
 	return names
 }
 
-func partsOf(parts []layout.Part, v *flow.Value) []layout.Part {
+func partsOf(parts []layout.Part, v *sym.Value) []layout.Part {
 	switch text, isText := v.Str(); {
 	case isText:
 		return append(parts, layout.Part{Text: text})
-	case v.Form == flow.Print || v.Form == flow.Seq || v.Form == flow.Tpl || v.Form == flow.Trim:
+	case v.Form == sym.Print || v.Form == sym.Seq || v.Form == sym.Tpl || v.Form == sym.Trim:
 		for _, arg := range v.Args {
 			parts = partsOf(parts, arg)
 		}
@@ -169,24 +170,24 @@ func (r *Reader) spell(parts []layout.Part) *Spelling {
 		}
 	}
 	s.Text = strings.TrimSpace(s.Text)
-	if sole, ok := (layout.Form{Parts: parts}).Sole(); ok && sole.Value.Form == flow.Ref && !s.Varies && !values.Truth(sole.Value.Node.Default) {
+	if sole, ok := (layout.Form{Parts: parts}).Sole(); ok && sole.Value.Form == sym.Ref && !s.Varies && !values.Truth(sole.Value.Node.Default) {
 		s.override = sole.Value
 	}
 	r.spellings[id] = s
 	return s
 }
 
-func (r *Reader) addHole(s *Spelling, v *flow.Value) {
+func (r *Reader) addHole(s *Spelling, v *sym.Value) {
 	s.holes = append(s.holes, v)
-	s.Varies = s.Varies || v.Has(flow.PerItem|flow.Random)
+	s.Varies = s.Varies || v.Has(sym.PerItem|sym.Random)
 	value, known := r.flow.Default(v)
 	text := fmt.Sprint(value)
 	s.Text += text
 	s.Known = s.Known && known && !s.Varies && value != nil && values.KindOf(value).May(values.Scalar) && !strings.Contains(text, "{{")
-	v.Search(flow.Variable, func(part *flow.Value) bool {
-		isOverride := part.Form == flow.Ref && isReleaseOverride(part.Node.Key)
-		s.User = s.User || part.Form == flow.Ref && !isOverride
-		s.OfRelease = s.OfRelease || isOverride || part.Form == flow.Builtin && part.Name == flow.ReleaseName
+	v.Search(sym.Variable, func(part *sym.Value) bool {
+		isOverride := part.Form == sym.Ref && naming.Says(part.Node.Key, naming.ReleaseOverride)
+		s.User = s.User || part.Form == sym.Ref && !isOverride
+		s.OfRelease = s.OfRelease || isOverride || part.Form == sym.Builtin && part.Name == sym.ReleaseName
 		return true
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 // maxVariants bounds the kinds and versions that one document is checked as.
@@ -17,10 +19,11 @@ type Facts struct {
 	Resources []*Resource
 	// Values holds each scalar, splice and unknown text that has a printed value in it.
 	Values []Placement
-	// Misfits holds what the types refuse, and Frees the unquoted strings of the user's in string fields.
-	Misfits, Frees []Misfit
+	// Misfits holds what the types refuse, and Unquoted the unquoted strings of the user's in string fields.
+	Misfits, Unquoted []Misfit
 
 	flow    *flow.Facts
+	reach   *reach.Facts
 	schemas *kubetypes.Schemas
 	// sound remembers the values that were found to suit a type on every path.
 	sound map[soundKey]bool
@@ -55,7 +58,7 @@ type Placement struct {
 
 // Analyze finds the resources in a layout and checks them against their types.
 func Analyze(schemas *kubetypes.Schemas, f *flow.Facts, l *layout.Facts) *Facts {
-	k := &Facts{flow: f, schemas: schemas, sound: map[soundKey]bool{}, decoded: map[string]map[string]any{}}
+	k := &Facts{flow: f, reach: reach.Of(f), schemas: schemas, sound: map[soundKey]bool{}, decoded: map[string]map[string]any{}}
 	for _, m := range l.Manifests {
 		for _, doc := range m.Documents {
 			k.identify(m, doc)
@@ -99,7 +102,7 @@ func (k *Facts) Words(key *layout.Node) []Word {
 		}
 		for _, form := range n.Text.Forms(k.flow.Conds, n.When) {
 			part, sole := form.Sole()
-			if sole && part.Value.Form == flow.Ref {
+			if sole && part.Value.Form == sym.Ref {
 				for _, text := range k.flow.Candidates(part.Value.Node) {
 					words = append(words, Word{text, k.flow.Conds.And(form.When, k.flow.Holds(part.Value.Node, text)), n})
 				}
@@ -152,7 +155,7 @@ func (k *Facts) isTooNew(version, kind string, when cond.Cond) bool {
 		return false
 	}
 	served := k.flow.Conds.And(when, k.flow.KubeAtLeast(kubetypes.Introduced(version, kind)))
-	return !k.flow.Conds.Possible(served) || k.flow.Doubts(served) > k.flow.Doubts(when)
+	return !k.flow.Conds.Possible(served) || k.reach.Doubts(served) > k.reach.Doubts(when)
 }
 
 func (k *Facts) add(r *Resource) {
@@ -198,4 +201,22 @@ func (k *Facts) visit(at Placement) {
 		}
 		k.checkScalar(at)
 	}
+}
+
+// Describe names the resource for a message that stands at it.
+func (r *Resource) Describe() string {
+	if r.Kind == "" {
+		return "this object"
+	}
+	return "this " + r.Kind
+}
+
+// TypeOf returns the type of an entry's value, or nil where none is known.
+func (k *Facts) TypeOf(m *layout.Manifest, n *layout.Node) *kubetypes.Type {
+	for _, r := range k.Resources {
+		if n != nil && r.Manifest == m && r.Node == n.Root() {
+			return r.TypeAt(n)
+		}
+	}
+	return nil
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 // Group returns the API group, which is empty for the core one.
@@ -20,8 +20,8 @@ func (r *Resource) Is(kind string) bool { return r.Kind == kind && r.APIVersion 
 // IsHook reports whether the resource may be a hook or a test, which Helm keeps out of the release.
 func (r *Resource) IsHook() bool {
 	const key = "helm.sh/hook"
-	hasKey := func(v *flow.Value) bool {
-		return slices.ContainsFunc(v.Entries, func(entry flow.Entry) bool { return entry.Key == key })
+	hasKey := func(v *sym.Value) bool {
+		return slices.ContainsFunc(v.Entries, func(entry sym.Entry) bool { return entry.Key == key })
 	}
 	for _, annotations := range r.Node.Find("metadata", "annotations") {
 		for n := range annotations.Children() {
@@ -160,7 +160,7 @@ func (r *Reader) namespace(of *Resource) (Names, cond.Cond) {
 	names := r.Names(of.Node, "metadata", "namespace")
 	elsewhere := names.Open
 	for _, name := range names.List {
-		if len(name.holes) != 1 || name.holes[0].Name != flow.ReleaseNamespace || name.Text != name.holes[0].Const {
+		if len(name.holes) != 1 || name.holes[0].Name != sym.ReleaseNamespace || name.Text != name.holes[0].Const {
 			elsewhere = r.conds.Or(elsewhere, name.When)
 		}
 	}

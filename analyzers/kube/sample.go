@@ -1,13 +1,13 @@
 package kube
 
 import (
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // Sampler returns a source of values that suit the fields which they are spliced into.
-func (k *Facts) Sampler() flow.Sampler {
+func (k *Facts) Sampler() reach.Sampler {
 	types := map[*values.Node]*kubetypes.Type{}
 	for _, at := range k.Values {
 		if v := at.Node.Value; v != nil && at.Type.Shape != kubetypes.Any {

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/naming"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -63,14 +64,14 @@ func (k *Facts) checkPrinted(m Misfit) {
 			k.checkForm(m, form)
 		}
 	}
-	if hole := m.Node.Text.Hole(); hole != nil && hole.Bare().Form == flow.Choice {
+	if hole := m.Node.Text.Hole(); hole != nil && hole.Bare().Form == sym.Choice {
 		// The names that helpers build have many forms, stand in many places and are nearly always sound.
 		key := soundKey{hole.Bare(), m.Type}
 		if _, seen := k.sound[key]; !seen {
-			misfits, frees := len(k.Misfits), len(k.Frees)
+			misfits, unquoted := len(k.Misfits), len(k.Unquoted)
 			check(cond.True)
-			k.sound[key] = len(k.Misfits) == misfits && len(k.Frees) == frees
-			k.Misfits, k.Frees = k.Misfits[:misfits], k.Frees[:frees]
+			k.sound[key] = len(k.Misfits) == misfits && len(k.Unquoted) == unquoted
+			k.Misfits, k.Unquoted = k.Misfits[:misfits], k.Unquoted[:unquoted]
 		}
 		if k.sound[key] {
 			return
@@ -99,14 +100,14 @@ func (k *Facts) checkForm(m Misfit, form layout.Form) {
 	case kinds == values.Bool || kinds.Is(values.Number):
 		value, _ := k.flow.Default(v)
 		if m.Got = kinds; !m.Type.Takes(kinds, value) {
-			if m.When = k.flow.Conds.And(m.When, k.flow.IsNil(v).Not()); v.Form == flow.Ref {
+			if m.When = k.flow.Conds.And(m.When, k.flow.IsNil(v).Not()); v.Form == sym.Ref {
 				m.Source = v.Node
 			}
 			k.refuse(m)
 		}
-	case v.Form == flow.Ref:
+	case v.Form == sym.Ref:
 		k.checkPath(m, v.Node)
-	case v.Form == flow.Unknown && strings.HasSuffix(v.Name, "Json") && len(v.Args) == 1:
+	case v.Form == sym.Unknown && strings.HasSuffix(v.Name, "Json") && len(v.Args) == 1:
 		if v.Args[0].Kinds.Is(values.Collection) && m.Type.Takes(values.String, nil) && m.Type.Shape != kubetypes.Any {
 			m.Got, m.When = v.Args[0].Kinds&^values.Nil, k.flow.Conds.And(m.When, k.flow.IsNil(v.Args[0]).Not())
 			k.refuse(m)
@@ -118,13 +119,13 @@ func (k *Facts) checkForm(m Misfit, form layout.Form) {
 	}
 }
 
-func (k *Facts) defaultOf(v *flow.Value) any {
+func (k *Facts) defaultOf(v *sym.Value) any {
 	value, _ := k.flow.Default(v)
 	return value
 }
 
 // checkDerived checks the result of a function by its default, and as free if it only retouches free text.
-func (k *Facts) checkDerived(m Misfit, form layout.Form, v *flow.Value) {
+func (k *Facts) checkDerived(m Misfit, form layout.Form, v *sym.Value) {
 	if isWordlike(v.Name) && m.Type.Takes(values.String, nil) {
 		return
 	}
@@ -134,8 +135,8 @@ func (k *Facts) checkDerived(m Misfit, form layout.Form, v *flow.Value) {
 		return
 	}
 	v = v.Original()
-	k.flow.Arms(v, m.When, func(arm *flow.Value, when cond.Cond) {
-		if arm = arm.Bare(); arm.Form == flow.Ref {
+	k.flow.Arms(v, m.When, func(arm *sym.Value, when cond.Cond) {
+		if arm = arm.Bare(); arm.Form == sym.Ref {
 			m.When = when
 			k.noteFree(m, arm.Node)
 		}
@@ -169,7 +170,7 @@ func (k *Facts) checkPath(m Misfit, n *values.Node) {
 const FreeSample = "1234"
 
 func (k *Facts) noteFree(m Misfit, n *values.Node) {
-	if m.Type.Shape != kubetypes.String || !n.Kinds.May(values.Scalar) || isReleaseOverride(n.Key) {
+	if m.Type.Shape != kubetypes.String || !n.Kinds.May(values.Scalar) || naming.Says(n.Key, naming.ReleaseOverride) {
 		return
 	}
 	if n.Enum != nil && !slices.ContainsFunc(n.Enum, func(option any) bool {
@@ -181,13 +182,7 @@ func (k *Facts) noteFree(m Misfit, n *values.Node) {
 		return
 	}
 	m.Source, m.Got = n, values.Number
-	k.Frees = append(k.Frees, m)
-}
-
-// isReleaseOverride reports whether a value stands in for the name or namespace of the release or the chart.
-func isReleaseOverride(key string) bool {
-	key = strings.ReplaceAll(strings.ToLower(key), "_", "")
-	return strings.HasSuffix(key, "nameoverride") || strings.HasSuffix(key, "namespaceoverride")
+	k.Unquoted = append(k.Unquoted, m)
 }
 
 // misreads reports whether the type refuses what YAML makes of a plain text, and fills in what that is.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/naming"
 )
 
 // linkSelector checks that a selector picks an object of the chart, and that what it picks has the ports it names.
@@ -105,8 +106,7 @@ func (l *Labels) holds(text string) bool {
 // does to mark a leader. The keys that name an application are always the chart's to set.
 func anySetLater(labels *Labels, keys []string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
-		return labels.Get(key).List == nil && !strings.HasPrefix(key, "app.kubernetes.io/") &&
-			!slices.Contains([]string{"app", "component", "name", "release", "chart"}, key)
+		return labels.Get(key).List == nil && !naming.Says(key, naming.ChartLabel)
 	})
 }
 
@@ -122,15 +122,8 @@ func (l *linker) spawnsPods() bool {
 				return grants(rule, "verbs", "create") && grants(rule, "resources", "pods", "deployments", "statefulsets", "daemonsets", "jobs")
 			})
 		}
-		return strings.Contains(r.Group(), ".") && !slices.ContainsFunc(podless(), func(suffix string) bool {
-			return strings.HasSuffix(r.Group(), suffix) || strings.HasSuffix(r.Kind, suffix)
-		})
+		return strings.Contains(r.Group(), ".") && !naming.Says(r.Group(), naming.Podless) && !naming.Says(r.Kind, naming.Podless)
 	})
-}
-
-// podless returns the ends of the groups and kinds that charts commonly use and that stand for no pod.
-func podless() []string {
-	return []string{"k8s.io", "cert-manager.io", "openshift.io", "istio.io", "Monitor", "Rule", "Policy", "Route", "Secret", "Config"}
 }
 
 type label struct{ key, text string }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/syntax"
 )
@@ -14,7 +14,7 @@ func (w *walker) markRagged(s *state) {
 	if s.ragged != nil || s.start == w.indent {
 		return
 	}
-	if action := s.from.Trail.Beyond(s.lineTrail); action != nil && action.Action.Has(flow.Newline) && w.trail.Within(action) {
+	if action := s.from.Trail.Beyond(s.lineTrail); action != nil && action.Action.Has(sym.Newline) && w.trail.Within(action) {
 		s.ragged, s.raggedColumn = action, s.start
 	}
 }
@@ -45,7 +45,7 @@ func (f *frame) ownerOf(column int) *Node {
 
 // landsOutside reports, as a fault, the first entry of an action's output if it
 // stands level with or to the left of the key that the action is written under.
-func (w *walker) landsOutside(s *state, want form, v *flow.Value) bool {
+func (w *walker) landsOutside(s *state, want form, v *sym.Value) bool {
 	top := s.top
 	if s.start > top.column || s.dashed {
 		return false
@@ -102,7 +102,7 @@ func endsBlock(tree *syntax.Tree, from, to int) bool {
 }
 
 // ownerByName returns the open key that a spliced value is named after and written under, if the column closes it.
-func ownerByName(top *frame, column int, action *Trail, v *flow.Value) *frame {
+func ownerByName(top *frame, column int, action *Trail, v *sym.Value) *frame {
 	if v == nil {
 		return nil
 	}
@@ -122,14 +122,14 @@ func ownerByName(top *frame, column int, action *Trail, v *flow.Value) *frame {
 	return nil
 }
 
-func isNamedAfter(v *flow.Value, key string) bool {
-	return v.Contains(flow.Collection, func(part *flow.Value) bool {
-		return part.Form == flow.Ref && strings.Contains(strings.ToLower(part.Node.Key), strings.ToLower(key))
+func isNamedAfter(v *sym.Value, key string) bool {
+	return v.Contains(sym.Collection, func(part *sym.Value) bool {
+		return part.Form == sym.Ref && strings.Contains(strings.ToLower(part.Node.Key), strings.ToLower(key))
 	})
 }
 
 // collectionAt returns the entry whose value takes the entries of v, or a key for nil, in a column.
-func (f *frame) collectionAt(column int, v *flow.Value) (*Node, bool) {
+func (f *frame) collectionAt(column int, v *sym.Value) (*Node, bool) {
 	isList := v != nil && v.Kinds.Is(values.List)
 	for ; f != nil && f.column >= column && (v == nil || v.Kinds.Is(values.Collection)); f = f.parent {
 		if f.column == column && (f.form == either || f.form == sequence == isList) {

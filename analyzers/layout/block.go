@@ -3,7 +3,7 @@ package layout
 import (
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 func (w *walker) readHeader(s *state, text string, at Origin) int {
@@ -29,7 +29,7 @@ func (w *walker) textInHeader(s *state, at Origin) {
 	w.fail(s, s.top.columnOrZero(), f)
 }
 
-func (w *walker) blockHole(s *state, v *flow.Value, at Origin) {
+func (w *walker) blockHole(s *state, v *sym.Value, at Origin) {
 	if v.Has(notable) {
 		w.add(s, s.top.entry, Node{Kind: Scalar, Style: Block, Text: w.extend(nil, "", v, at), At: at})
 	}
@@ -42,7 +42,7 @@ func (w *walker) staysInBlock(s *state, at Origin) bool {
 	}
 	if s.margin >= 0 && s.column >= s.margin {
 		if s.ragged == nil {
-			if action := at.Trail.Beyond(s.top.at.Trail); action != nil && action.Action.Has(flow.Newline) {
+			if action := at.Trail.Beyond(s.top.at.Trail); action != nil && action.Action.Has(sym.Newline) {
 				s.ragged = action
 			}
 		}
@@ -69,7 +69,7 @@ func isNextAction(header Origin, action *Trail) bool {
 		strings.Trim(from.File.Text[from.Start:to.Start], "|>+- \n") == ""
 }
 
-func (w *walker) spliceInBlock(s *state, whole, v *flow.Value, at Origin) {
+func (w *walker) spliceInBlock(s *state, whole, v *sym.Value, at Origin) {
 	first := s.column
 	starts := s.mode == starting
 	if starts && !w.staysInBlock(s, at) {

@@ -2,7 +2,7 @@ package layout
 
 import (
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 // maxTopEntries bounds the entries of a document among which a whole object is looked for.
@@ -64,9 +64,9 @@ func (w *walker) endDocument(s *state) {
 }
 
 // separateSplices starts a new document where a loop prints its next item as a whole object.
-func (w *walker) separateSplices(s *state, v *flow.Value) {
+func (w *walker) separateSplices(s *state, v *sym.Value) {
 	top := s.top
-	if w.again == 0 || s.start != 0 || top == nil || top.parent == nil || top.parent.form != document || top.status != spliced || !v.Has(flow.PerItem) {
+	if w.again == 0 || s.start != 0 || top == nil || top.parent == nil || top.parent.form != document || top.status != spliced || !v.Has(sym.PerItem) {
 		return
 	}
 	if doc := top.parent.entry.any(); doc != nil && doc.first != nil && doc.first.Value == v {

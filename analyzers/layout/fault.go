@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -57,7 +57,7 @@ type Fault struct {
 	// Key is the entry concerned, if one is known.
 	Key *Node
 	// Value is the spliced value or the hole concerned.
-	Value *flow.Value
+	Value *sym.Value
 	// Action is the action at fault, where the cause itself names one.
 	Action *Trail
 	Cut    *Cut
@@ -156,15 +156,15 @@ func (f *Fault) Emptier() *Trail {
 	return f.Other.Trail.Beyond(f.At.Trail)
 }
 
-// Presumes reports whether the fault needs a value to be a map or a list, which no evidence says that it is.
-func (f *Fault) Presumes() bool {
-	return f.Value != nil && f.Value.Form == flow.Ref && f.Value.Kinds.May(values.Scalar) && f.Value.Kinds.May(values.Collection) &&
+// NeedsUnknownShape reports whether the fault needs a value to be a map or a list, which no evidence says that it is.
+func (f *Fault) NeedsUnknownShape() bool {
+	return f.Value != nil && f.Value.Form == sym.Ref && f.Value.Kinds.May(values.Scalar) && f.Value.Kinds.May(values.Collection) &&
 		!values.KindOf(f.Value.Node.Default).May(values.Collection)
 }
 
 // ifBlock returns the action if it has a say in where lines start, and otherwise nil.
 func (t *Trail) ifBlock() *Trail {
-	if t == nil || !t.Action.Has(flow.Newline) && t.Indent() == nil {
+	if t == nil || !t.Action.Has(sym.Newline) && t.Indent() == nil {
 		return nil
 	}
 	return t

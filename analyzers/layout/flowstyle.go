@@ -6,7 +6,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 // maxFlowDepth bounds the brackets within brackets that get nodes.
@@ -100,7 +100,7 @@ func (w *walker) expandFlow(s *state, parent *Node, when cond.Cond) {
 // confirmDoubt records what looked wrong in a flow collection as a fault, if all its text is known and Helm's decoder refuses it.
 func (w *walker) confirmDoubt(s *state, form Form, r *flowReader) {
 	text, when, known := w.defaultText(form)
-	if !known || w.flow.Doubts(when) > w.flow.Doubts(s.when) {
+	if !known || w.reach.Doubts(when) > w.reach.Doubts(s.when) {
 		return
 	}
 	_, err := yaml.YAMLToJSON([]byte("k: " + text))
@@ -220,7 +220,7 @@ func (r *flowReader) entry(parent *Node, open byte, depth int) {
 	first, _ := r.scalar()
 	isKey := r.skipBlanks() == ':'
 	switch {
-	case !isKey && first.Style == Plain && first.Text.onlyHoles() && (open == '{' || first.Text.Traits&flow.Collection != 0):
+	case !isKey && first.Style == Plain && first.Text.onlyHoles() && (open == '{' || first.Text.Traits&sym.Collection != 0):
 		r.node(parent, Node{Kind: Opaque, At: first.At}) // it may print several entries
 		return
 	case open == '[':
@@ -250,7 +250,7 @@ func (r *flowReader) scalar() (n Node, ok bool) {
 		return n, false
 	}
 	n = Node{Kind: Scalar, At: r.here()}
-	if part := r.parts[0]; quote == holeByte && part.Value.Form == flow.Quote {
+	if part := r.parts[0]; quote == holeByte && part.Value.Form == sym.Quote {
 		n.Style, n.Text, r.parts = Quoted, r.extend(nil, "", part.Value.Args[0], part.At), r.parts[1:]
 		return n, true
 	}

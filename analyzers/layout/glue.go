@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
 )
@@ -76,7 +76,7 @@ func (f *frame) mayEndInScalarItem() bool {
 		return false
 	}
 	v := owner.last.Value
-	return v.Kinds.May(values.List) && (v.Form != flow.Ref || v.Node.Item().Kinds.May(values.Scalar))
+	return v.Kinds.May(values.List) && (v.Form != sym.Ref || v.Node.Item().Kinds.May(values.Scalar))
 }
 
 // splitsAtMarker handles output that follows --- on its line. Helm cuts the documents

@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // notable are the traits for which a hole in a block scalar gets a node.
-const notable = flow.Random | flow.Large | flow.Collection
+const notable = sym.Random | sym.Large | sym.Collection
 
 // hole reads a printed value whose text is not known.
-func (w *walker) hole(s *state, v *flow.Value, at Origin) {
+func (w *walker) hole(s *state, v *sym.Value, at Origin) {
 	if s.muted != nil || s.mode == skipping {
 		return
 	}
@@ -49,7 +49,7 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 	case inFlow:
 		s.token, s.last = w.extend(s.token, "", v, at), 0
 	case inHeader:
-		if v.Has(flow.Newline) || values.Truth(w.defaultOf(v)) {
+		if v.Has(sym.Newline) || values.Truth(w.defaultOf(v)) {
 			w.textInHeader(s, at)
 		}
 	case afterQuotes, afterValue:
@@ -59,18 +59,18 @@ func (w *walker) hole(s *state, v *flow.Value, at Origin) {
 	s.previous = at.Trail
 }
 
-func (w *walker) defaultOf(v *flow.Value) any {
+func (w *walker) defaultOf(v *sym.Value) any {
 	value, _ := w.flow.Default(v)
 	return value
 }
 
-func (w *walker) beginHole(s *state, v *flow.Value, at Origin) {
+func (w *walker) beginHole(s *state, v *sym.Value, at Origin) {
 	s.head = s.mode == starting
 	if !s.head {
 		s.column = 0
 	}
 	s.start, s.from, s.last = s.column, at, 0
-	if v.Form == flow.Quote && (!s.head || !w.continues(s)) {
+	if v.Form == sym.Quote && (!s.head || !w.continues(s)) {
 		s.mode, s.token = afterQuotes, w.extend(nil, "", v.Args[0], at)
 		return
 	}
@@ -81,7 +81,7 @@ func (w *walker) beginHole(s *state, v *flow.Value, at Origin) {
 }
 
 // raggedText checks text that may have several lines. Its later lines start in the column w.indent.
-func (w *walker) raggedText(s *state, v *flow.Value, at Origin) {
+func (w *walker) raggedText(s *state, v *sym.Value, at Origin) {
 	if s.lost || s.top == nil || w.trail == nil {
 		return
 	}
@@ -117,13 +117,13 @@ func (w *walker) raggedText(s *state, v *flow.Value, at Origin) {
 }
 
 // hasLines reports whether a value is known to print several lines, and the least indentation that the later ones bring.
-func (w *walker) hasLines(v *flow.Value) (known bool, own int) {
-	isPretty := v.Form == flow.Unknown && (strings.HasSuffix(v.Name, "PrettyJson") || strings.HasSuffix(v.Name, "oToml"))
-	if v.Form == flow.Quote || !isPretty && !v.Has(flow.Newline) {
+func (w *walker) hasLines(v *sym.Value) (known bool, own int) {
+	isPretty := v.Form == sym.Unknown && (strings.HasSuffix(v.Name, "PrettyJson") || strings.HasSuffix(v.Name, "oToml"))
+	if v.Form == sym.Quote || !isPretty && !v.Has(sym.Newline) {
 		return false, 0
 	}
 	text, _ := w.defaultOf(v).(string)
-	if !flow.HasLines(text) {
+	if !sym.HasLines(text) {
 		// A function such as replace may have taken the line breaks out.
 		return v.Subject() == nil && (!isPretty || v.Args[0].Kinds.Is(values.Collection)), 0
 	}
@@ -137,9 +137,9 @@ func (w *walker) hasLines(v *flow.Value) (known bool, own int) {
 }
 
 // isIndentedText reports whether the value is the user's text and goes through indent, which expects several lines.
-func (w *walker) isIndentedText(v *flow.Value) bool {
+func (w *walker) isIndentedText(v *sym.Value) bool {
 	indent := w.trail.Indent()
-	return indent != nil && indent.Args[0].Bare() == v && v.Form == flow.Ref && v.Kinds.May(values.String)
+	return indent != nil && indent.Args[0].Bare() == v && v.Form == sym.Ref && v.Kinds.May(values.String)
 }
 
 // isWord reports whether text that is all holes is known to be a scalar, and cannot be YAML from the user.
@@ -156,11 +156,11 @@ func (w *walker) mayBeBlank(t *Text, when cond.Cond) bool {
 		if t.hole == nil {
 			continue
 		}
-		if v := t.hole.Bare(); v.Form == flow.Ref && v.Node.Default != nil && v.Node.Default != "" {
+		if v := t.hole.Bare(); v.Form == sym.Ref && v.Node.Default != nil && v.Node.Default != "" {
 			return false
-		} else if !v.Kinds.May(values.String|values.Nil) || v.Form == flow.Builtin {
+		} else if !v.Kinds.May(values.String|values.Nil) || v.Form == sym.Builtin {
 			return false
-		} else if shows := w.flow.Shows(v); !v.Has(flow.Braces) &&
+		} else if shows := w.flow.Shows(v); !v.Has(sym.Braces) &&
 			(w.conds.Cost(shows) == cond.Free && w.conds.Cost(shows.Not()) > cond.Free || w.conds.And(when, shows.Not()) == cond.False) {
 			return false
 		}
@@ -186,7 +186,7 @@ func (w *walker) defaultText(form Form) (text string, when cond.Cond, known bool
 		if all.WriteString(part.Text); part.Value == nil {
 			continue
 		}
-		if part.Value.Form == flow.Quote {
+		if part.Value.Form == sym.Quote {
 			all.WriteString(part.Value.Name + "x" + part.Value.Name)
 			when = w.conds.And(when, w.flow.IsNil(part.Value.Args[0]).Not())
 			continue

@@ -9,9 +9,12 @@ package layout
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 // Facts is the layout of every manifest of a release.
@@ -86,7 +89,7 @@ type Node struct {
 	// Text is a Scalar's, or that of a Key that is not constant.
 	Text *Text
 	// Value is what a Splice prints.
-	Value *flow.Value
+	Value *sym.Value
 
 	Parent            *Node
 	first, last, next *Node
@@ -164,7 +167,7 @@ func (n *Node) OpenBefore(action *Trail) []*Node {
 }
 
 // Printed returns the value that is all of a Splice or a Scalar, or nil.
-func (n *Node) Printed() *flow.Value {
+func (n *Node) Printed() *sym.Value {
 	if hole := n.Text.Hole(); hole != nil {
 		return hole.Unwrapped()
 	}
@@ -206,7 +209,7 @@ func (n *Node) Root() *Node {
 
 // Analyze lays out the manifests of every chart that is not vendored.
 func Analyze(f *flow.Facts) *Facts {
-	facts, w := &Facts{}, &walker{flow: f, conds: f.Conds}
+	facts, w := &Facts{}, &walker{flow: f, reach: reach.Of(f), conds: f.Conds}
 	for _, frame := range f.Roots {
 		if t := frame.Template; frame.Define != nil || t.IsNotes() || t.Chart.Vendored {
 			continue
@@ -217,4 +220,22 @@ func Analyze(f *flow.Facts) *Facts {
 		}
 	}
 	return facts
+}
+
+// ValueAction returns the action that prints a part of the value of a key or an item: the one
+// on the entry's own line, not one in a helper that it calls. It is nil for literal text.
+func (n *Node) ValueAction(part Origin) *Trail {
+	entry := n.Parent.At
+	if entry.Literal == nil && entry.Trail != nil && entry.Trail.Beyond(part.Trail) != nil {
+		entry.Trail = entry.Trail.Outer // the key is itself printed
+	}
+	return part.Trail.Beyond(entry.Trail)
+}
+
+// PathName returns a YAML path as a message writes it.
+func PathName(path []string) string {
+	if len(path) == 0 {
+		return "the document"
+	}
+	return strings.ReplaceAll(strings.Join(path, "."), ".[]", "[]")
 }

@@ -2,8 +2,10 @@ package layout
 
 import (
 	"strings"
+	"text/template/parse"
 
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/chart/syntax"
 )
@@ -11,7 +13,7 @@ import (
 // Trail is an action that is printing, with the actions whose output it is part of.
 type Trail struct {
 	// Action is of the form flow.Print.
-	Action *flow.Value
+	Action *sym.Value
 	Outer  *Trail
 	// Base is the indentation that the actions around this one add to its lines.
 	Base  int
@@ -26,7 +28,7 @@ func (t *Trail) level() int {
 }
 
 // Enter returns the trail of an action within this one.
-func (t *Trail) Enter(action *flow.Value) *Trail {
+func (t *Trail) Enter(action *sym.Value) *Trail {
 	return &Trail{Action: action, Outer: t, depth: t.level() + 1}
 }
 
@@ -41,18 +43,18 @@ func (t *Trail) Span() source.Span {
 }
 
 // Indent returns the indent or nindent that the action applies last, or nil.
-func (t *Trail) Indent() *flow.Value {
+func (t *Trail) Indent() *sym.Value {
 	for v := t.Action.Args[0]; ; v = v.Args[0] {
-		if v.Form == flow.Indent {
+		if v.Form == sym.Indent {
 			return v
-		} else if v.Form != flow.Trim && v.Form != flow.Tpl {
+		} else if v.Form != sym.Trim && v.Form != sym.Tpl {
 			return nil
 		}
 	}
 }
 
 // PrintsLines reports whether the action may print more than one line.
-func (t *Trail) PrintsLines() bool { return t.Action.Has(flow.Newline) }
+func (t *Trail) PrintsLines() bool { return t.Action.Has(sym.Newline) }
 
 // Beyond returns the outermost action of t that other is not part of, or nil.
 func (t *Trail) Beyond(other *Trail) *Trail {
@@ -74,7 +76,7 @@ func (t *Trail) Within(outer *Trail) bool { return outer != nil && outer.Beyond(
 type Origin struct {
 	Trail *Trail
 	// Literal is of the form flow.Text. Offset and Length are within it.
-	Literal        *flow.Value
+	Literal        *sym.Value
 	Offset, Length int32
 }
 
@@ -152,7 +154,7 @@ func cutBefore(o Origin, previous *Trail) *Cut {
 }
 
 // markersBefore looks back from an offset, past actions that print nothing, for the start of its line.
-func markersBefore(site flow.Site, offset int) []source.Span {
+func markersBefore(site chart.Site, offset int) []source.Span {
 	t := site.Template
 	for skipped := 0; t.File != nil && skipped < maxEntries; skipped++ {
 		end := len(strings.TrimRight(t.Tree().Text[:offset], " \t\n"))
@@ -196,4 +198,15 @@ func sourceColumn(span source.Span) int {
 func (t *Trail) IsIndentedPast(line Origin) bool {
 	span, other := t.Span(), line.Span()
 	return span.File != nil && span.File == other.File && sourceColumn(span) > sourceColumn(other)
+}
+
+// Pipeline returns the code of an action that prints a pipeline. A template action has none to add to.
+func (t *Trail) Pipeline() (source.Span, bool) {
+	site := t.Action.Site
+	node, ok := site.Node.(*parse.ActionNode)
+	if !ok {
+		return source.Span{}, false
+	}
+	span := chart.Site{Template: site.Template, Node: node.Pipe}.Span()
+	return span, span.File != nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 // add puts a node below each of the parents, and returns the nodes made.
@@ -91,7 +91,7 @@ func (w *walker) recover(s *state, column int) bool {
 
 // open returns the collection that an entry of a form, starting at the token, belongs to. It
 // is a new frame, not yet the state's. Where the entry fits nowhere it records a fault and returns nil.
-func (w *walker) open(s *state, want form, v *flow.Value) *frame {
+func (w *walker) open(s *state, want form, v *sym.Value) *frame {
 	column, at := s.start, s.from
 	if s.lost && !w.recover(s, column) || w.isRagged(s, column) {
 		return nil
@@ -209,7 +209,7 @@ func (w *walker) key(s *state) {
 			}
 		}
 	}
-	if hole := n.Text.Hole(); hole != nil && s.mode == inHead && hole.Form == flow.Ref && !hole.Node.InItem {
+	if hole := n.Text.Hole(); hole != nil && s.mode == inHead && hole.Form == sym.Ref && !hole.Node.InItem {
 		// Under other values the user is meant to supply the key.
 		if blank := w.flow.Shows(hole).Not(); w.conds.Cost(w.conds.And(s.when, blank)) == cond.Free {
 			w.note(s, blank, Fault{Cause: Malformed, At: s.from, Other: s.from, Want: -1, Detail: hole.String() + " is empty, which leaves this entry with no key"})

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -95,7 +95,7 @@ func (w *walker) junk(s *state, text string, at Origin) {
 }
 
 // quotedHole reads a printed value between quotes, which it may end early.
-func (w *walker) quotedHole(s *state, v *flow.Value, at Origin) {
+func (w *walker) quotedHole(s *state, v *sym.Value, at Origin) {
 	if breaks, why := w.breaksQuotes(v, s.quote); breaks != cond.False && s.last != '\\' && !s.lost {
 		w.note(s, breaks, Fault{Cause: Malformed, At: at, Other: at, Want: -1, Detail: why})
 	}
@@ -103,13 +103,13 @@ func (w *walker) quotedHole(s *state, v *flow.Value, at Origin) {
 }
 
 // breaksQuotes returns the condition that a value is known to print what cannot stand between two quotes.
-func (w *walker) breaksQuotes(v *flow.Value, quote byte) (cond.Cond, string) {
+func (w *walker) breaksQuotes(v *sym.Value, quote byte) (cond.Cond, string) {
 	switch {
-	case v.Form == flow.Quote && quote == '"' && v.Name == `"`:
+	case v.Form == sym.Quote && quote == '"' && v.Name == `"`:
 		return w.flow.Shows(v), "quote prints quotes inside a quoted scalar"
-	case v.Form == flow.Unknown && strings.HasSuffix(v.Name, "Json") && quote == '"' && v.Args[0].Kinds.Is(values.Map|values.String):
+	case v.Form == sym.Unknown && strings.HasSuffix(v.Name, "Json") && quote == '"' && v.Args[0].Kinds.Is(values.Map|values.String):
 		return w.flow.Truth(v.Args[0]), v.Name + " prints quotes inside a quoted scalar"
-	case v.Form == flow.Ref:
+	case v.Form == sym.Ref:
 		if text, _ := v.Node.Default.(string); strings.ContainsAny(text, `\`+string(quote)) && !strings.Contains(text, "{{") {
 			if _, err := values.Decode("k: " + string(quote) + text + string(quote)); err != nil {
 				return w.flow.Unchanged(v), "the default of " + v.String() + " cannot stand between these quotes: print it with quote"

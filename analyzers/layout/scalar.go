@@ -3,7 +3,7 @@ package layout
 import (
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 // placeScalar checks that a scalar which starts a line, or follows a dash, has an entry to be the value of.
@@ -45,7 +45,7 @@ func (w *walker) placeScalar(s *state, at Origin) bool {
 	return false
 }
 
-func (s *state) printsEmpty() bool { return s.token.Hole() != nil && s.token.hole.Form == flow.YAML }
+func (s *state) printsEmpty() bool { return s.token.Hole() != nil && s.token.hole.Form == sym.YAML }
 
 // scalar reads a finished scalar.
 func (w *walker) scalar(s *state, style Style) {

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // toYAML takes the states through what toYaml prints for v. whole is the YAML value itself.
-func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []state {
+func (w *walker) toYAML(states []state, whole, v *sym.Value, lineEnds bool) []state {
 	each := func(read func(*state)) func([]state) []state {
 		return func(states []state) []state {
 			w.step++
@@ -29,12 +29,12 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 	unknown := each(func(s *state) { w.unknownYAML(s, whole, at) })
 	scalar := each(func(s *state) { w.encoded(s, whole, Encoded, at) })
 	kinds := v.Kinds
-	if v.Form == flow.Ref && v.Node.Default != nil && !kinds.Is(values.Collection) {
+	if v.Form == sym.Ref && v.Node.Default != nil && !kinds.Is(values.Collection) {
 		kinds = values.KindOf(v.Node.Default) | kinds&values.Nil
 	}
 	switch {
-	case v.Form == flow.Choice && !kinds.Is(values.Map) && !kinds.Is(values.List) && kinds.May(values.Collection):
-		arm := func(v *flow.Value) func([]state) []state {
+	case v.Form == sym.Choice && !kinds.Is(values.Map) && !kinds.Is(values.List) && kinds.May(values.Collection):
+		arm := func(v *sym.Value) func([]state) []state {
 			return func(states []state) []state {
 				w.reached = w.around // which value it is has no part in getting here
 				return w.toYAML(states, whole, v, lineEnds)
@@ -46,7 +46,7 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 		return w.branch(states, w.flow.Truth(v), lineEnds, unknown, scalar)
 	case !kinds.May(values.Collection):
 		return scalar(states)
-	case !kinds.Is(values.Collection) && v.Form == flow.Ref:
+	case !kinds.Is(values.Collection) && v.Form == sym.Ref:
 		// Nothing tells what the user supplies, but at the start of a line toYaml is there for a map or a list.
 		return w.branch(states, w.conds.And(w.flow.Truth(v), w.flow.IsKind(v, values.Collection)), lineEnds, each(func(s *state) {
 			if s.mode == starting && !s.block && !s.lost {
@@ -75,15 +75,15 @@ func (w *walker) toYAML(states []state, whole, v *flow.Value, lineEnds bool) []s
 }
 
 // isBlankPlaceholder reports whether a value is "" by default, and no evidence shows other text in its place.
-func isBlankPlaceholder(v *flow.Value) bool {
-	return v.Form == flow.Ref && v.Node.Default == "" && !v.Kinds.Is(values.Collection) && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool {
+func isBlankPlaceholder(v *sym.Value) bool {
+	return v.Form == sym.Ref && v.Node.Default == "" && !v.Kinds.Is(values.Collection) && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool {
 		return values.Truth(k.Value) && values.KindOf(k.Value).May(values.Scalar)
 	})
 }
 
 func (s *state) startsLine() bool { return s.mode == starting && !s.dashed && !s.block }
 
-func (w *walker) unknownYAML(s *state, whole *flow.Value, at Origin) {
+func (w *walker) unknownYAML(s *state, whole *sym.Value, at Origin) {
 	if s.mode != starting && s.mode != beforeValue || s.block {
 		w.inert(s, whole, at)
 		return
@@ -92,7 +92,7 @@ func (w *walker) unknownYAML(s *state, whole *flow.Value, at Origin) {
 	if s.head {
 		w.opaque(s)
 	} else if !s.lost {
-		if v := whole.Args[0]; v.Form == flow.Ref {
+		if v := whole.Args[0]; v.Form == sym.Ref {
 			w.note(s, w.conds.And(w.flow.Truth(v), w.flow.IsKind(v, values.Collection)), Fault{
 				Cause: SameLine, At: at, Action: at.Trail.Beyond(s.top.at.Trail), Value: v, Key: s.top.entry.any(), Want: s.top.column + 2,
 			})
@@ -105,7 +105,7 @@ func (w *walker) unknownYAML(s *state, whole *flow.Value, at Origin) {
 }
 
 // inert reads the output of toYaml as text whose lines need no look.
-func (w *walker) inert(s *state, whole *flow.Value, at Origin) {
+func (w *walker) inert(s *state, whole *sym.Value, at Origin) {
 	if s.mode == starting && !w.staysInBlock(s, at) {
 		w.lose(s, s.top.columnOrZero())
 	}
@@ -122,7 +122,7 @@ func (w *walker) inert(s *state, whole *flow.Value, at Origin) {
 }
 
 // encoded reads a scalar, or an empty collection, that toYaml prints.
-func (w *walker) encoded(s *state, whole *flow.Value, style Style, at Origin) {
+func (w *walker) encoded(s *state, whole *sym.Value, style Style, at Origin) {
 	if s.mode == starting && s.block && s.column <= s.top.column {
 		s.block, s.margin = false, 0
 	}
@@ -141,7 +141,7 @@ func (w *walker) encoded(s *state, whole *flow.Value, style Style, at Origin) {
 }
 
 // splice reads the entries of a map or list.
-func (w *walker) splice(s *state, whole, v *flow.Value, kinds values.Kind, at Origin) {
+func (w *walker) splice(s *state, whole, v *sym.Value, kinds values.Kind, at Origin) {
 	if s.lost && s.mode != starting {
 		return
 	}
@@ -169,7 +169,7 @@ func (w *walker) splice(s *state, whole, v *flow.Value, kinds values.Kind, at Or
 	}
 }
 
-func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
+func (w *walker) spliceMidLine(s *state, v *sym.Value, at Origin) {
 	action := at.Trail.Beyond(s.previous)
 	takesEmpty := s.mode != beforeValue && s.last != ':' && w.mayComeEmpty(v)
 	if cut := cutBefore(at, s.previous); cut != nil {
@@ -188,18 +188,18 @@ func (w *walker) spliceMidLine(s *state, v *flow.Value, at Origin) {
 }
 
 // mayComeEmpty reports whether the action that splices a value also runs when it is empty.
-func (w *walker) mayComeEmpty(v *flow.Value) bool {
+func (w *walker) mayComeEmpty(v *sym.Value) bool {
 	return w.conds.Possible(w.conds.And(w.around, w.flow.Truth(v).Not())) // the innermost choice is the splice's own
 }
 
 // formOf returns the kind of collection that a value prints as. An empty default is often the
 // wrong one of {} and [], so it takes the form that its place needs.
-func formOf(v *flow.Value, kinds values.Kind) form {
-	unsure := v.Form == flow.Ref && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool {
+func formOf(v *sym.Value, kinds values.Kind) form {
+	unsure := v.Form == sym.Ref && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool {
 		return k.Origin != values.FromExample && values.Truth(k.Value)
 	})
 	switch {
-	case unsure || v.Form == flow.Choice && (formOf(v.Args[0], kinds) == either || formOf(v.Args[1], kinds) == either):
+	case unsure || v.Form == sym.Choice && (formOf(v.Args[0], kinds) == either || formOf(v.Args[1], kinds) == either):
 		return either
 	case kinds.Is(values.Map):
 		return mapping
@@ -209,7 +209,7 @@ func formOf(v *flow.Value, kinds values.Kind) form {
 	return either
 }
 
-func (w *walker) spliceEntries(s *state, v *flow.Value, want form, at Origin) {
+func (w *walker) spliceEntries(s *state, v *sym.Value, want form, at Origin) {
 	s.start, s.from = s.column, at
 	if s.start != w.indent && !s.lost {
 		action := w.trail.Beyond(s.lineTrail)
@@ -236,7 +236,7 @@ func (w *walker) spliceEntries(s *state, v *flow.Value, want form, at Origin) {
 	if f := w.open(s, want, v); f != nil {
 		n.InMapping = f.form == mapping || f.form == either && v.Kinds.Is(values.Map)
 		status := spliced
-		if v.Form == flow.List {
+		if v.Form == sym.List {
 			status = loose // a list that the template built may be meant to take more keys
 		}
 		w.enter(s, f, n, status)
@@ -251,7 +251,7 @@ func keyOf(f *frame) string {
 }
 
 // manyLines is the condition that toYaml prints more than one line for a map or list.
-func (w *walker) manyLines(v *flow.Value) cond.Cond {
+func (w *walker) manyLines(v *sym.Value) cond.Cond {
 	many := w.flow.Several(v)
 	if value, known := w.flow.Default(v); known && hasNested(value) {
 		return w.conds.Or(many, w.flow.Truth(v))
@@ -283,6 +283,6 @@ func hasNested(value any) bool {
 }
 
 // listsScalars reports whether a value is known to be a list of scalars, whose lines YAML may take for more of the scalar above.
-func listsScalars(v *flow.Value) bool {
-	return v != nil && v.Form == flow.Ref && v.Kinds.Is(values.List) && v.Node.Item().Kinds.Is(values.Scalar)
+func listsScalars(v *sym.Value) bool {
+	return v != nil && v.Form == sym.Ref && v.Kinds.Is(values.List) && v.Node.Item().Kinds.Is(values.Scalar)
 }

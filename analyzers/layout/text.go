@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // maxForms bounds the alternatives of one scalar that are told apart.
@@ -15,16 +16,16 @@ const maxForms = 64
 // Text is the content of a key or a scalar, without its quotes: a last piece and what came before it.
 type Text struct {
 	// Traits are those of all its holes.
-	Traits flow.Traits
+	Traits sym.Traits
 	// when, if other is set, makes this a choice: before where it holds, and other elsewhere.
 	when          cond.Cond
 	before, other *Text
 	literal       string
-	hole          *flow.Value
+	hole          *sym.Value
 	at            Origin
 }
 
-func (w *walker) extend(before *Text, literal string, hole *flow.Value, at Origin) *Text {
+func (w *walker) extend(before *Text, literal string, hole *sym.Value, at Origin) *Text {
 	t := w.texts.next()
 	t.before, t.literal, t.hole, t.at = before, literal, hole, at
 	if hole != nil {
@@ -66,7 +67,7 @@ func (t *Text) Literal() (string, bool) {
 }
 
 // Hole returns the printed value that is all of the text, or nil.
-func (t *Text) Hole() *flow.Value {
+func (t *Text) Hole() *sym.Value {
 	if t == nil || t.before != nil {
 		return nil
 	}
@@ -89,7 +90,7 @@ func (t *Text) onlyHoles() bool {
 func (t *Text) lastIsHole() bool { return t == nil || t.hole != nil || t.other != nil }
 
 // Holes calls visit for each printed value of the text that has one of the traits, with the condition that it is printed.
-func (t *Text) Holes(conds *cond.Table, traits flow.Traits, when cond.Cond, visit func(*flow.Value, *Trail, cond.Cond)) {
+func (t *Text) Holes(conds *cond.Table, traits sym.Traits, when cond.Cond, visit func(*sym.Value, *Trail, cond.Cond)) {
 	steps := 0
 	var walk func(*Text, cond.Cond)
 	walk = func(t *Text, when cond.Cond) {
@@ -108,7 +109,7 @@ func (t *Text) Holes(conds *cond.Table, traits flow.Traits, when cond.Cond, visi
 // Part is constant text, or a printed value that is neither constant nor made of parts.
 type Part struct {
 	Text  string
-	Value *flow.Value
+	Value *sym.Value
 	// At tells where the part is written, or which action prints it.
 	At Origin
 	// Templated is set when the part went through tpl.
@@ -184,24 +185,24 @@ func (x *expander) text(t *Text, when cond.Cond) []Form {
 }
 
 // value appends a printed value to each form. part holds how the value got there.
-func (x *expander) value(forms []Form, v *flow.Value, part Part) []Form {
+func (x *expander) value(forms []Form, v *sym.Value, part Part) []Form {
 	if len(forms) == 0 || x.spent(len(forms)) {
 		return nil
 	}
 	switch v.Form {
-	case flow.Choice:
+	case sym.Choice:
 		return append(x.value(x.narrow(forms, v.Cond), v.Args[0], part), x.value(x.narrow(forms, v.Cond.Not()), v.Args[1], part)...)
-	case flow.Print, flow.Seq, flow.Tpl, flow.Trim:
-		if part.Templated = part.Templated || v.Form == flow.Tpl; v.Form == flow.Print {
+	case sym.Print, sym.Seq, sym.Tpl, sym.Trim:
+		if part.Templated = part.Templated || v.Form == sym.Tpl; v.Form == sym.Print {
 			part.At = Origin{Trail: part.At.Trail.Enter(v)}
 		}
 		for _, arg := range v.Args {
 			forms = x.value(forms, arg, part)
 		}
 		return forms
-	case flow.Text:
+	case sym.Text:
 		part.Text, part.At = v.Name, Origin{part.At.Trail, v, 0, int32(len(v.Name))}
-	case flow.Const:
+	case sym.Const:
 		if part.Value = v; v.Const != nil {
 			part.Text, part.Value = fmt.Sprint(v.Const), nil
 		}
@@ -229,3 +230,57 @@ func add(forms []Form, part Part) []Form {
 	}
 	return forms
 }
+
+// Shows reports whether the part is more than white space.
+func (p Part) Shows() bool {
+	return p.Value != nil || strings.TrimSpace(p.Text) != ""
+}
+
+// Sketch returns the text of a form with a letter for each printed value.
+func (f Form) Sketch() string {
+	var text strings.Builder
+	for _, part := range f.Parts {
+		switch {
+		case part.Value == nil:
+			text.WriteString(part.Text)
+		case part.Value.Form == sym.Quote:
+			text.WriteString(part.Value.Name + "x" + part.Value.Name)
+		default:
+			text.WriteByte('x')
+		}
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// Leaves calls visit for each value with one of the traits that a text prints as Go's fmt does.
+// It looks through helpers, quotes and indentation, and not into functions such as toYaml.
+func (t *Text) Leaves(conds *cond.Table, traits sym.Traits, when cond.Cond, visit func(v *sym.Value, trail *Trail, when cond.Cond)) {
+	steps := 0
+	var descend func(*sym.Value, *Trail, cond.Cond)
+	descend = func(v *sym.Value, trail *Trail, when cond.Cond) {
+		if steps++; !v.Has(traits) || !conds.Possible(when) || steps > maxLeafSteps {
+			return
+		}
+		switch v.Form {
+		case sym.Choice:
+			descend(v.Args[0], trail, conds.And(when, v.Cond))
+			descend(v.Args[1], trail, conds.And(when, v.Cond.Not()))
+		case sym.Print:
+			descend(v.Args[0], trail.Enter(v), when)
+		case sym.Indent, sym.Trim, sym.Tpl:
+			if v.Args[0].Kinds.May(values.String) { // these fail on anything else
+				descend(v.Args[0], trail, when)
+			}
+		case sym.Seq, sym.Repeat, sym.Quote:
+			for _, part := range v.Args {
+				descend(part, trail, when)
+			}
+		default:
+			visit(v, trail, when)
+		}
+	}
+	t.Holes(conds, traits, when, descend)
+}
+
+// maxLeafSteps bounds the search in one scalar.
+const maxLeafSteps = 10_000

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -18,13 +19,13 @@ type Twin struct {
 	When          cond.Cond
 	// Key is the key, or else Source is the map that both print the entries of.
 	Key    string
-	Source *flow.Value
+	Source *sym.Value
 }
 
 // claim is a key, or a whole map of the user's, that a node puts in its mapping.
 type claim struct {
 	key    string
-	source *flow.Value
+	source *sym.Value
 	node   *Node
 	when   cond.Cond
 }
@@ -65,12 +66,12 @@ func (t *twinFinder) collect(n *Node) {
 	case n.Kind == Key && n.Text == nil && n.Key != "<<":
 		t.claims = append(t.claims, claim{key: n.Key, node: n, when: n.When})
 	case n.Kind == Key && !n.Again:
-		if key := n.Text.Hole(); key != nil && key.Bare().Form == flow.Unknown && key.Bare().Name == "key" {
+		if key := n.Text.Hole(); key != nil && key.Bare().Form == sym.Unknown && key.Bare().Name == "key" {
 			t.collectSources(n, key.Bare().Args[0])
 		}
-	case n.Kind == Splice && n.Value.Kinds.Is(values.Map) && n.InMapping && (!n.Again || !n.Value.Has(flow.PerItem)):
+	case n.Kind == Splice && n.Value.Kinds.Is(values.Map) && n.InMapping && (!n.Again || !n.Value.Has(sym.PerItem)):
 		for _, m := range t.Members(n.Value) {
-			if m.Value.Form != flow.Ref || m.Value.Node.Declared {
+			if m.Value.Form != sym.Ref || m.Value.Node.Declared {
 				t.claims = append(t.claims, claim{key: m.Key, node: n, when: t.Conds.And(n.When, m.When)})
 			}
 		}
@@ -78,9 +79,9 @@ func (t *twinFinder) collect(n *Node) {
 	}
 }
 
-func (t *twinFinder) collectSources(n *Node, v *flow.Value) {
+func (t *twinFinder) collectSources(n *Node, v *sym.Value) {
 	for _, spread := range t.Spreads(v) {
-		if source := spread.Value; source.Form == flow.Ref && source.Kinds.Is(values.Map) && (n.Kind == Key || !values.Truth(source.Node.Default)) {
+		if source := spread.Value; source.Form == sym.Ref && source.Kinds.Is(values.Map) && (n.Kind == Key || !values.Truth(source.Node.Default)) {
 			when := t.Conds.And(n.When, t.Conds.And(spread.When, t.Truth(source)))
 			t.claims = append(t.claims, claim{key: "\x00" + source.Node.String(), source: source, node: n, when: when})
 		}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -24,6 +26,7 @@ const (
 // walker lays out one manifest at a time.
 type walker struct {
 	flow     *flow.Facts
+	reach    *reach.Facts
 	conds    *cond.Table
 	manifest *Manifest
 
@@ -70,59 +73,59 @@ func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 }
 
 // walk takes the states through a piece of output. lineEnds tells that a line break, or the end, surely follows.
-func (w *walker) walk(states []state, v *flow.Value, lineEnds bool) []state {
+func (w *walker) walk(states []state, v *sym.Value, lineEnds bool) []state {
 	if w.steps += len(states); len(states) == 0 {
 		return states
 	} else if w.spent = w.spent || w.steps > maxSteps || w.conds.Len()-w.conditions > freeConditions+conditionsPerStep*w.steps; w.spent {
 		w.manifest.Unknown = cond.True
 		return states[:0]
 	}
-	if !v.Has(flow.Newline) && isInert(states, v) {
+	if !v.Has(sym.Newline) && isInert(states, v) {
 		return w.leaf(states, v)
 	}
 	switch v.Form {
-	case flow.Text:
+	case sym.Text:
 		return w.text(states, v.Name, Origin{Trail: w.trail, Literal: v})
-	case flow.Const:
+	case sym.Const:
 		if v.Const == nil {
 			return states
 		}
 		return w.text(states, fmt.Sprint(v.Const), Origin{Trail: w.trail})
-	case flow.Seq:
+	case sym.Seq:
 		return w.sequence(states, v.Args, lineEnds)
-	case flow.Print:
+	case sym.Print:
 		return w.action(states, v, lineEnds)
-	case flow.Tpl:
+	case sym.Tpl:
 		return w.walk(states, v.Args[0], lineEnds)
-	case flow.Choice:
+	case sym.Choice:
 		if lineEnds && startOf(v, 0)&other == 0 || startOf(v, 0) == lineBreak {
 			states = w.closeLines(states)
 		}
 		return w.branch(states, v.Cond, lineEnds,
 			func(states []state) []state { return w.walk(states, v.Args[0], lineEnds) },
 			func(states []state) []state { return w.walk(states, v.Args[1], lineEnds) })
-	case flow.Repeat:
+	case sym.Repeat:
 		return w.repeat(states, v, lineEnds)
-	case flow.Indent:
+	case sym.Indent:
 		return w.indented(states, v, lineEnds)
-	case flow.Trim:
+	case sym.Trim:
 		return w.trimmed(states, v.Args[0], lineEnds)
-	case flow.YAML:
+	case sym.YAML:
 		return w.toYAML(states, v, v.Args[0], lineEnds)
 	}
 	return w.leaf(states, v)
 }
 
 // isInert reports whether text with no line break leaves every state's context as it is, so that it can stay one hole.
-func isInert(states []state, v *flow.Value) bool {
-	if v.Form == flow.Text || v.Form == flow.Const || v.Form == flow.Print {
+func isInert(states []state, v *sym.Value) bool {
+	if v.Form == sym.Text || v.Form == sym.Const || v.Form == sym.Print {
 		return false
 	}
 	for i := range states {
 		switch s := &states[i]; s.mode {
 		case inBlockLine, afterSplice, skipping:
 		case beforeValue, inPlain, inQuotes:
-			if v.Has(flow.Markup) || s.eating {
+			if v.Has(sym.Markup) || s.eating {
 				return false
 			}
 		default:
@@ -132,7 +135,7 @@ func isInert(states []state, v *flow.Value) bool {
 	return true
 }
 
-func (w *walker) sequence(states []state, parts []*flow.Value, lineEnds bool) []state {
+func (w *walker) sequence(states []state, parts []*sym.Value, lineEnds bool) []state {
 	var few [32]bool
 	ends := few[:]
 	if len(parts) > len(few) {
@@ -158,7 +161,7 @@ const (
 	other
 )
 
-func startOf(v *flow.Value, depth int) start {
+func startOf(v *sym.Value, depth int) start {
 	if text, ok := v.Str(); ok {
 		switch text = strings.TrimLeft(text, " "); {
 		case text == "":
@@ -169,13 +172,13 @@ func startOf(v *flow.Value, depth int) start {
 	}
 	switch {
 	case depth > 24:
-	case v.Form == flow.Indent && v.Name == "nindent":
+	case v.Form == sym.Indent && v.Name == "nindent":
 		return lineBreak
-	case v.Form == flow.Choice && (v.Has(flow.Newline) || depth > 0 && v.Has(flow.Literal)):
+	case v.Form == sym.Choice && (v.Has(sym.Newline) || depth > 0 && v.Has(sym.Literal)):
 		if yes := startOf(v.Args[0], depth+2); yes&other == 0 {
 			return yes | startOf(v.Args[1], depth+1)
 		}
-	case v.Form == flow.Print || v.Form == flow.Tpl || v.Form == flow.Indent || v.Form == flow.Repeat || v.Form == flow.Seq:
+	case v.Form == sym.Print || v.Form == sym.Tpl || v.Form == sym.Indent || v.Form == sym.Repeat || v.Form == sym.Seq:
 		var ways start
 		for _, part := range v.Args {
 			way := startOf(part, depth+1)
@@ -216,7 +219,7 @@ func (w *walker) branch(states []state, c cond.Cond, lineEnds bool, yes, no func
 
 func unchanged(states []state) []state { return states }
 
-func (w *walker) repeat(states []state, v *flow.Value, lineEnds bool) []state {
+func (w *walker) repeat(states []state, v *sym.Value, lineEnds bool) []state {
 	between := lineEnds && startOf(v.Args[1], 0)&other == 0
 	if states = w.walk(states, v.Args[0], between); w.again >= maxAgain {
 		return states
@@ -231,7 +234,7 @@ func (w *walker) repeat(states []state, v *flow.Value, lineEnds bool) []state {
 	}, unchanged)
 }
 
-func (w *walker) action(states []state, v *flow.Value, lineEnds bool) []state {
+func (w *walker) action(states []state, v *sym.Value, lineEnds bool) []state {
 	w.trail = w.trail.Enter(v)
 	w.trail.Base = w.indent
 	states = w.walk(states, v.Args[0], lineEnds)
@@ -248,7 +251,7 @@ func (w *walker) action(states []state, v *flow.Value, lineEnds bool) []state {
 	return states
 }
 
-func (w *walker) indented(states []state, v *flow.Value, lineEnds bool) []state {
+func (w *walker) indented(states []state, v *sym.Value, lineEnds bool) []state {
 	at := Origin{Trail: w.trail}
 	if v.Name == "nindent" {
 		states = w.text(states, "\n", at)
@@ -267,7 +270,7 @@ func (w *walker) indented(states []state, v *flow.Value, lineEnds bool) []state 
 	return states
 }
 
-func (w *walker) trimmed(states []state, v *flow.Value, lineEnds bool) []state {
+func (w *walker) trimmed(states []state, v *sym.Value, lineEnds bool) []state {
 	outer := slices.ContainsFunc(states, func(s state) bool { return s.eating })
 	for i := range states {
 		states[i].eating = true
@@ -318,9 +321,9 @@ func (w *walker) closeLines(states []state) []state {
 }
 
 // leaf takes the states through a printed value that is not taken apart.
-func (w *walker) leaf(states []state, v *flow.Value) []state {
+func (w *walker) leaf(states []state, v *sym.Value) []state {
 	at := Origin{Trail: w.trail}
-	if v.Form == flow.Ref && v.Kinds.May(values.String) && !values.Truth(v.Node.Default) && slices.ContainsFunc(states, awaitsMargin) {
+	if v.Form == sym.Ref && v.Kinds.May(values.String) && !values.Truth(v.Node.Default) && slices.ContainsFunc(states, awaitsMargin) {
 		// An empty string leaves a blank line, which does not set the margin of a block scalar.
 		return w.branch(states, w.flow.Shows(v), false, func(states []state) []state { return w.holes(states, v, at) }, unchanged)
 	}
@@ -331,7 +334,7 @@ func awaitsMargin(s state) bool {
 	return s.mode == starting && s.block && s.margin < 0 && s.column > s.top.column
 }
 
-func (w *walker) holes(states []state, v *flow.Value, at Origin) []state {
+func (w *walker) holes(states []state, v *sym.Value, at Origin) []state {
 	w.step++
 	for i := range states {
 		w.hole(&states[i], v, at)

@@ -2,7 +2,7 @@ package values
 
 import "testing"
 
-func TestIsVerbal(t *testing.T) {
+func TestHoldsWords(t *testing.T) {
 	tree := analyze(t, `
 -- values.yaml --
 home: /srv/app
@@ -18,8 +18,8 @@ command: [sh, /run.sh]
 		"passwordFiles.user": true, "pullPolicy": true, "storageClass": true, "existingClaim": true,
 		"release": false, "password": false, "team": false, "profile": false, "logLevel": false, "command[]": false, "server.port": false,
 	} {
-		if got := at(tree, path).IsVerbal(); got != want {
-			t.Errorf("%s: IsVerbal is %t, want %t", path, got, want)
+		if got := at(tree, path).HoldsWords(); got != want {
+			t.Errorf("%s: HoldsWords is %t, want %t", path, got, want)
 		}
 	}
 }

@@ -51,7 +51,7 @@ func newExplain() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), rule.Page())
+			_, err = io.WriteString(cmd.OutOrStdout(), rules.Page(rule))
 			return err
 		},
 	}

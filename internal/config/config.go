@@ -19,12 +19,12 @@ const Never = lint.Error + 1
 // each field means that it was not set.
 type Config struct {
 	// Only, unless it is empty, takes the place of the default rules.
-	Only            []*rules.Rule
-	Enable, Disable []*rules.Rule
+	Only            []*lint.Rule
+	Enable, Disable []*lint.Rule
 	// Severity replaces the severity of a rule's findings, by the rule's name.
 	Severity map[string]lint.Severity
 	FailOn   lint.Severity
-	rules.Options
+	lint.Options
 	// Values are the paths of values files. A later one wins.
 	Values []string
 	// Baseline is the path of a baseline file.
@@ -39,7 +39,7 @@ type Ignore struct {
 	// Paths are glob patterns. One that matches a folder covers all below it.
 	Paths []string
 	// Rules are the rules to hide. Empty means all.
-	Rules []*rules.Rule
+	Rules []*lint.Rule
 }
 
 // With returns c overridden by flags.
@@ -61,18 +61,18 @@ func (c Config) With(flags Config) Config {
 }
 
 // Rules returns the rules to run, sorted by name. It is never nil.
-func (c Config) Rules() []*rules.Rule {
+func (c Config) Rules() []*lint.Rule {
 	base := c.Only
 	if len(base) == 0 {
 		base = rules.Defaults()
 	}
-	return slices.DeleteFunc(rules.All(), func(r *rules.Rule) bool {
+	return slices.DeleteFunc(rules.All(), func(r *lint.Rule) bool {
 		return slices.Contains(c.Disable, r) || !slices.Contains(base, r) && !slices.Contains(c.Enable, r)
 	})
 }
 
-func without(list, drop []*rules.Rule) []*rules.Rule {
-	return slices.DeleteFunc(slices.Clone(list), func(r *rules.Rule) bool { return slices.Contains(drop, r) })
+func without(list, drop []*lint.Rule) []*lint.Rule {
+	return slices.DeleteFunc(slices.Clone(list), func(r *lint.Rule) bool { return slices.Contains(drop, r) })
 }
 
 // Fails reports whether the finding makes the run fail.

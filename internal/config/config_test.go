@@ -36,7 +36,7 @@ func write(t *testing.T, dir, text string) string {
 	return name
 }
 
-func named(names ...string) (list []*rules.Rule) {
+func named(names ...string) (list []*lint.Rule) {
 	for _, name := range names {
 		list = append(list, rules.Lookup(name))
 	}
@@ -48,7 +48,7 @@ func TestLoad(t *testing.T) {
 	want := Config{
 		Enable: named("syntax"), Disable: named("unused-ignore"),
 		Severity: map[string]lint.Severity{"syntax": lint.Info}, FailOn: Never,
-		Options: rules.Options{Helm: 4, MaxNesting: 6, KubeVersion: "1.30", APIVersions: []string{"apps/v1/Deployment"}},
+		Options: lint.Options{Helm: 4, MaxNesting: 6, KubeVersion: "1.30", APIVersions: []string{"apps/v1/Deployment"}},
 		Values:  []string{filepath.Join(dir, "deploy", "prod.yaml")}, Baseline: filepath.Join(dir, "..", "base.json"),
 		Ignore: []Ignore{{Dir: dir, Paths: []string{"charts/legacy"}, Rules: named("syntax")}},
 	}
@@ -133,9 +133,9 @@ func TestFlagsChooseRulesOverTheFile(t *testing.T) {
 }
 
 func TestFlagsWin(t *testing.T) {
-	file := Config{FailOn: Never, Values: []string{"a"}, Baseline: "old", Options: rules.Options{Helm: 3, KubeVersion: "1.20", MaxNesting: 2}}
-	flags := Config{FailOn: lint.Info, Values: []string{"b"}, Options: rules.Options{Helm: 4}}
-	want := Config{FailOn: lint.Info, Values: []string{"a", "b"}, Baseline: "old", Options: rules.Options{Helm: 4, KubeVersion: "1.20", MaxNesting: 2}}
+	file := Config{FailOn: Never, Values: []string{"a"}, Baseline: "old", Options: lint.Options{Helm: 3, KubeVersion: "1.20", MaxNesting: 2}}
+	flags := Config{FailOn: lint.Info, Values: []string{"b"}, Options: lint.Options{Helm: 4}}
+	want := Config{FailOn: lint.Info, Values: []string{"a", "b"}, Baseline: "old", Options: lint.Options{Helm: 4, KubeVersion: "1.20", MaxNesting: 2}}
 	if got := file.With(flags); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}

@@ -16,7 +16,7 @@ import (
 // The functions of this file read one setting each, for the flags and the file alike.
 
 // ParseRule returns the rule of that name.
-func ParseRule(name string) (*rules.Rule, error) {
+func ParseRule(name string) (*lint.Rule, error) {
 	if rule := rules.Lookup(name); rule != nil {
 		return rule, nil
 	}

@@ -9,29 +9,32 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/scope"
+	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
-	"github.com/chartlint/chartlint/rules"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // Options say how one chart is checked.
 type Options struct {
 	// Rules are the rules to run. Nil means the default ones.
-	Rules []*rules.Rule
-	rules.Options
+	Rules []*lint.Rule
+	lint.Options
 	// Given holds the values of -f and --set. It may be nil.
 	Given *values.Given
 }
 
 // gather runs the analyzers over a chart.
-func gather(c *chart.Chart, o Options) (*rules.Facts, []lint.Notice) {
+func gather(c *chart.Chart, o Options) (*lint.Facts, []lint.Notice) {
 	schemas := kubetypes.NewSchemas(c)
 	go prepare(c, schemas)
-	facts := &rules.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
+	facts := &lint.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
 	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{
 		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kubetypes.NewestMinor,
 	})
+	facts.Reach, facts.Scope, facts.Usage = reach.Of(facts.Flow), scope.Of(facts.Flow), usage.Of(c, facts.Flow)
 	facts.Layout = layout.Analyze(facts.Flow)
 	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
 	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices))

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/prove"
-	"github.com/chartlint/chartlint/rules"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -35,9 +35,9 @@ func newChart(t *testing.T, dir, name, template string) string {
 }
 
 // linterWith returns a linter that runs one rule, which need not be registered.
-func linterWith(rule *rules.Rule, given *values.Given) *Linter {
+func linterWith(rule *lint.Rule, given *values.Given) *Linter {
 	rule.Severity = lint.Error
-	return &Linter{setups: map[string]*setup{"": {options: Options{Rules: []*rules.Rule{rule}, Given: given}}}}
+	return &Linter{setups: map[string]*setup{"": {options: Options{Rules: []*lint.Rule{rule}, Given: given}}}}
 }
 
 func find(file *source.File, text string) (source.Span, bool) {
@@ -47,13 +47,14 @@ func find(file *source.File, text string) (source.Span, bool) {
 
 type filePanic struct{}
 
-func (filePanic) File() string   { return "templates/t.yaml" }
+func (filePanic) File() string { return "templates/t.yaml" }
+
 func (filePanic) String() string { return "boom" }
 
 func TestPanicLosesOnlyItsChart(t *testing.T) {
 	dir := t.TempDir()
 	charts := []string{newChart(t, dir, "a", ""), newChart(t, dir, "b", ""), newChart(t, dir, "c", "")}
-	result := linterWith(&rules.Rule{Check: func(p *rules.Pass) {
+	result := linterWith(&lint.Rule{Check: func(p *lint.Pass) {
 		switch p.Chart.Name {
 		case "a":
 			panic(filePanic{})
@@ -76,9 +77,9 @@ func TestAcrossSeesEveryChartInOrder(t *testing.T) {
 	charts := []string{newChart(t, dir, "a", ""), newChart(t, dir, "b", "# chartlint:ignore odd"), newChart(t, dir, "c", "")}
 	charttest.WriteFile(t, filepath.Join(charts[2], "values.yaml"), "# "+strings.Repeat("the largest starts first ", 999))
 	var seen []string
-	result := linterWith(&rules.Rule{Name: "odd", Across: &rules.Across{
-		Digest: func(p *rules.Pass) rules.Digest { return p.Chart.Templates[0].File },
-		Compare: func(digests []rules.Digest, report func(int, lint.Finding)) {
+	result := linterWith(&lint.Rule{Name: "odd", Across: &lint.Across{
+		Digest: func(p *lint.Pass) lint.Digest { return p.Chart.Templates[0].File },
+		Compare: func(digests []lint.Digest, report func(int, lint.Finding)) {
 			for i, digest := range digests {
 				file := digest.(*source.File)
 				seen = append(seen, filepath.Dir(filepath.Dir(file.Path)))
@@ -93,11 +94,11 @@ func TestAcrossSeesEveryChartInOrder(t *testing.T) {
 
 func TestPanicInAComparisonLosesNoFinding(t *testing.T) {
 	dir := t.TempDir()
-	result := linterWith(&rules.Rule{
-		Check: func(p *rules.Pass) { p.Report(lint.Finding{Span: p.Chart.Manifest.Line(1)}) },
-		Across: &rules.Across{
-			Digest:  func(*rules.Pass) rules.Digest { return nil },
-			Compare: func([]rules.Digest, func(int, lint.Finding)) { panic("boom") },
+	result := linterWith(&lint.Rule{
+		Check: func(p *lint.Pass) { p.Report(lint.Finding{Span: p.Chart.Manifest.Line(1)}) },
+		Across: &lint.Across{
+			Digest:  func(*lint.Pass) lint.Digest { return nil },
+			Compare: func([]lint.Digest, func(int, lint.Finding)) { panic("boom") },
 		},
 	}, nil).Run(t.Context(), []string{newChart(t, dir, "a", ""), newChart(t, dir, "b", "")})
 	if len(result.Findings) != 2 || len(result.Errors) != 1 {
@@ -107,7 +108,7 @@ func TestPanicInAComparisonLosesNoFinding(t *testing.T) {
 
 func TestSharedFindingIsReportedOnce(t *testing.T) {
 	dir := t.TempDir()
-	linter := linterWith(&rules.Rule{Check: func(p *rules.Pass) {
+	linter := linterWith(&lint.Rule{Check: func(p *lint.Pass) {
 		shared := source.NewFile(filepath.Join(dir, "prod.yaml"), []byte("a: 1")).Line(1)
 		p.Report(lint.Finding{Span: shared, Severity: lint.Warning})
 		p.Report(lint.Finding{Span: shared})
@@ -124,14 +125,14 @@ func TestSharedFindingIsReportedOnce(t *testing.T) {
 }
 
 // claimsFailure says that two reads fail, one of them wrongly, and offers to replace each.
-func claimsFailure(p *rules.Pass) {
+func claimsFailure(p *lint.Pass) {
 	template := p.Chart.Templates[0]
 	for read, witness := range map[string]map[string]any{".Values.a.b": nil, ".Release.Name": {"a": map[string]any{"b": 1.0}}} {
 		if place, ok := find(template.File, read); ok {
 			p.Report(lint.Finding{
 				Span:  place,
 				Fix:   &lint.Fix{Safe: true, Edits: []lint.Edit{lint.Replace(place, "1")}},
-				Claim: &lint.Claim{Stage: lint.StageRender, Template: template.Name, Place: place, Witnesses: []lint.Witness{{Values: witness}}},
+				Claim: &lint.Claim{Stage: lint.StageRender, Template: template.Name, Place: place, Witnesses: []reach.Witness{{Values: witness}}},
 			})
 		}
 	}
@@ -140,7 +141,7 @@ func claimsFailure(p *rules.Pass) {
 func TestRefutedFindingIsHiddenAndNotFixed(t *testing.T) {
 	dir := t.TempDir()
 	charts := []string{newChart(t, dir, "a", "# {{ .Release.Name }}\n# {{ .Values.a.b }}\n")}
-	linter := linterWith(&rules.Rule{Check: claimsFailure}, nil)
+	linter := linterWith(&lint.Rule{Check: claimsFailure}, nil)
 	linter.Prove = true
 	patch, result := linter.Diff(t.Context(), charts, false, dir)
 	if result.Refuted != 1 || len(result.Findings) != 1 || result.Findings[0].Proof.Verdict != lint.Confirmed {
@@ -158,7 +159,7 @@ func TestProofUsesGivenValues(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	linter := linterWith(&rules.Rule{Check: claimsFailure}, given)
+	linter := linterWith(&lint.Rule{Check: claimsFailure}, given)
 	linter.Prove = true
 	found := linter.Run(t.Context(), []string{path}).Findings
 	if len(found) != 1 || found[0].Proof.Verdict != lint.Confirmed || found[0].Proof.Values["a"] != "text" {
@@ -171,7 +172,7 @@ func TestFixInAFileThatIsReadOnce(t *testing.T) {
 	file := source.NewFile(filepath.Join(dir, "prod.yaml"), []byte("tag: 1.20\n"))
 	charttest.WriteFile(t, file.Path, file.Text)
 	place, _ := find(file, "1.20")
-	result := linterWith(&rules.Rule{Check: func(p *rules.Pass) {
+	result := linterWith(&lint.Rule{Check: func(p *lint.Pass) {
 		p.Report(lint.Finding{Span: place, Fix: &lint.Fix{Safe: true, Edits: []lint.Edit{lint.Replace(place, `"1.20"`)}}})
 	}}, nil).Fix(t.Context(), []string{newChart(t, dir, "a", "")}, false)
 	if got, _ := os.ReadFile(file.Path); string(got) != "tag: \"1.20\"\n" || result.Fixed != 1 || len(result.Errors) > 0 {

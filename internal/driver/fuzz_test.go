@@ -47,7 +47,7 @@ func checkAll(t *testing.T, loader *chart.Loader, dir string) []lint.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	findings, _, err := Check(c, Options{Rules: rules.All(), Options: rules.Options{Claims: true}})
+	findings, _, err := Check(c, Options{Rules: rules.All(), Options: lint.Options{Claims: true}})
 	if err != nil {
 		t.Fatal(err)
 	}

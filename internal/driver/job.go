@@ -22,7 +22,7 @@ type job struct {
 
 	findings   []lint.Finding
 	notices    []lint.Notice
-	digests    map[*rules.Rule]rules.Digest
+	digests    map[*lint.Rule]lint.Digest
 	comments   *suppress.Set
 	suppressed int
 	refuted    []lint.Finding
@@ -32,18 +32,18 @@ func newJob(path string, o Options) *job {
 	if o.Rules == nil {
 		o.Rules = rules.Defaults()
 	}
-	return &job{path: path, options: o, digests: map[*rules.Rule]rules.Digest{}}
+	return &job{path: path, options: o, digests: map[*lint.Rule]lint.Digest{}}
 }
 
 // analyze runs the analyzers and the rules.
-func (j *job) analyze(c *chart.Chart) *rules.Facts {
+func (j *job) analyze(c *chart.Chart) *lint.Facts {
 	facts, notices := gather(c, j.options)
 	for _, rule := range j.options.Rules {
 		if rule.Across != nil {
 			j.digests[rule] = rule.Digest(facts, j.options.Options)
 		}
 	}
-	j.findings = rules.Run(j.options.Rules, facts, j.options.Options)
+	j.findings = lint.Run(j.options.Rules, facts, j.options.Options)
 	j.notices = notices
 	j.comments = suppress.Read(c)
 	return facts
@@ -51,8 +51,8 @@ func (j *job) analyze(c *chart.Chart) *rules.Facts {
 
 // compare runs the rules that look at all the charts together.
 func compare(jobs []*job) {
-	var order []*rules.Rule
-	parties := map[*rules.Rule][]*job{}
+	var order []*lint.Rule
+	parties := map[*lint.Rule][]*job{}
 	for _, j := range jobs {
 		for _, rule := range j.options.Rules {
 			if rule.Across == nil {
@@ -65,7 +65,7 @@ func compare(jobs []*job) {
 		}
 	}
 	for _, rule := range order {
-		var digests []rules.Digest
+		var digests []lint.Digest
 		for _, j := range parties[rule] {
 			digests = append(digests, j.digests[rule])
 		}

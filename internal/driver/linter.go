@@ -8,7 +8,6 @@ import (
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/config"
-	"github.com/chartlint/chartlint/rules"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -65,7 +64,7 @@ func (l *Linter) run(ctx context.Context, charts []string) []*job {
 
 // Lint lints one chart under its configuration, as the loader and its overlay
 // show it. It returns the facts too, for questions about the chart.
-func Lint(loader *chart.Loader, path string) (*rules.Facts, Result) {
+func Lint(loader *chart.Loader, path string) (*lint.Facts, Result) {
 	j := new(Linter).job(path)
 	facts := j.load(loader)
 	settle([]*job{j})
@@ -87,7 +86,7 @@ func (l *Linter) lint(loader *chart.Loader, charts []string) []*job {
 }
 
 // load reads and analyses the job's chart. On failure it sets err and returns nil.
-func (j *job) load(loader *chart.Loader) (facts *rules.Facts) {
+func (j *job) load(loader *chart.Loader) (facts *lint.Facts) {
 	if j.err != nil {
 		return nil
 	}

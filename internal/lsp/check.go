@@ -9,7 +9,6 @@ import (
 
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/driver"
-	"github.com/chartlint/chartlint/rules"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -21,7 +20,7 @@ type openChart struct {
 	// stale is set when something has changed since.
 	stale bool
 	// facts is nil when the chart could not be analysed.
-	facts    *rules.Facts
+	facts    *lint.Facts
 	findings []lint.Finding
 	// notices and failure have been told to the editor, and are not repeated while they last.
 	notices []lint.Notice
@@ -134,7 +133,7 @@ func (s *server) templateAt(path string) *chart.Template {
 }
 
 // factsFor returns what is known of an open document's chart, or nil.
-func (s *server) factsFor(path string) *rules.Facts {
+func (s *server) factsFor(path string) *lint.Facts {
 	if doc := s.documents[path]; doc != nil && doc.chart != "" {
 		return s.charts[doc.chart].facts
 	}

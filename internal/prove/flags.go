@@ -10,8 +10,8 @@ import (
 	"helm.sh/helm/v3/pkg/strvals"
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // invocation is one run of helm template.
@@ -27,7 +27,7 @@ type invocation struct {
 
 // newInvocation reads a witness as helm template reads its command line.
 // The constraint is the chart's kubeVersion.
-func newInvocation(w lint.Witness, constraint string) (*invocation, error) {
+func newInvocation(w reach.Witness, constraint string) (*invocation, error) {
 	in := &invocation{
 		args:         w.Args,
 		values:       values.Copy(w.Values),

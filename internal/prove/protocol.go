@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"path/filepath"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -13,7 +14,7 @@ import (
 type request struct {
 	Chart     string
 	Stage     lint.Stage
-	Witnesses []lint.Witness
+	Witnesses []reach.Witness
 	Template  string
 	Path      []string
 	Expect    string

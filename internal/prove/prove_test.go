@@ -17,6 +17,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -34,7 +35,7 @@ type writtenClaim struct {
 	Stage lint.Stage
 	// At is the text of the place, which is the first such in File. Both files are paths from the chart's root.
 	At, File, Template string
-	Witnesses          []lint.Witness
+	Witnesses          []reach.Witness
 	Path               []string
 	Expect             string
 	// Want is the verdict, then the stage if it is another. Observed is part of the message.
@@ -63,7 +64,7 @@ func findingsOf(t testing.TB, dir string, claims []writtenClaim) []lint.Finding 
 			w.Template = w.File
 		}
 		if w.Witnesses == nil {
-			w.Witnesses = []lint.Witness{{}}
+			w.Witnesses = []reach.Witness{{}}
 		}
 		file := c.Values
 		for _, each := range c.All() {

@@ -11,9 +11,9 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
-	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // maxCached bounds each cache of a session, so that earlier proofs leave the memory to later ones.
@@ -81,7 +81,7 @@ func (s *session) index(c *helmchart.Chart) {
 }
 
 // release prepares a witness as helm template does.
-func (s *session) release(w lint.Witness) (*release, error) {
+func (s *session) release(w reach.Witness) (*release, error) {
 	return cached(s.releases, w, func() (*release, error) {
 		in, err := newInvocation(w, s.chart.Metadata.KubeVersion)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -41,7 +42,7 @@ func (s *session) prove(r request) answer {
 	return verdict
 }
 
-func (s *session) try(r request, w lint.Witness) answer {
+func (s *session) try(r request, w reach.Witness) answer {
 	rel, err := s.release(w)
 	if err != nil {
 		a := unproven(err.Error())

@@ -9,6 +9,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -26,7 +27,7 @@ func TestCommandGivesHelmTheWitness(t *testing.T) {
 	r := Report{Dir: filepath.FromSlash("/repo")}
 	command, err := r.helmCommand(&lint.Proof{
 		Chart:   filepath.FromSlash("/repo/-my chart"),
-		Witness: lint.Witness{Values: values, Args: []string{"--kube-version", "1.20"}},
+		Witness: reach.Witness{Values: values, Args: []string{"--kube-version", "1.20"}},
 	})
 	if err != nil || Printable(command) != command {
 		t.Fatalf("%q, %v", command, err)

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -69,7 +70,7 @@ func sample() Report {
 			Fix:     &lint.Fix{Description: "add $", Safe: true, Edits: []lint.Edit{lint.Replace(place.Before(), "$")}},
 			Proof: &lint.Proof{
 				Verdict: lint.Confirmed, Stage: lint.StageRender, Chart: web, Observed: "nil pointer\n  at .Release",
-				Witness: lint.Witness{Values: map[string]any{"hosts": []any{"a"}}, Args: []string{"--is-upgrade"}},
+				Witness: reach.Witness{Values: map[string]any{"hosts": []any{"a"}}, Args: []string{"--is-upgrade"}},
 			},
 		}, {
 			Rule: "lookup", Severity: lint.Info, Span: packaged.Span(3, 31), Message: "lookup reads the cluster",
@@ -162,7 +163,7 @@ func hostile() Report {
 			Related: []lint.Related{lint.Relate(place, hostileText)},
 			Fix:     &lint.Fix{Description: hostileText, Edits: []lint.Edit{lint.Replace(place, hostileText)}},
 			Proof: &lint.Proof{Verdict: lint.Confirmed, Chart: f.Path, Observed: hostileText,
-				Witness: lint.Witness{Values: map[string]any{hostileText: hostileText}, Args: []string{hostileText}}},
+				Witness: reach.Witness{Values: map[string]any{hostileText: hostileText}, Args: []string{hostileText}}},
 		}},
 		Notices: []lint.Notice{{Chart: f.Path, Message: hostileText}},
 	}

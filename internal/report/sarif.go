@@ -26,13 +26,13 @@ func writeSARIF(out *bytes.Buffer, r *Report) error {
 	return encodeJSON(out, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}}, "  ")
 }
 
-func sarifRuleOf(rule *rules.Rule) sarifRule {
+func sarifRuleOf(rule *lint.Rule) sarifRule {
 	opening, _, _ := strings.Cut(strings.TrimSpace(rule.Doc), "\n\n")
 	return sarifRule{
 		ID:                   rule.Name,
 		ShortDescription:     sarifText{Text: rule.Summary},
 		FullDescription:      sarifText{Text: oneLine(opening)},
-		Help:                 sarifText{Text: rule.Doc, Markdown: rule.Page()},
+		Help:                 sarifText{Text: rule.Doc, Markdown: rules.Page(rule)},
 		DefaultConfiguration: sarifConfiguration{sarifLevel(rule.Severity)},
 	}
 }

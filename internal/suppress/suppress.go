@@ -102,7 +102,7 @@ func (s *Set) Hides(f lint.Finding) bool {
 
 // Unused returns the findings of unused-ignore, given the rules that ran. Call
 // it after Hides has seen every other finding.
-func (s *Set) Unused(ran []*rules.Rule) []lint.Finding {
+func (s *Set) Unused(ran []*lint.Rule) []lint.Finding {
 	if !slices.Contains(ran, rules.UnusedIgnore) {
 		return nil
 	}

@@ -70,7 +70,7 @@ func TestHidesInAFileOutsideTheChart(t *testing.T) {
 }
 
 func TestUnused(t *testing.T) {
-	ran := []*rules.Rule{rules.Lookup("syntax"), rules.Lookup("dashed-key"), rules.UnusedIgnore}
+	ran := []*lint.Rule{rules.Lookup("syntax"), rules.Lookup("dashed-key"), rules.UnusedIgnore}
 	for text, want := range map[string][]string{
 		"# chartlint:ignore syntax\nfault":              nil,
 		"# chartlint:ignore-file\nfault":                nil,

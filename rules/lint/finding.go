@@ -1,4 +1,5 @@
-// Package lint is what the rules hand to the prover, the fixer and the reports.
+// Package lint is what a rule is made of: the Pass that gives it the facts, the one way to report a Fault,
+// and the Finding that comes of it for the prover, the fixer and the reports.
 package lint
 
 import (
@@ -35,6 +36,7 @@ func ParseSeverity(name string) (Severity, error) {
 type Finding struct {
 	Rule     string
 	Severity Severity
+	Cause    Cause
 	Span     source.Span
 	Message  string
 	Help     string

@@ -1,6 +1,9 @@
 package lint
 
-import "github.com/chartlint/chartlint/chart/source"
+import (
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/chart/source"
+)
 
 // Stage is the step of an install at which a fault shows.
 type Stage string
@@ -26,19 +29,11 @@ const (
 // DuplicateResource is the Expect of a claim that two objects have one identity. The other object is among the related places.
 const DuplicateResource = "duplicate resource"
 
-// Witness is a way to run Helm that should reach a fault.
-type Witness struct {
-	// Values are laid over the chart's defaults.
-	Values map[string]any
-	// Args are extra flags for helm template: --kube-version, --api-versions, --is-upgrade, --set.
-	Args []string
-}
-
 // Claim predicts what Helm does under a witness.
 type Claim struct {
 	Stage Stage
 	// Witnesses are tried in order.
-	Witnesses []Witness
+	Witnesses []reach.Witness
 	// Template is Helm's name for the file whose render shows the fault.
 	Template string
 	// Place is the code that fails, or that prints the faulty text. For a wrong
@@ -58,7 +53,7 @@ type Claim struct {
 type Proof struct {
 	Verdict Verdict
 	Stage   Stage
-	Witness
+	reach.Witness
 	// Chart is the absolute path to give to helm template.
 	Chart string
 	// Observed quotes Helm or the decoder.

@@ -1,0 +1,328 @@
+package sym
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/spf13/cast"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// atoms turns questions about values into conditions. What one answer says
+// about another is built into the conditions themselves: a key is set only if
+// its map is not empty, and a value equals one constant at most. So every
+// setting of the atoms stands for values that can exist.
+type atoms struct {
+	conds *cond.Table
+	// topics tells what each atom is about, by its number.
+	topics  []Topic
+	paths   map[*values.Node]*Questions
+	guesses map[uint64]cond.Cond
+	widened map[cond.Cond]cond.Cond
+}
+
+// Topic is a path, a fact of the release or the cluster, or a value that the analysis cannot see into.
+type Topic struct {
+	Node *values.Node
+	// Value is what a guess is about.
+	Value *Value
+	// API is a group and version that the cluster may serve.
+	API              string
+	Version, Upgrade bool
+	// Widened marks a guess that stands for a condition which grew too large.
+	Widened bool
+}
+
+// Questions are the questions asked so far about one path. False means not asked.
+type Questions struct {
+	truth, present cond.Cond
+	Equals         []Option[any]
+	Kinds          []Option[values.Kind]
+	Size           Ladder
+	// whole is the condition that a number comes from --set, as an int64.
+	whole cond.Cond
+	// Counted is set when a template takes the path as a number.
+	Counted bool
+}
+
+// Option is one of several answers that exclude each other.
+type Option[T any] struct {
+	Answer T
+	// own is the option's atom, and Holds is that atom with none of the earlier ones.
+	own, Holds cond.Cond
+}
+
+// Ladder holds the conditions that a number is at least k, sorted by k.
+type Ladder []Rung
+
+// Rung is the condition that a number is at least K.
+type Rung struct {
+	K     int
+	Holds cond.Cond
+}
+
+func newAtoms(conds *cond.Table) atoms {
+	return atoms{conds, make([]Topic, 1), map[*values.Node]*Questions{}, map[uint64]cond.Cond{}, map[cond.Cond]cond.Cond{}}
+}
+
+// atom returns a new atom that is free as it stands by default and costs flip otherwise.
+func (a *atoms) atom(about Topic, byDefault bool, flip cond.Cost) cond.Cond {
+	if byDefault {
+		return a.priced(about, flip, cond.Free)
+	}
+	return a.priced(about, cond.Free, flip)
+}
+
+func (a *atoms) priced(about Topic, ifFalse, ifTrue cond.Cost) cond.Cond {
+	atom, c := a.conds.NewAtom(ifFalse, ifTrue)
+	for int(atom) >= len(a.topics) {
+		a.topics = append(a.topics, Topic{})
+	}
+	a.topics[atom] = about
+	return c
+}
+
+// TopicOf returns what an atom is about.
+func (a *atoms) TopicOf(atom cond.Atom) Topic {
+	if int(atom) < len(a.topics) {
+		return a.topics[atom]
+	}
+	return Topic{}
+}
+
+// pathAtom returns an atom about a path, whose default is a guess where something unseen may declare it.
+func (a *atoms) pathAtom(n *values.Node, byDefault bool, flip cond.Cost) cond.Cond {
+	if n.Foreign && !n.Declared {
+		return a.priced(Topic{Node: n}, cond.Guess, cond.Guess)
+	}
+	return a.atom(Topic{Node: n}, byDefault, flip)
+}
+
+// Asked returns the questions asked so far about a path.
+func (a *atoms) Asked(n *values.Node) *Questions {
+	p := a.paths[n]
+	if p == nil {
+		p = &Questions{}
+		a.paths[n] = p
+	}
+	return p
+}
+
+// IsTested reports whether any question has been asked about a path.
+func (a *atoms) IsTested(n *values.Node) bool { return a.paths[n] != nil }
+
+// gate is the condition that a path's parent has entries at all.
+func (a *atoms) gate(n *values.Node) cond.Cond {
+	if n.IsItem || n.Parent == nil || values.Truth(n.Parent.Default) {
+		return cond.True
+	}
+	return a.PathTruth(n.Parent)
+}
+
+// PathTruth is the condition that if takes a path as true.
+func (a *atoms) PathTruth(n *values.Node) cond.Cond {
+	kind, set := values.KindOf(n.Default), values.Truth(n.Default)
+	switch {
+	case n.Parent == nil, n.IsItem && n.Default == nil && !values.Truth(n.Parent.Default):
+		return cond.True
+	case kind == values.Map && set && !n.InItem:
+		// Helm merges maps, so only a null could empty this one.
+		return cond.True
+	}
+	p := a.Asked(n)
+	if p.truth == cond.False {
+		flip := cond.Change
+		switch {
+		case set && n.InItem && !n.Partial && kind != values.Bool:
+			flip = cond.Never
+		case set && kind.May(values.Collection):
+			flip = cond.Guess
+		}
+		p.truth = a.conds.And(a.gate(n), a.pathAtom(n, set, flip))
+	}
+	return p.truth
+}
+
+// PathPresent is the condition that a path is not nil.
+func (a *atoms) PathPresent(n *values.Node) cond.Cond {
+	if n.Parent == nil || n.IsItem || n.Default != nil && !n.Partial {
+		return cond.True
+	}
+	p := a.Asked(n)
+	if p.present == cond.False {
+		// The cheap way to be present is to be true, so being present but empty costs more.
+		blank := a.pathAtom(n, n.Default != nil, 2*cond.Change)
+		p.present = a.conds.Or(a.PathTruth(n), a.conds.And(a.gate(n), blank))
+	}
+	return p.present
+}
+
+// PathEquals is the condition that a path holds a scalar.
+func (a *atoms) PathEquals(n *values.Node, c any) cond.Cond {
+	kind := values.KindOf(c)
+	if kind.May(values.Number) {
+		kind = values.Number
+	}
+	switch {
+	case c == nil:
+		return a.PathPresent(n).Not()
+	case !n.Kinds.May(kind):
+		return cond.False
+	case !values.Truth(c):
+		return a.conds.And(a.conds.And(a.PathPresent(n), a.PathTruth(n).Not()), a.pathIs(n, kind))
+	case kind == values.Bool && n.Kinds == values.Bool:
+		return a.PathTruth(n)
+	case kind == values.Number && n.Kinds.Is(values.Number):
+		k := cast.ToInt(c)
+		return a.conds.And(a.PathAtLeast(n, k), a.PathAtLeast(n, k+1).Not())
+	}
+	p := a.Asked(n)
+	if p.Equals == nil && values.Truth(n.Default) && values.KindOf(n.Default).May(values.Scalar) {
+		p.Equals = addOption(a, p.Equals, n.Default, a.pathAtom(n, true, a.leaveCost(n)))
+	}
+	i := slices.IndexFunc(p.Equals, func(o Option[any]) bool { return o.Answer == c })
+	if i < 0 {
+		flip := cond.Change
+		if n.Enum != nil && !slices.ContainsFunc(n.Enum, func(e any) bool { return reflect.DeepEqual(e, c) }) {
+			flip = cond.Never
+		}
+		i, p.Equals = len(p.Equals), addOption(a, p.Equals, c, a.pathAtom(n, false, flip))
+	}
+	return a.conds.And(a.conds.And(a.PathTruth(n), a.pathIs(n, kind)), p.Equals[i].Holds)
+}
+
+// leaveCost is the price of any value but the default.
+func (a *atoms) leaveCost(n *values.Node) cond.Cost {
+	if len(n.Enum) == 1 {
+		return cond.Never
+	}
+	return cond.Change
+}
+
+func addOption[T any](a *atoms, options []Option[T], answer T, own cond.Cond) []Option[T] {
+	holds := own
+	for _, earlier := range options {
+		holds = a.conds.And(holds, earlier.own.Not())
+	}
+	return append(options, Option[T]{answer, own, holds})
+}
+
+// pathIs is the condition that a path, if it is not nil, has one of the kinds.
+func (a *atoms) pathIs(n *values.Node, kinds values.Kind) cond.Cond {
+	switch {
+	case !n.Kinds.May(kinds):
+		return cond.False
+	case n.Kinds.Is(kinds):
+		return cond.True
+	}
+	p := a.Asked(n)
+	if p.Kinds == nil {
+		// The default's kind comes first. The last needs no atom: it is what remains.
+		usual := values.KindOf(n.Default)
+		order := []values.Kind{usual, values.String, values.Map, values.List, values.Bool, values.Float, values.Int}
+		left := n.Kinds &^ values.Object
+		for _, kind := range order {
+			if !left.May(kind) {
+				continue
+			}
+			own := cond.True
+			if left &^= kind; left != 0 {
+				own = a.pathAtom(n, true, cond.Change)
+			}
+			p.Kinds = addOption(a, p.Kinds, kind, own)
+		}
+	}
+	is := cond.False
+	for _, o := range p.Kinds {
+		if o.Answer.May(kinds) {
+			is = a.conds.Or(is, o.Holds)
+		}
+	}
+	return is
+}
+
+// PathAtLeast is the condition that a number, or the length of anything else, is k or more.
+func (a *atoms) PathAtLeast(n *values.Node, k int) cond.Cond {
+	if k <= 0 {
+		return cond.True
+	}
+	p := a.Asked(n)
+	if p.Size == nil {
+		p.Size = Ladder{{1, a.PathTruth(n)}}
+	}
+	return a.climb(&p.Size, k, func() cond.Cond {
+		size, flip := Measure(n.Default), cond.Change
+		if size >= k && values.KindOf(n.Default) == values.Map {
+			flip = cond.Never
+		}
+		return a.pathAtom(n, size >= k, flip)
+	})
+}
+
+// Measure returns a number as an int, or the length of a map or a list.
+func Measure(value any) int {
+	switch value := value.(type) {
+	case []any:
+		return len(value)
+	case map[string]any:
+		return len(value)
+	}
+	return cast.ToInt(value)
+}
+
+// climb returns the rung for k, and adds it between its neighbours if it is new.
+func (a *atoms) climb(l *Ladder, k int, newAtom func() cond.Cond) cond.Cond {
+	i, found := slices.BinarySearchFunc(*l, k, func(r Rung, k int) int { return r.K - k })
+	if !found {
+		holds := newAtom()
+		if i > 0 {
+			holds = a.conds.And(holds, (*l)[i-1].Holds)
+		}
+		if i < len(*l) {
+			holds = a.conds.Or(holds, (*l)[i].Holds)
+		}
+		*l = slices.Insert(*l, i, Rung{k, holds})
+	}
+	return (*l)[i].Holds
+}
+
+// Guess is the condition that a value, which the analysis cannot tie to paths, is true.
+// Equal values get the same atom, and one that can be worked out under the defaults is free there.
+func (d *Domain) Guess(v *Value) cond.Cond {
+	c, ok := d.guesses[v.hash]
+	if !ok {
+		if value, known := d.Default(v); known {
+			c = d.atom(Topic{Value: v}, values.Truth(value), cond.Guess)
+		} else {
+			c = d.priced(Topic{Value: v}, cond.Guess, cond.Guess)
+		}
+		d.guesses[v.hash] = c
+	}
+	return c
+}
+
+// DependsOnItem reports whether c may differ between the iterations of a loop.
+func (d *Domain) DependsOnItem(c cond.Cond) bool {
+	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
+		s := d.TopicOf(atom)
+		return s.Node != nil && s.Node.InItem || s.Value != nil && s.Value.Has(PerItem)
+	})
+}
+
+// DependsOnCluster reports whether c tests .Capabilities.
+func (d *Domain) DependsOnCluster(c cond.Cond) bool {
+	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
+		s := d.TopicOf(atom)
+		return s.Version || s.API != "" || s.Value != nil && s.Value.Has(KubeVersion)
+	})
+}
+
+// DependsOnLookup reports whether c tests the result of a lookup.
+func (d *Domain) DependsOnLookup(c cond.Cond) bool {
+	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
+		v := d.TopicOf(atom).Value
+		return v != nil && v.Has(Lookup)
+	})
+}

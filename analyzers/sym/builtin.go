@@ -1,0 +1,112 @@
+package sym
+
+import (
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// Field is a member of a built-in object.
+type Field struct {
+	Key   string
+	Value *Value
+}
+
+// Object returns a built-in object.
+func (d *Domain) Object(name string, kinds values.Kind, fields ...Field) *Value {
+	entries := make([]Entry, len(fields))
+	for i, f := range fields {
+		if entries[i] = (Entry{Key: f.Key, Value: f.Value, When: cond.True}); f.Value.Form == Const && f.Value.Name == "" {
+			f.Value.Name = name + "." + f.Key
+		}
+	}
+	v := d.Collect(Dict, entries)
+	v.Name, v.Kinds, v.Traits, v.size, v.Cell = name, kinds, Variable|Collection, 1, &Cell{}
+	return v
+}
+
+// StandFor makes a map that was built from a built-in object count as that object.
+func (v *Value) StandFor(object *Value) { v.Name, v.Traits, v.size = object.Name, object.Traits, 1 }
+
+// Part returns a part of a built-in object. sample is what helm template gives it.
+func (d *Domain) Part(name string, kinds values.Kind, sample ...any) *Value {
+	v := d.node(Builtin, kinds)
+	v.Name, v.Traits, v.hash = name, Variable, d.hashOf(name)+1
+	if len(sample) > 0 {
+		v.Const = sample[0]
+	}
+	return v
+}
+
+// Files returns .Files of a chart, or the part of it that Glob picked. Its Entries hold the paths.
+func (d *Domain) Files(chartName string, paths []string) *Value {
+	v := d.Part(FilesName, values.Object|values.Map)
+	for _, path := range paths {
+		content := d.Result(contentName, values.Object, d.Constant(path))
+		content.Traits |= FileText
+		v.Entries = append(v.Entries, Entry{Key: path, Value: content, When: cond.True})
+		v.hash = combine(v.hash, content.hash)
+	}
+	v.Traits, v.hash = v.Traits|FileText, combine(v.hash, d.hashOf(chartName))
+	return v
+}
+
+// FilesMethod returns a method of .Files, which has yet to get its argument.
+func (d *Domain) FilesMethod(files *Value, name string) *Value {
+	method := d.Part(FilesName+"."+name, values.Object)
+	method.Args, method.hash = []*Value{files}, combine(method.hash, files.hash)
+	return method
+}
+
+// The Names of the built-in objects that others ask for.
+const (
+	RootName      = "the root context"
+	ChartName     = ".Chart"
+	SubchartsName = ".Subcharts"
+	// ReleaseName and ReleaseNamespace are Builtin strings.
+	ReleaseName      = ".Release.Name"
+	ReleaseNamespace = ".Release.Namespace"
+	// ReleaseRevision is a Builtin number.
+	ReleaseRevision = ".Release.Revision"
+)
+
+// The Names of .Files and of its methods.
+const (
+	FilesName   = ".Files"
+	GetFileName = ".Files.Get"
+	LinesName   = ".Files.Lines"
+	GlobName    = ".Files.Glob"
+	// contentName is the Name of the bytes that a range over .Files gives.
+	contentName = "file"
+)
+
+// IsRootKey reports whether the key names a built-in object of the root context.
+func IsRootKey(key string) bool {
+	switch key {
+	case "Values", "Release", "Chart", "Capabilities", "Files", "Template":
+		return true
+	}
+	return false
+}
+
+// Fields returns the names of the fields and methods of a built-in object.
+func (v *Value) Fields() []string {
+	switch v.Name {
+	case FilesName:
+		return []string{"Get", "GetBytes", "Lines", "Glob", "AsConfig", "AsSecrets"}
+	case APIVersionsName:
+		return []string{"Has"}
+	}
+	var names []string
+	for _, entry := range v.Entries {
+		if !entry.Spread {
+			names = append(names, entry.Key)
+		}
+	}
+	return names
+}
+
+// CapabilitiesName is the Name of .Capabilities.
+const CapabilitiesName = ".Capabilities"
+
+// APIVersionsName is the Name of the list of the cluster's APIs.
+const APIVersionsName = ".Capabilities.APIVersions"

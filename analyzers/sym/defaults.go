@@ -1,0 +1,190 @@
+package sym
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/funcs"
+)
+
+const (
+	// MaxText bounds the text that is worked out under the defaults.
+	MaxText = 1 << 16
+	// maxNesting bounds the maps within maps, since set can put a map into itself.
+	maxNesting = 16
+)
+
+type outcome struct {
+	value any
+	known bool
+}
+
+// Default returns what the value is under the chart's defaults, where that can be
+// worked out from constants. In a loop it speaks of the first entry.
+func (d *Domain) Default(v *Value) (any, bool) { return evaluator{Domain: d}.value(v) }
+
+// SetDefault says what an unknown result is under the chart's defaults.
+func (d *Domain) SetDefault(v *Value, value any) { d.defaults[v] = outcome{value, true} }
+
+// evaluator works values out under the defaults.
+type evaluator struct {
+	*Domain
+	// nesting counts the maps around the value.
+	nesting int
+}
+
+func (d evaluator) value(v *Value) (any, bool) {
+	switch v.Form {
+	case Const:
+		return v.Const, true
+	case Text:
+		return v.Name, true
+	case Ref:
+		return v.Node.Default, v.Node.Declared || !v.Node.Foreign && !unsampled(v.Node)
+	case Builtin:
+		return v.Const, v.Const != nil
+	}
+	result, ok := d.defaults[v]
+	if !ok && v.size <= MaxWalk {
+		result.value, result.known = d.workOut(v)
+		d.defaults[v] = result
+	}
+	return result.value, result.known
+}
+
+func (d *Domain) byDefault(c cond.Cond) (holds, known bool) {
+	holds = d.Conds.Cost(c) == cond.Free
+	return holds, holds || d.Conds.Cost(c.Not()) == cond.Free
+}
+
+func (d evaluator) workOut(v *Value) (any, bool) {
+	switch v.Form {
+	case Test:
+		return d.byDefault(v.Cond)
+	case Choice:
+		holds, known := d.byDefault(v.Cond)
+		if !known {
+			return nil, false
+		}
+		return d.value(v.Args[cond.Of(!holds)])
+	case Dict:
+		return d.defaultMap(v)
+	case List:
+		return d.defaultList(v)
+	case Print, Seq:
+		return d.defaultText(v.Args)
+	case Repeat:
+		if again, known := d.byDefault(v.Cond); again || !known {
+			return nil, false
+		}
+		return d.value(v.Args[0])
+	case Tpl:
+		if v.Has(Braces) {
+			return nil, false
+		}
+		return d.value(v.Args[0])
+	case Indent:
+		return d.foldDefaults(v.Name, d.Constant(int(v.Width)), v.Args[0])
+	case Quote:
+		if v.Name == "'" {
+			return d.foldDefaults("squote", v.Args...)
+		}
+		return d.foldDefaults("quote", v.Args...)
+	case YAML:
+		return d.foldDefaults("toYaml", v.Args...)
+	case Trim:
+		return d.foldDefaults("trim", v.Args...)
+	}
+	return d.defaultResult(v)
+}
+
+func (d evaluator) defaultResult(v *Value) (any, bool) {
+	switch v.Name {
+	case "lookup":
+		return map[string]any{}, true
+	case fieldName:
+		base, known := d.value(v.Args[0])
+		key, _ := d.value(v.Args[1])
+		table, isMap := base.(map[string]any)
+		name, isString := key.(string)
+		return table[name], known && isString && (isMap || base == nil)
+	case "tpl", GetFileName:
+		// The second argument is what the default text gave.
+		if len(v.Args) == 2 {
+			return d.value(v.Args[1])
+		}
+		return nil, false
+	}
+	return d.foldDefaults(v.Name, v.Args...)
+}
+
+func (d evaluator) foldDefaults(name string, args ...*Value) (any, bool) {
+	f := funcs.Lookup(name)
+	if f == nil || !f.Foldable {
+		return nil, false
+	}
+	plain := make([]any, len(args))
+	for i, arg := range args {
+		var known bool
+		if plain[i], known = d.value(arg); !known {
+			return nil, false
+		}
+	}
+	return f.Fold(plain)
+}
+
+func (d evaluator) defaultText(parts []*Value) (any, bool) {
+	var text strings.Builder
+	for _, part := range parts {
+		value, known := d.value(part)
+		// How nil prints depends on who prints it.
+		if !known || value == nil || text.Len() > MaxText {
+			return nil, false
+		}
+		fmt.Fprint(&text, value)
+	}
+	return text.String(), true
+}
+
+func (d evaluator) defaultMap(v *Value) (any, bool) {
+	if d.nesting++; v.Name != "" || d.nesting > maxNesting {
+		return nil, false
+	}
+	for _, spread := range d.Spreads(v) {
+		if spread.Value.Form != Ref {
+			return nil, false
+		}
+	}
+	table := map[string]any{}
+	for _, m := range d.Members(v) {
+		holds, known := d.byDefault(m.When)
+		if holds {
+			table[m.Key], known = d.value(m.Value)
+		}
+		if !known {
+			return nil, false
+		}
+	}
+	return table, true
+}
+
+func (d evaluator) defaultList(v *Value) (any, bool) {
+	list := []any{}
+	for _, entry := range v.Entries {
+		holds, known := d.byDefault(entry.When)
+		if known && !holds {
+			continue
+		}
+		value, valueKnown := d.value(entry.Value)
+		if !known || !valueKnown || entry.Repeated {
+			return nil, false
+		}
+		if items, _ := value.([]any); entry.Spread {
+			list = append(list, items...)
+		} else {
+			list = append(list, value)
+		}
+	}
+	return list, true
+}

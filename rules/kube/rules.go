@@ -1,0 +1,9 @@
+// Package kube holds the rules about the Kubernetes objects that a chart prints, and the references between them.
+package kube
+
+import "github.com/chartlint/chartlint/rules/lint"
+
+// Rules is filled while the package initialises, and never changes afterwards.
+var Rules lint.Set
+
+func register(r *lint.Rule) *lint.Rule { return Rules.Add(r) }

@@ -1,0 +1,126 @@
+package kube
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+var _ = register(&lint.Rule{
+	Name:     "unknown-field",
+	Group:    lint.Kubernetes,
+	Severity: lint.Error,
+	Summary:  "A field that the kind does not have, or a missing one that it needs",
+	Doc: `The API server drops a field that it does not know, or refuses the object under strict validation. The rule names
+the nearest field, or the level where this one belongs, also inside the defaults of a spliced value. It reports an object
+with no ` + "`apiVersion` or `kind`" + `, and a workload with no ` + "`selector`" + `.
+
+Custom kinds are checked against their definition in ` + "`crds/`" + `. Without one, only their ` + "`metadata`" + ` is.
+
+The fix renames a misspelt field. It is unsafe, since the field then takes effect.`,
+	Wrong: `-- templates/service.yaml --
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  clusterIp: None
+`,
+	Right: `-- templates/service.yaml --
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  clusterIP: None
+`,
+	Check: checkUnknownField,
+})
+
+func checkUnknownField(p *lint.Pass) {
+	for m := range kube.Having(p.Kube.Misfits, kube.UnknownField) {
+		reportUnknownField(p, m)
+	}
+	for _, r := range p.Kube.Resources {
+		checkRequiredFields(p, r)
+		if r.Known || r.Kind == "" {
+			continue
+		}
+		if meant, ok := spell.Nearest(r.Kind, kubetypes.KindsOf(r.APIVersion)); ok && !slices.Contains(kubetypes.KindsOf(r.APIVersion), r.Kind) && !isChosen(p, r) {
+			for key := range r.Node.Named("kind") {
+				f := p.InOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When), key.When)
+				p.Place(&f, key.At)
+				f.Message, f.Help = fmt.Sprintf("%s has no kind %s", r.APIVersion, r.Kind), "write "+meant
+				p.ReportFault(f)
+			}
+		}
+	}
+}
+
+// isChosen reports whether a kind is a word that the user may set, which templates often compare in lower case.
+func isChosen(p *lint.Pass, r *kube.Resource) bool {
+	return slices.ContainsFunc(r.Node.Find("kind"), func(key *layout.Node) bool {
+		words := p.Kube.Words(key)
+		return len(words) > 1 && words[0].Text != r.Kind && words[0].At.Printed() != nil && words[0].At.Printed().IsPath()
+	})
+}
+
+func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
+	f := p.InMisfit(m)
+	path := m.Path()
+	f.Message = fmt.Sprintf("%s of %s has no field %s", layout.PathName(path[:len(path)-1]), m.Resource.Describe(), m.Field)
+	if len(m.Inside) > 0 {
+		f.Message += ", which " + m.Node.Printed().String() + " holds"
+	}
+	if meant, ok := m.Meant(); ok {
+		if f.Help = "write " + meant; m.Node.At.Literal != nil && f.Span.File != nil && f.Span.Text() == m.Field {
+			f.Fix = &lint.Fix{Description: "rename it to " + meant, Edits: []lint.Edit{lint.Replace(f.Span, meant)}}
+		}
+	} else if home := homeOf(m); home != "" {
+		f.Help = "it belongs in " + home
+	}
+	p.ReportFault(f)
+}
+
+// homeOf returns the nearest level above or just below that has the field.
+func homeOf(m *kube.Misfit) string {
+	has := func(t *kubetypes.Type) bool { return t != nil && slices.Contains(t.Fields(), m.Field) }
+	for n := m.Node.Parent; n != nil; n = n.Parent {
+		if has(m.Resource.TypeAt(n)) {
+			return layout.PathName(n.Path())
+		}
+	}
+	path := m.Path()
+	for _, name := range m.Type.Fields() {
+		if below := m.Type.Field(name); has(below) {
+			return layout.PathName(append(path[:len(path)-1], name))
+		} else if below.Shape == kubetypes.List && has(below.Elem()) {
+			return layout.PathName(append(path[:len(path)-1], name, "[]"))
+		}
+	}
+	return ""
+}
+
+func checkRequiredFields(p *lint.Pass, r *kube.Resource) {
+	require := func(owner *layout.Node, key string, scope cond.Cond) {
+		lacks := p.Flow.Conds.And(owner.Lacks(p.Flow.Conds, key), p.Flow.Conds.And(scope, r.Manifest.Unknown.Not()))
+		f := p.InOutput(r.Manifest, lacks, owner.Reached)
+		p.Place(&f, owner.At)
+		f.Message = fmt.Sprintf("%s has no %s", r.Describe(), layout.PathName(append(owner.Path(), key)))
+		f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(owner.Path(), key)}
+		p.ReportFault(f)
+	}
+	require(r.Node, "apiVersion", r.Scope)
+	require(r.Node, "kind", r.Scope)
+	if r.APIVersion == "apps/v1" && r.Known && r.Kind != "ControllerRevision" {
+		for spec := range r.Node.Named("spec") {
+			require(spec, "selector", r.When)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
+)
+
+// InOutput starts a fault in what a manifest prints under a condition. reached is the condition
+// of getting to the place at all: the fault may rest on no more guesses than that does.
+func (p *Pass) InOutput(m *layout.Manifest, when, reached cond.Cond) Fault {
+	return Fault{At: flow.Place{Frame: m.Frame, When: when}, Certain: true, Reached: []cond.Cond{reached}}
+}
+
+// InResource starts a fault of a node of a resource, which the API server refuses at the node's path.
+func (p *Pass) InResource(at kube.Placement, when cond.Cond) Fault {
+	f := p.InOutput(at.Resource.Manifest, when, at.Node.Root().Reached)
+	for n := at.Node; n.Parent != nil; n = n.Parent {
+		// host:{{ .port }} is a key only if the port is empty, which is no part of getting there.
+		if n.Kind != layout.Key || n.Text == nil || n != at.Node {
+			f.Reached = append(f.Reached, n.Reached)
+		}
+	}
+	f.Predicts = Claim{Stage: StageSchema, Path: at.Node.Path()}
+	return f
+}
+
+// Place puts a fault at a piece of output, with the actions around it as related. A piece
+// in a vendored chart is not ours to mend, and the fault is then left with no place.
+func (p *Pass) Place(f *Fault, at layout.Origin) {
+	f.Span = at.Span()
+	trail := at.Trail
+	if at.Literal == nil && trail != nil {
+		trail = trail.Outer
+	}
+	f.RelateTrail(trail)
+}
+
+// RelateTrail adds the actions that print a piece of output, from the innermost outwards.
+func (f *Fault) RelateTrail(trail *layout.Trail) {
+	for ; trail != nil && len(f.Related) < maxCallers; trail = trail.Outer {
+		f.Relate(trail.Span(), "printed from here")
+	}
+}
+
+// Relate adds a related place, if it is one and is new.
+func (f *Fault) Relate(span source.Span, message string) {
+	if span.File != nil && span != f.Span && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.Span == span }) {
+		f.Related = append(f.Related, Relate(span, message))
+	}
+}
+
+// UseKnown ties a fault to a known value: it names the value's line, and asks for the value unless it is the default.
+func (f *Fault) UseKnown(n *values.Node, known *values.Known) {
+	if n == nil {
+		return
+	}
+	if known == nil {
+		f.Relate(n.Place(), n.String()+" is declared here")
+		return
+	}
+	f.Relate(known.Span, n.String()+" is set here")
+	if known.Origin != values.FromDefaults || n.InItem && known != &n.Known[0] {
+		f.Given = append(f.Given, sym.Assignment{Node: n, Value: known.Value})
+	}
+}
+
+// InMisfit starts the fault for a misfit, at the action that prints it or else at its literal text.
+func (p *Pass) InMisfit(m *kube.Misfit) Fault {
+	f := p.InResource(m.Placement, m.When)
+	f.Predicts.Path = m.Path()
+	at := m.Node.At
+	if m.Node.Kind != layout.Key && m.Node.Kind != layout.Item {
+		if m.Part.At.Trail != nil {
+			at = m.Part.At
+		}
+		if action := m.Node.ValueAction(at); action != nil {
+			at = layout.Origin{Trail: action}
+		}
+	}
+	p.Place(&f, at)
+	f.UseKnown(m.Source, m.Known)
+	return f
+}

@@ -1,0 +1,53 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/reach"
+)
+
+// EachShapeFault calls report for the faults of the output that a slip makes.
+// The fault that it gets has its condition, severity and claim, and stands at the offending text.
+func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *layout.Fault, Fault)) {
+	for _, m := range p.Layout.Manifests {
+		for i := range m.Faults {
+			shape := &m.Faults[i]
+			if shape.Slip() != slip {
+				continue
+			}
+			if shape.NeedsUnknownShape() && !p.isMeantAsBlock(m, shape) || isWrongAnyway(m, shape) {
+				continue
+			}
+			if v := shape.Value; v != nil && v.IsPath() && v.Node.IsItem && v.Node.Default != nil && p.Reach.FiltersOn(shape.When, v.Node) {
+				continue // the entries that get here are not the ones whose shape is known
+			}
+			if shape.Cause == layout.EmptyAmongEntries && reach.IsFilledInEveryItem(shape.Value) {
+				continue
+			}
+			f := p.InOutput(m, shape.When, shape.Reached)
+			f.Predicts = Claim{Stage: StageYAML, Place: shape.At.Span()}
+			if shape.Soft {
+				f.Severity, f.Predicts = Warning, Claim{}
+			}
+			report(m, shape, f)
+		}
+	}
+}
+
+// isWrongAnyway reports whether a literal line that disagrees with an action also disagrees with literal text on another path.
+func isWrongAnyway(m *layout.Manifest, shape *layout.Fault) bool {
+	return shape.At.Literal != nil && !shape.Joins() && shape.Action == nil && shape.Culprit() != nil && slices.ContainsFunc(m.Faults, func(other layout.Fault) bool {
+		return other.At == shape.At && !other.Soft && other.Culprit() == nil
+	})
+}
+
+// isMeantAsBlock reports whether a value of unknown type must be a map or a list: its field says so, or it goes through indent on a line of its own.
+func (p *Pass) isMeantAsBlock(m *layout.Manifest, shape *layout.Fault) bool {
+	if t := p.Kube.TypeOf(m, shape.Key); t != nil && t.Shape != kubetypes.Any && (shape.Cause == layout.Ragged || shape.Cause == layout.SameLine) {
+		return t.Shape == kubetypes.Object || t.Shape == kubetypes.Map || t.Shape == kubetypes.List
+	}
+	action := shape.Culprit()
+	return shape.Cause == layout.RunTogether || shape.Cause != layout.SameLine && action != nil && action.Indent() != nil
+}

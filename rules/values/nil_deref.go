@@ -1,0 +1,147 @@
+package values
+
+import (
+	"fmt"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+var _ = register(&lint.Rule{
+	Name:     "nil-deref",
+	Group:    lint.Types,
+	Severity: lint.Error,
+	Cause:    lint.AbsentSection,
+	Summary:  "A field read below a value that is absent by default, or is not a map",
+	Doc: "`.Values.a.b` fails when `a` is absent or null, even as the test of an `if`, and so does `index .Values.a \"b\"`.\n" +
+		`It also fails when the value is a string, a number, a boolean or a list.
+
+The rule stays quiet under a guard, wherever that stands: in an ` + "`and`" + `, a variable, a caller or a helper's
+result. It accepts ` + "`(.Values.a).b`, `dig` and `default dict`" + `. Where the user has to supply a whole section
+to get to the read, the shape of that section is unknown and nothing is reported. Neither is a read that
+Helm cannot get to because an earlier one below the same value fails.
+
+The unsafe fix corrects a misspelt key, and otherwise adds the parentheses that make the read give nil.`,
+	Wrong: `-- values.yaml --
+resources: {}
+-- templates/NOTES.txt --
+{{ if .Values.resources.limits.memory }}Memory is limited.{{ end }}
+`,
+	Right: `-- values.yaml --
+resources: {}
+-- templates/NOTES.txt --
+{{ if (.Values.resources.limits).memory }}Memory is limited.{{ end }}
+`,
+	Check: checkNilDeref,
+})
+
+// section is an absent value as one frame meets it.
+type section struct {
+	frame *flow.Frame
+	node  *values.Node
+}
+
+func checkNilDeref(p *lint.Pass) {
+	// failed is the condition that Helm has already stopped at an earlier read below a section.
+	failed := map[section]cond.Cond{}
+	for _, read := range p.Flow.Reads {
+		base := read.Base
+		isMap := base.Kinds.May(values.Map|values.Object) && (base.Node == nil || !values.KindOf(base.Node.Default).May(values.Scalar|values.List))
+		switch {
+		case isMap && len(read.Rest) == 0, p.Scope.IsAboutContext(read):
+		case !isMap:
+			checkFieldOfScalar(p, read)
+		default:
+			p.Flow.Arms(read.Result, read.When, func(arm *sym.Value, when cond.Cond) { checkFieldOfNil(p, read, arm, when, failed) })
+		}
+	}
+	for _, call := range p.Flow.Calls["index"] {
+		if len(call.Args) > 1 && call.Args[0].Kinds.May(values.Nil) {
+			checkIndexOfNil(p, call)
+		}
+	}
+}
+
+func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Cond, failed map[section]cond.Cond) {
+	f := lint.Fault{At: read.Place, Culprit: arm, Predicts: lint.RenderFails("nil pointer")}
+	f.At.When = when
+	if from, key, ok := arm.Missing(); ok && from.Name == "" && !p.Scope.ReadsWrongArgument(read) {
+		if key == read.Key {
+			from = read.Base // as set and merge have left it
+		}
+		f.At = p.Under(f.At, p.Flow.Lacks(from, key))
+		f.Message, f.Certain = fmt.Sprintf("%s has no key %s, so reading .%s from it fails", from, key, read.Rest[0]), true
+		f.Help = "add the key where the map is made"
+		p.ReportFault(f)
+	}
+	if !arm.IsPath() || p.Flow.Absent(arm.Node) == cond.False {
+		return
+	}
+	// A chain that starts from nil gives nil and does not fail.
+	f.At = p.Under(f.At, p.Flow.IsNil(read.Base).Not())
+	key := section{read.Frame, arm.Node}
+	for key.node.InItem && !key.node.IsItem {
+		key.node = key.node.Parent // an entry that lacks several sections is one cause
+	}
+	f.At = p.Under(f.At, failed[key].Not())
+	if p.ReportAbsent(f, arm.Node, func(f *lint.Fault) {
+		f.Message = fmt.Sprintf("%s %s, so reading .%s from it fails", arm, lint.Absence(arm.Node), read.Rest[0])
+		f.Help, f.Fix = nilDerefRemedy(p, read, arm.Node)
+	}) {
+		failed[key] = p.Flow.Conds.Or(failed[key], f.At.When)
+	}
+}
+
+func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lint.Fix) {
+	if sub := read.Frame.Template.Chart; sub != nil && sub.Parent != nil && !sub.IsLibrary() && !n.IsGlobal() && !n.IsWithin(p.Values.Of(sub)) {
+		return fmt.Sprintf("this helper reads the values of %s: call it with (index .Subcharts %[1]q)", sub.Name), nil
+	}
+	if meant := p.Usage.MeantBy(n); meant != nil && n.Key == read.Key {
+		return "did you mean " + sym.PathName(meant) + "?", renameKey(meant, []*flow.Read{read})
+	}
+	chain, key := read.Span(), read.KeySpan()
+	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || chain.File == nil {
+		return fmt.Sprintf("test it first, or give %s a default", n), nil
+	}
+	safe := "(" + chain.File.Text[chain.Start:key.End] + ")" + chain.File.Text[key.End:chain.End]
+	return fmt.Sprintf("write %s, or give %s a default", safe, n),
+		&lint.Fix{Description: "read the field in a way that allows nil", Edits: []lint.Edit{lint.Replace(chain, safe)}}
+}
+
+func checkIndexOfNil(p *lint.Pass, call *flow.Call) {
+	p.Flow.Arms(call.Args[0], call.When, func(arm *sym.Value, when cond.Cond) {
+		if !arm.IsPath() {
+			return
+		}
+		f := lint.Fault{At: call.Place, Culprit: arm, Predicts: lint.RenderFails("index of")}
+		f.At.When = when
+		p.ReportAbsent(f, arm.Node, func(f *lint.Fault) {
+			f.Span = call.ArgSpan(0)
+			f.Message = fmt.Sprintf("%s %s, so index fails on it", arm, lint.Absence(arm.Node))
+			f.Help = fmt.Sprintf("test it first, or give %s a default", arm.Node)
+		})
+	})
+}
+
+func checkFieldOfScalar(p *lint.Pass, read *flow.Read) {
+	base, kinds := read.Base, read.Base.Kinds&^values.Nil
+	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || kinds == 0 || base.IsUnknown() && base.Kinds.May(values.Nil) {
+		return
+	}
+	f := lint.Fault{At: read.Place, Culprit: base, Certain: true, Predicts: lint.RenderFails("can't evaluate field")}
+	if base.IsPath() {
+		// A user who replaces an empty default may well write a map.
+		kinds = values.KindOf(base.Node.Default)
+		f.At = p.Under(f.At, p.Flow.Conds.And(p.Flow.Unfilled(base.Node), p.Flow.IsKind(base, kinds)))
+		if f.Related = lint.RelateValue(base.Node); !p.Reach.GuessesAbout(read.When, base) {
+			f.Reached = []cond.Cond{read.When}
+		}
+	}
+	f.Message = fmt.Sprintf("%s is %s, so reading .%s from it fails", base, kinds, read.Key)
+	f.Help = "only a map has fields: check the path, and what the dot is here"
+	p.ReportFault(f)
+}

@@ -1,0 +1,88 @@
+package values
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/usage"
+	"github.com/chartlint/chartlint/analyzers/usage/tally"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+var _ = register(&lint.Rule{
+	Name:     "unknown-override",
+	Group:    lint.Types,
+	Severity: lint.Warning,
+	Summary:  "A key in `-f`, `--set` or `ci/` values that the chart never reads",
+	Doc: `Helm takes any key without a word, so a misspelt or outdated override leaves the default in force.
+The finding is at the outermost such key and names the nearest one that the chart reads. A key from
+` + "`--set`" + ` has no line, so its finding is at that nearest key, or else at the top of ` + "`values.yaml`" + `.
+
+The rule stays quiet on keys in a map that is spliced whole, on keys that an alias or a ` + "`tpl`" + ` string
+uses, on the values of an absent dependency, and on a global with no near miss, which may be meant for another chart.`,
+	Wrong: `-- values.yaml --
+replicas: 1
+-- ci/scale-values.yaml --
+replica: 3
+-- templates/NOTES.txt --
+{{ .Values.replicas }} pods
+`,
+	Right: `-- values.yaml --
+replicas: 1
+-- ci/scale-values.yaml --
+replicas: 3
+-- templates/NOTES.txt --
+{{ .Values.replicas }} pods
+`,
+	Check: checkUnknownOverride,
+})
+
+func checkUnknownOverride(p *lint.Pass) {
+	if !slices.ContainsFunc(p.Chart.Linted(), func(c *chart.Chart) bool { return slices.ContainsFunc(p.Values.Of(c).Known, values.Known.IsOverride) }) {
+		return
+	}
+	p.Usage.EachUnread(func(n *values.Node) bool {
+		switch {
+		case n.IsItem || n.Anchored || !slices.ContainsFunc(n.Known, values.Known.IsOverride):
+		case p.Usage.ChartAt(n) != nil, n.AnyBelow(func(m *values.Node) bool { return m.Anchored }):
+			return true
+		default:
+			reportOverride(p, n)
+		}
+		return false
+	})
+}
+
+func reportOverride(p *lint.Pass, n *values.Node) {
+	isNamed := func(m *values.Node) bool {
+		return (m.IsOffered() || p.Usage.Extent(m) != tally.Unread) && p.Usage.IsRead(m)
+	}
+	meant := usage.Misspelt(n, isNamed)
+	if meant == nil && n.IsGlobal() {
+		return
+	}
+	f := lint.Finding{Message: fmt.Sprintf("the chart never reads %s, so setting it does nothing", n), Help: "remove it"}
+	fallback := cmp.Or(p.Chart.Values, p.Chart.Manifest).Line(1)
+	if meant = cmp.Or(meant, usage.Misplaced(n, isNamed)); meant != nil {
+		f.Help, f.Related = fmt.Sprintf("did you mean %s?", meant), lint.RelateValue(meant)
+		if meant.Parent.Parent == nil && meant.Key == n.Key {
+			f.Help = fmt.Sprintf("did you mean %s at the top level?", meant)
+		}
+		if p.Chart.Owns(meant.Place()) {
+			fallback = meant.Place()
+		}
+	}
+	var places []source.Span
+	for _, known := range n.Known {
+		place := cmp.Or(known.Key, fallback)
+		if known.IsOverride() && !slices.Contains(places, place) && p.Chart.Owns(place) {
+			places = append(places, place)
+			f.Span = place
+			p.Report(f)
+		}
+	}
+}

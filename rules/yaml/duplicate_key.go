@@ -1,0 +1,79 @@
+package yaml
+
+import (
+	"fmt"
+
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+var _ = register(&lint.Rule{
+	Name:     "duplicate-key",
+	Group:    lint.Kubernetes,
+	Severity: lint.Error,
+	Summary:  "One key twice in a mapping",
+	Doc: "`helm template`" + ` passes a repeated key and the last one wins, but strict readers, among them Flux, Kustomize and
+the API server's field validation, refuse the object. The rule sees through helpers, loops and the defaults of
+spliced maps, and also reports one map that is spliced twice.
+
+It stays quiet where the conditions exclude each other, and on a clash with keys that only the user supplies.`,
+	Wrong: `-- templates/_helpers.tpl --
+{{- define "demo.labels" -}}
+app: demo
+{{- end }}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  labels:
+    {{- include "demo.labels" . | nindent 4 }}
+    app: web
+`,
+	Right: `-- templates/_helpers.tpl --
+{{- define "demo.labels" -}}
+app: demo
+{{- end }}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  labels:
+    {{- include "demo.labels" . | nindent 4 }}
+    role: web
+`,
+	Check: checkDuplicateKey,
+})
+
+func checkDuplicateKey(p *lint.Pass) {
+	for _, m := range p.Layout.Manifests {
+		for _, twin := range m.Twins(p.Flow) {
+			first, second := twin.First, twin.Second
+			f := p.InOutput(m, twin.When, first.When)
+			f.Reached = append(f.Reached, second.When)
+			at := second.At
+			if call := at.Trail.Beyond(first.At.Trail); call != nil {
+				// The helper is right for its other callers: the line to edit is the one that brings it in.
+				at = layout.Origin{Trail: call}
+			}
+			p.Place(&f, at)
+			f.Relate(second.At.Span(), "the second is printed here")
+			f.Relate(first.At.Span(), "the first is printed here")
+			if call := first.At.Trail.Beyond(second.At.Trail); call != nil {
+				f.Relate(call.Span(), "the first comes from here")
+			}
+			where := layout.PathName(second.Parent.Path())
+			f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: second.Parent.Path()}
+			switch {
+			case twin.Source != nil:
+				f.Message = fmt.Sprintf("the entries of %s are printed twice in %s", twin.Source, where)
+			case first.At == second.At:
+				f.Message = fmt.Sprintf("%s is printed in %s once for each iteration of the loop", twin.Key, where)
+			default:
+				f.Message = fmt.Sprintf("%s is already a key of %s", twin.Key, where)
+			}
+			p.ReportFault(f)
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package yaml
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+var _ = register(&lint.Rule{
+	Name:     "indent",
+	Group:    lint.Core,
+	Severity: lint.Error,
+	Cause:    lint.WrongColumn,
+	Summary:  "Lines that land in the wrong column",
+	Doc: `Helm pastes text and reads it as YAML afterwards, so a block is right only if every line of it lands in
+the right column. The rule follows each branch and reports:
+
+- ` + "`indent`" + ` after leading spaces, which moves the first line further than the rest, or after a trimmed line break;
+- several lines, from ` + "`toYaml`, `include`" + ` or a file, printed with no indentation;
+- a width that breaks the YAML, or that puts a block level with or outside its key;
+- literal lines that do not line up. Where an action and a literal line disagree, the action is reported.
+
+It stays quiet on output of one line, on a helper that carries its own indentation, on any deeper width that is
+consistent, and on a list level with its key unless it may print as ` + "`[]`" + `.
+
+The fix writes ` + "`nindent`" + ` with the width that the place needs. It is unsafe where that width is a guess,
+where a comment hides the block, or where it would put the ` + "`{}`" + ` of an empty value among other entries.`,
+	Wrong: `-- values.yaml --
+annotations: {}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  annotations:
+    {{ toYaml .Values.annotations | indent 4 }}
+`,
+	Right: `-- values.yaml --
+annotations: {}
+-- templates/account.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: web
+  annotations:
+    {{- toYaml .Values.annotations | nindent 4 }}
+`,
+	Check: checkIndent,
+})
+
+func checkIndent(p *lint.Pass) {
+	disputed := map[layout.Origin]bool{}
+	var ragged []*layout.Trail
+	p.EachShapeFault(layout.WrongColumn, func(m *layout.Manifest, shape *layout.Fault, f lint.Fault) {
+		action := shape.Culprit()
+		if shape.Joins() {
+			action = shape.Cut.Action
+		}
+		printsOther := func(earlier *layout.Trail) bool { return earlier != action && shape.Other.Trail.Within(earlier) }
+		switch {
+		case shape.Cause == layout.Misaligned && slices.ContainsFunc(ragged, printsOther):
+			return // it disagrees with a line that is known to be wrong
+		case action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other]:
+			return // several lines that disagree with one: that one may be the wrong one
+		case action == nil:
+			p.Place(&f, shape.At)
+			f.Message = "this line " + misfitOf(shape)
+			f.Relate(shape.Other.Span(), "it does not line up with this line")
+			disputed[shape.Other] = p.ReportFault(f)
+			return
+		}
+		p.Place(&f, layout.Origin{Trail: action})
+		f.Relate(shape.At.Span(), "this line does not fit")
+		f.Relate(shape.Other.Span(), "it disagrees with this line")
+		f.Message = blockMessage(shape, action)
+		f.Fix, f.Help = indentFix(shape, action)
+		if t := p.Kube.TypeOf(m, shape.Key); t != nil && t.Shape == kubetypes.String && !shape.InBlock {
+			adviseOnString(&f, shape)
+		}
+		if f.Predicts.Stage != "" && !shape.Joins() {
+			f.Predicts.Place = action.Span()
+		}
+		if shape.Parses && !shape.Joins() && !refusesStrangers(p.Kube.TypeOf(m, shape.Lands)) {
+			f.Severity, f.Predicts = lint.Warning, lint.Claim{}
+		}
+		if t := p.Kube.TypeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kubetypes.Object && !t.Open && len(t.Fields()) == 1 {
+			return // a map with one possible key has one line
+		}
+		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.IsPath() && !v.Kinds.Is(values.Collection) && !shape.Soft {
+			needLines(p, &f, v.Node)
+		}
+		if p.ReportFault(f) && shape.Cause == layout.Ragged {
+			ragged = append(ragged, action)
+		}
+	})
+	checkLevelMaps(p)
+	checkListsAmongFields(p)
+	checkStrayFields(p)
+}
+
+func misfitOf(shape *layout.Fault) string {
+	switch shape.Cause {
+	case layout.UnderScalar:
+		return "is indented below an entry that already has its value"
+	case layout.Folded:
+		return "is indented below a scalar, and becomes part of its text"
+	case layout.ItemInMapping:
+		return "is a list item among the keys of a mapping"
+	case layout.KeyInSequence:
+		return "is a key among the items of a list"
+	case layout.StrayScalar:
+		return "is bare text among the entries of a mapping or list"
+	}
+	return fmt.Sprintf("is indented by %d, where no mapping or list is open", shape.Column)
+}
+
+func blockMessage(shape *layout.Fault, action *layout.Trail) string {
+	key := "its key"
+	if shape.Key != nil && shape.Key.Key != "" {
+		key = shape.Key.Key
+	}
+	switch {
+	case shape.Joins():
+		return "the line break before indent is trimmed, so its first line joins " + shape.Detail
+	case shape.Cause == layout.SameLine:
+		return fmt.Sprintf("a block starts on the line of %s, where YAML allows only a scalar", key)
+	case shape.Cause == layout.Ragged && action.Indent() == nil:
+		return "this prints several lines and only the first is indented"
+	case shape.Cause == layout.Ragged:
+		return fmt.Sprintf("the first line of this block is indented by %d and the rest by %d", shape.Want, shape.Column)
+	case shape.Cause == layout.Outside:
+		return fmt.Sprintf("this block is indented by %d, so it lands outside %s", shape.Column, key)
+	case shape.Cause == layout.EmptyLevel:
+		return fmt.Sprintf("when it is empty this prints a scalar level with %s, which is not YAML", key)
+	case shape.At.Trail.Beyond(action) == nil && shape.At.Trail != action && action.Beyond(shape.At.Trail) != nil:
+		return "the line after this block " + misfitOf(shape)
+	}
+	return "a line of this block " + misfitOf(shape)
+}
+
+// needLines ties a fault to the first known value of a path that has several lines.
+func needLines(p *lint.Pass, f *lint.Fault, n *values.Node) {
+	for i, known := range n.Known {
+		if text, _ := known.Value.(string); sym.HasLines(text) && known.Origin != values.FromExample {
+			f.UseKnown(n, &n.Known[i])
+			return
+		}
+	}
+}

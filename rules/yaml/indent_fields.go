@@ -1,0 +1,90 @@
+package yaml
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+// checkStrayFields reports an action that prints a field at the wrong level.
+func checkStrayFields(p *lint.Pass) {
+	for m := range kube.Having(p.Kube.Misfits, kube.WrongWidth) {
+		f := p.InResource(m.Placement, m.When)
+		p.Place(&f, layout.Origin{Trail: m.Action()})
+		f.Relate(m.Node.At.Span(), "the key is printed here")
+		f.Message = fmt.Sprintf("this indentation puts %s in %s, which has no such field", m.Field, layout.PathName(m.Node.Parent.Path()))
+		p.ReportFault(f)
+	}
+}
+
+// checkListsAmongFields reports a list that is spliced between the fields of an object.
+func checkListsAmongFields(p *lint.Pass) {
+	for _, at := range p.Kube.Values {
+		n := at.Node
+		if !isListAmongFields(at) {
+			continue
+		}
+		list, intruders := n.Interrupted()
+		if intruders != nil {
+			continue // the width is right, and misplaced-block names the key that is in the way
+		}
+		if action := n.At.Trail.Beyond(n.Parent.At.Trail); action != nil && len(n.OpenBefore(action)) > 0 && !isPlaceholderFor(n.Value, n.Parent.Key) {
+			f := p.InOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
+			p.Place(&f, layout.Origin{Trail: action})
+			f.Message = fmt.Sprintf("this width puts the items of %s among the fields of %s", n.Value, layout.PathName(n.Path()))
+			if list != nil && !p.Flow.Conds.Possible(p.Flow.Conds.And(list.When, n.When)) {
+				f.Message = fmt.Sprintf("%s is not printed on this path, which leaves the items of %s among the fields of %s", list.Key, n.Value, layout.PathName(n.Path()))
+				f.Help = fmt.Sprintf("print %s: whenever it has items", list.Key)
+				f.Relate(list.At.Span(), "the key is printed here")
+			}
+			f.Predicts.Stage = lint.StageYAML
+			p.ReportFault(f)
+		}
+	}
+}
+
+func isListAmongFields(at kube.Placement) bool {
+	return at.Node.InMapping && at.Node.Value.Kinds.Is(values.List) && at.Type.Shape == kubetypes.Object && !at.Type.Open
+}
+
+// isPlaceholderFor reports whether a value is named after the object that it extends, so that its [] stands for a map.
+func isPlaceholderFor(v *sym.Value, key string) bool {
+	return key != "" && v.IsPath() && strings.Contains(strings.ToLower(v.Node.Key), strings.ToLower(key))
+}
+
+// checkLevelMaps reports a splice in the column of its key where the field, or else the value, is a map.
+func checkLevelMaps(p *lint.Pass) {
+	for _, at := range p.Kube.Values {
+		n := at.Node
+		if !n.Level || at.Type.Shape == kubetypes.List || at.Type.Shape == kubetypes.Any && !n.Value.Kinds.Is(values.Map) {
+			continue
+		}
+		shape := &layout.Fault{Cause: layout.Outside, Key: n.Parent, Column: n.Column, Want: n.Column + 2}
+		action := n.At.Trail.Beyond(n.Parent.At.Trail)
+		f := p.InOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
+		p.Place(&f, layout.Origin{Trail: action})
+		f.Relate(n.Parent.At.Span(), "it belongs to this key")
+		f.Message, f.Predicts.Stage = blockMessage(shape, action), lint.StageYAML
+		if f.Fix, f.Help = indentFix(shape, action); at.Type.Shape == kubetypes.String {
+			adviseOnString(&f, shape)
+		}
+		if !refusesStrangers(at.Resource.TypeAt(n.Parent.Parent)) {
+			f.Severity, f.Predicts = lint.Warning, lint.Claim{}
+		}
+		p.ReportFault(f)
+	}
+}
+
+// refusesStrangers reports whether a type takes only fields of its own, or items that have such a type.
+func refusesStrangers(t *kubetypes.Type) bool {
+	if t != nil && t.Shape == kubetypes.List {
+		t = t.Elem()
+	}
+	return t != nil && t.Shape == kubetypes.Object && !t.Open
+}

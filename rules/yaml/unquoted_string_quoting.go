@@ -1,0 +1,92 @@
+package yaml
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+// reportMisreads reports the scalars that a known text makes something other than a string.
+func reportMisreads(p *lint.Pass, cause kube.Cause) {
+	for m := range kube.Having(p.Kube.Misfits, cause) {
+		f := quotingFault(p, m)
+		if f.Message = fmt.Sprintf("%s is read as %s, and %s must be a string", subjectOf(m), m.Got, fieldName(m)); m.Got == 0 {
+			f.Message, f.Predicts.Stage = subjectOf(m)+" is not YAML without quotes", lint.StageYAML
+		}
+		p.ReportFault(f)
+	}
+}
+
+// reportUserString reports a string of the user's that would break its field if it looked like a number.
+func reportUserString(p *lint.Pass, m *kube.Misfit) {
+	const sample = kube.FreeSample
+	f := quotingFault(p, m)
+	f.At.When = p.Flow.Conds.And(f.At.When, p.Flow.MayHold(m.Source, sample))
+	f.Given = []sym.Assignment{{Node: m.Source, Value: sample}}
+	f.Severity = lint.Warning
+	f.Message = fmt.Sprintf("%s is not quoted, so text such as %s or true would not be the string that %s must be", sym.PathName(m.Source), sample, fieldName(m))
+	p.ReportFault(f)
+}
+
+func subjectOf(m *kube.Misfit) string {
+	text := m.Text
+	if short := []rune(text); len(short) > 40 {
+		text = string(short[:40]) + "…"
+	}
+	switch {
+	case m.Source != nil && text != "":
+		return fmt.Sprintf("%s (%s)", sym.PathName(m.Source), text)
+	case text != "":
+		return text
+	case m.Part.Value != nil:
+		return m.Part.Value.String()
+	case m.Node.Printed() != nil:
+		return m.Node.Printed().String()
+	}
+	return "this"
+}
+
+// fieldName returns the end of a misfit's path, which is enough to know the field by.
+func fieldName(m *kube.Misfit) string {
+	path := m.Path()
+	from := max(len(path)-2, 0)
+	for from > 0 && path[from] == "[]" {
+		from--
+	}
+	return layout.PathName(path[from:])
+}
+
+func quotingFault(p *lint.Pass, m *kube.Misfit) lint.Fault {
+	f := p.InMisfit(m)
+	f.Help = "put it in quotes"
+	n := m.Node
+	if literal, ok := n.Text.Literal(); ok && n.At.Literal != nil && n.At.Trail == n.Parent.At.Trail && f.Span.File != nil {
+		if text := strings.TrimSpace(literal); f.Span.Text() == text {
+			f.Fix = &lint.Fix{Description: "quote it", Safe: true, Edits: []lint.Edit{lint.Replace(f.Span, `"`+text+`"`)}}
+		}
+		return f
+	}
+	action := n.ValueAction(m.Part.At)
+	if action == nil || n.Text.Hole() == nil || n.Style != layout.Plain {
+		return f
+	}
+	pipeline, ok := action.Pipeline()
+	if !ok {
+		f.Help = "call it with include, and add | quote"
+		return f
+	}
+	f.Help = "add | quote"
+	f.Fix = &lint.Fix{Description: "add | quote", Safe: action.Action.QuotesCleanly() && !printsNullByDefault(p, m), Edits: []lint.Edit{lint.Replace(pipeline.After(), " | quote")}}
+	return f
+}
+
+// printsNullByDefault reports whether an empty default is printed, which is null as it stands and "" in quotes.
+func printsNullByDefault(p *lint.Pass, m *kube.Misfit) bool {
+	return m.Source != nil && m.Source.Default == "" && !p.Flow.Conds.Implies(m.Node.When, p.Flow.Truth(p.Flow.Ref(m.Source))) &&
+		p.Flow.Conds.Cost(m.Node.When) == cond.Free
+}
