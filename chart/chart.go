@@ -121,6 +121,17 @@ func (c *Chart) Notices() []string {
 	return notices
 }
 
+// Unfetched returns the names of the chart's own dependencies that Helm demands and does not find in charts/.
+func (c *Chart) Unfetched() []string {
+	var names []string
+	for _, dep := range c.Absent {
+		if !slices.Contains(names, dep.Name) {
+			names = append(names, dep.Name)
+		}
+	}
+	return names
+}
+
 // Template is a file that is parsed as a template.
 type Template struct {
 	// Name is Helm's name for it: parent/charts/name/templates/x.yaml.

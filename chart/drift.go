@@ -15,7 +15,7 @@ func (c *Chart) SourceOf(dep *helmchart.Dependency) (dir string, ok bool) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(c.Path, dir)
 	}
-	return dir, local && !c.Manifest.Archived && isChart(dir)
+	return dir, local && !c.Manifest.Archived && IsChart(dir)
 }
 
 // DiffersFromSource reads the folder that a file:// dependency was copied from, and returns the

@@ -65,7 +65,7 @@ func (f *finder) resolve(path string) {
 
 // search finds the charts at or below dir. It follows a symbolic link only straight to a chart, so it cannot loop.
 func (f *finder) search(dir string) {
-	if isChart(dir) {
+	if IsChart(dir) {
 		f.charts = append(f.charts, dir)
 		return
 	}
@@ -75,7 +75,7 @@ func (f *finder) search(dir string) {
 	}
 	for _, child := range children {
 		path := filepath.Join(dir, child.Name())
-		if child.IsDir() && child.Name() != ".git" || child.Type() == fs.ModeSymlink && isChart(path) {
+		if child.IsDir() && child.Name() != ".git" || child.Type() == fs.ModeSymlink && IsChart(path) {
 			f.search(path)
 		}
 	}
@@ -85,7 +85,7 @@ func (f *finder) search(dir string) {
 // The path is absolute, and the file need not exist.
 func Owner(file string) (string, bool) {
 	for dir := filepath.Dir(file); ; dir = filepath.Dir(dir) {
-		if isChart(dir) {
+		if IsChart(dir) {
 			return outermost(dir), true
 		}
 		if dir == filepath.Dir(dir) {
@@ -97,14 +97,15 @@ func Owner(file string) (string, bool) {
 func outermost(chart string) string {
 	for {
 		holder := filepath.Dir(chart)
-		if filepath.Base(holder) != "charts" || !isChart(filepath.Dir(holder)) {
+		if filepath.Base(holder) != "charts" || !IsChart(filepath.Dir(holder)) {
 			return chart
 		}
 		chart = filepath.Dir(holder)
 	}
 }
 
-func isChart(dir string) bool {
+// IsChart reports whether a folder has a Chart.yaml.
+func IsChart(dir string) bool {
 	info, err := os.Stat(filepath.Join(dir, "Chart.yaml"))
 	return err == nil && !info.IsDir()
 }

@@ -16,7 +16,11 @@ import (
 const maxGivenBytes = 32 << 20
 
 // Flags are the arguments of -f, --set, --set-string, --set-json and --set-file.
-type Flags struct{ Files, Set, SetString, SetJSON, SetFile []string }
+type Flags struct {
+	Files, Set, SetString, SetJSON, SetFile []string
+	// Piped, unless nil, keeps the text of standard input and of pipes by name, since those can be read only once.
+	Piped map[string][]byte
+}
 
 // Given holds the values that the user supplies. It never changes, so
 // goroutines may share it. A nil *Given holds none.
@@ -32,7 +36,7 @@ func ReadGiven(flags Flags) (*Given, error) {
 	var files *entry
 	merged := map[string]any{}
 	for _, name := range flags.Files {
-		file, err := readGivenFile(name)
+		file, err := flags.readFile(name)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +68,7 @@ func (g *Given) Values() map[string]any {
 func (f Flags) set(into map[string]any) error {
 	setFile := func(arg string, into map[string]any) error {
 		return strvals.ParseIntoFile(arg, into, func(name []rune) (any, error) {
-			data, err := readInput(string(name))
+			data, err := f.readInput(string(name))
 			return string(data), err
 		})
 	}
@@ -87,8 +91,8 @@ func (f Flags) set(into map[string]any) error {
 	return nil
 }
 
-func readGivenFile(name string) (*source.File, error) {
-	data, err := readInput(name)
+func (f Flags) readFile(name string) (*source.File, error) {
+	data, err := f.readInput(name)
 	if err != nil {
 		return nil, fmt.Errorf("values file: %w", err)
 	}
@@ -100,7 +104,10 @@ func readGivenFile(name string) (*source.File, error) {
 }
 
 // readInput reads a file, or standard input for "-".
-func readInput(name string) ([]byte, error) {
+func (f Flags) readInput(name string) ([]byte, error) {
+	if data, ok := f.Piped[name]; ok {
+		return data, nil
+	}
 	in := os.Stdin
 	if strings.Contains(name, "://") {
 		return nil, fmt.Errorf("%s: chartlint reads only local files", name)
@@ -115,6 +122,9 @@ func readInput(name string) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(in, maxGivenBytes+1))
 	if len(data) > maxGivenBytes {
 		return nil, fmt.Errorf("%s is larger than %d MiB", name, maxGivenBytes>>20)
+	}
+	if info, statErr := in.Stat(); err == nil && f.Piped != nil && (name == "-" || statErr == nil && !info.Mode().IsRegular()) {
+		f.Piped[name] = data
 	}
 	return data, err
 }

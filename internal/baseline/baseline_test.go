@@ -69,6 +69,46 @@ func TestRuleAndFileCount(t *testing.T) {
 	}
 }
 
+func TestMergedFindings(t *testing.T) {
+	dir := t.TempDir()
+	found := faults(filepath.Join(dir, "t.yaml"), "<a>\n<b>\n<c>\n<b>")
+	b := record(t, filepath.Join(dir, "b.json"), found[1:3])
+	cause, other := found[0], found[0]
+	cause.Rule, other.Rule = "syntax", "syntax"
+	cause.Absorb(found[1])
+	cause.Absorb(found[2])
+	moved := found[0]
+	moved.Related = []lint.Related{{Span: found[1].Span}, {}}
+	other.Related = moved.Related
+	for name, test := range map[string]struct {
+		findings     []lint.Finding
+		fresh, stale int
+	}{
+		"absorbed":                     {[]lint.Finding{cause}, 0, 0},
+		"related":                      {[]lint.Finding{moved}, 0, 1},
+		"related, under another rule":  {[]lint.Finding{other}, 1, 2},
+		"the place's own finding wins": {[]lint.Finding{moved, found[1]}, 1, 1},
+		"an equal fault is still new":  {[]lint.Finding{cause, found[3]}, 1, 0},
+	} {
+		fresh, stale := b.New(test.findings), b.Stale(test.findings, func(_, _ string) bool { return true })
+		if len(fresh) != test.fresh || stale != test.stale {
+			t.Errorf("%s: %d new and %d stale, want %d and %d", name, len(fresh), stale, test.fresh, test.stale)
+		}
+	}
+}
+
+func TestEntryThatWasNotCheckedIsStaleOnlyIfItsFileIsGone(t *testing.T) {
+	dir := t.TempDir()
+	charttest.WriteFile(t, filepath.Join(dir, "kept.yaml"), "")
+	charttest.WriteFile(t, filepath.Join(dir, "a.tgz"), "")
+	for name, want := range map[string]int{"kept.yaml": 0, "a.tgz/templates/t.yaml": 0, "gone.yaml": 1, "gone/templates/t.yaml": 1} {
+		b := record(t, filepath.Join(dir, "b.json"), faults(filepath.Join(dir, name), "<x>"))
+		if got := b.Stale(nil, func(_, _ string) bool { return false }); got != want {
+			t.Errorf("%s: %d stale, want %d", name, got, want)
+		}
+	}
+}
+
 func TestFileIsTheSameInAnyCheckoutAndOrder(t *testing.T) {
 	var texts [2]string
 	for i := range texts {

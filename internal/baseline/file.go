@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/safewrite"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -75,15 +77,18 @@ func decode(text string) (entries []entry, offset int, err error) {
 	return entries, 0, nil
 }
 
-// Write replaces the baseline file with one that holds the findings.
+// Write replaces the baseline file with one that holds the findings. It replaces no other kind of file.
 func Write(name string, findings []lint.Finding) error {
+	if err := Replaceable(name); err != nil {
+		return err
+	}
 	name, err := filepath.Abs(name)
 	if err != nil {
 		return err
 	}
 	doc := document{Version: version, Findings: make([]entry, len(findings))}
 	for i, f := range findings {
-		doc.Findings[i] = entryOf(filepath.Dir(name), f)
+		doc.Findings[i] = entryOf(filepath.Dir(name), f.Rule, f.Span)
 	}
 	slices.SortFunc(doc.Findings, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Rule, b.Rule),
@@ -96,30 +101,24 @@ func Write(name string, findings []lint.Finding) error {
 	if err := encoder.Encode(doc); err != nil {
 		return err
 	}
-	if err := replace(name, text.String()); err != nil {
+	if err := safewrite.File(name, text.String()); err != nil {
 		return fmt.Errorf("writing the baseline %s: %w", name, err)
 	}
 	return nil
 }
 
-// replace writes a file in one step. It follows a link, and keeps the mode of a file that exists.
-func replace(name, content string) error {
-	mode := os.FileMode(0o644)
-	if info, err := os.Stat(name); err == nil {
-		if !info.Mode().IsRegular() {
-			return errors.New("it is not a regular file")
-		}
-		mode = info.Mode().Perm()
-		if name, err = filepath.EvalSymlinks(name); err != nil {
-			return err
-		}
+// Replaceable returns an error unless Write may use the name: it is free, or that of a baseline or an empty file.
+func Replaceable(name string) error {
+	switch info, err := os.Stat(name); {
+	case errors.Is(err, fs.ErrNotExist), err == nil && info.Mode().IsRegular() && info.Size() == 0:
+		return nil
+	case err != nil:
+		return fmt.Errorf("writing the baseline: %w", err)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a baseline but a folder or a device: give the name of the file to write", name)
 	}
-	temp, err := source.Stage(name, content, mode)
-	if err == nil {
-		err = os.Rename(temp, name)
+	if _, err := Load(name); err != nil {
+		return fmt.Errorf("%s exists and is not a baseline, so it is left as it is: give another name, or remove it first (%w)", name, err)
 	}
-	if err != nil && temp != "" {
-		err = errors.Join(err, os.Remove(temp))
-	}
-	return err
+	return nil
 }

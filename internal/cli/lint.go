@@ -23,6 +23,11 @@ func (f *flags) run(cmd *cobra.Command, paths []string) error {
 	if err := f.validate(); err != nil {
 		return err
 	}
+	if f.writeBaseline != "" {
+		if err := baseline.Replaceable(f.writeBaseline); err != nil {
+			return err
+		}
+	}
 	if f.cpuProfile != "" {
 		file, err := os.Create(f.cpuProfile)
 		if err != nil || pprof.StartCPUProfile(file) != nil {
@@ -88,7 +93,7 @@ type output struct {
 func (o output) findings(result driver.Result) error {
 	r := report.Report{
 		Charts: result.Charts, Findings: result.Findings, Notices: result.Notices,
-		Suppressed: result.Suppressed, Refuted: result.Refuted, Fixed: result.Fixed,
+		Suppressed: result.Suppressed, Refuted: result.Refuted, Fixed: result.Fixed, Stale: result.Stale,
 		Dir: o.dir, Version: currentVersion(), Color: useColor(o.color, o.stdout),
 	}
 	if o.quiet {

@@ -25,11 +25,35 @@ type Config struct {
 	Severity map[string]lint.Severity
 	FailOn   lint.Severity
 	lint.Options
-	// Values are the paths of values files. A later one wins.
+	// Values are the paths of the values files of every chart. A later one wins.
 	Values []string
+	// ChartValues are the values files of some charts only.
+	ChartValues []ChartValues
 	// Baseline is the path of a baseline file.
 	Baseline string
 	Ignore   []Ignore
+}
+
+// ChartValues gives values files to the charts that a pattern matches.
+type ChartValues struct {
+	// Dir is the absolute folder that Charts are relative to.
+	Dir string
+	// Charts are glob patterns. One that matches a folder covers all below it.
+	Charts []string
+	Files  []string
+	// After is the number of Values that come before Files.
+	After int
+}
+
+// ValuesOf returns the values files of the chart at an absolute path, in order.
+func (c Config) ValuesOf(chart string) []string {
+	files := slices.Clone(c.Values)
+	for _, own := range slices.Backward(c.ChartValues) {
+		if matches(own.Dir, own.Charts, chart) {
+			files = slices.Insert(files, own.After, own.Files...)
+		}
+	}
+	return files
 }
 
 // Ignore hides findings by their file.
@@ -87,8 +111,13 @@ func (ignore Ignore) covers(f lint.Finding) bool {
 	if len(ignore.Rules) > 0 && !slices.Contains(ignore.Rules, rules.Lookup(f.Rule)) {
 		return false
 	}
-	name := source.Relative(ignore.Dir, f.Span.File.Path)
-	return slices.ContainsFunc(ignore.Paths, func(pattern string) bool {
+	return matches(ignore.Dir, ignore.Paths, f.Span.File.Path)
+}
+
+// matches reports whether a pattern, which is relative to dir, matches a path or a folder above it.
+func matches(dir string, patterns []string, path string) bool {
+	name := source.Relative(dir, path)
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		return pattern == "." || doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 	})
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -78,7 +79,7 @@ func (d *decoder) settings(c *Config) fields {
 		"max-nesting":  scalar(d, &c.MaxNesting, parseMaxNesting),
 		"kube-version": scalar(d, &c.KubeVersion, ParseKubeVersion),
 		"api-versions": list(d, &c.APIVersions, ParseAPIVersion),
-		"values":       list(d, &c.Values, d.path),
+		"values":       func(n *yaml.Node) { d.values(n, c) },
 		"baseline":     scalar(d, &c.Baseline, d.path),
 		"ignore": func(n *yaml.Node) {
 			for _, item := range d.items(n) {
@@ -99,6 +100,24 @@ func (d *decoder) severities(n *yaml.Node) map[string]lint.Severity {
 		severities[key.Value] = severity
 	}
 	return severities
+}
+
+// values reads a list whose items are files for every chart, or entries for some charts.
+func (d *decoder) values(n *yaml.Node, c *Config) {
+	for _, item := range d.items(n) {
+		if cmp.Or(item.Alias, item).Kind != yaml.MappingNode {
+			c.Values = append(c.Values, "")
+			scalar(d, &c.Values[len(c.Values)-1], d.path)(item)
+			continue
+		}
+		own := ChartValues{Dir: filepath.Dir(d.file), After: len(c.Values)}
+		known := len(d.errs)
+		d.record(item, fields{"charts": list(d, &own.Charts, parsePattern), "files": list(d, &own.Files, d.path)})
+		if (len(own.Charts) == 0 || len(own.Files) == 0) && len(d.errs) == known {
+			d.fail(item, errors.New("this entry needs charts and files, such as {charts: [charts/web], files: [deploy/web.yaml]}"))
+		}
+		c.ChartValues = append(c.ChartValues, own)
+	}
 }
 
 func (d *decoder) ignore(n *yaml.Node) Ignore {

@@ -23,6 +23,7 @@ func TestSchemaAgreesWithLoad(t *testing.T) {
 	texts := []string{
 		everyKey, "", "disable:", "helm: '3'", "kube-version: v1.33.2", "ignore: [{paths: [a]}]",
 		"other: 1", "helm: 5", "disable: [no-such-rule]", "severity: {syntax: never}", "severity: {no-such-rule: info}",
+		"values: [a.yaml, {charts: [web], files: [b.yaml]}]", "values: [{charts: [web]}]", "values: [{charts: [/web], files: [a]}]", "values: [[a]]",
 		"max-nesting: 0", "values: a.yaml", "ignore: [{rules: [syntax]}]", "ignore: [{paths: [/a]}]",
 	}
 	for _, name := range rules.Names() {

@@ -37,7 +37,7 @@ func newChart(t *testing.T, dir, name, template string) string {
 // linterWith returns a linter that runs one rule, which need not be registered.
 func linterWith(rule *lint.Rule, given *values.Given) *Linter {
 	rule.Severity = lint.Error
-	return &Linter{setups: map[string]*setup{"": {options: Options{Rules: []*lint.Rule{rule}, Given: given}}}}
+	return &Linter{setups: map[string]*setup{"": {options: Options{Rules: []*lint.Rule{rule}}}}, given: []givenValues{{values: given}}}
 }
 
 func find(file *source.File, text string) (source.Span, bool) {

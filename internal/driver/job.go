@@ -26,6 +26,10 @@ type job struct {
 	comments   *suppress.Set
 	suppressed int
 	refuted    []lint.Finding
+	// dropped are the faults that the judge left out, and beforeBaseline the findings that the baseline was asked about.
+	dropped, beforeBaseline []lint.Finding
+	// unfetched names the dependencies that Helm would miss in charts/.
+	unfetched []string
 }
 
 func newJob(path string, o Options) *job {
@@ -46,6 +50,7 @@ func (j *job) analyze(c *chart.Chart) *lint.Facts {
 	j.findings = lint.Run(j.options.Rules, facts, j.options.Options)
 	j.notices = notices
 	j.comments = suppress.Read(c)
+	j.unfetched = c.Unfetched()
 	return facts
 }
 
@@ -80,6 +85,7 @@ func compare(jobs []*job) {
 func (j *job) suppress() {
 	j.findings = distinct(j.findings)
 	j.hide(j.comments.Hides)
+	j.comments.Spare(j.dropped)
 	if unused := j.comments.Unused(j.options.Rules); len(unused) > 0 {
 		j.findings = distinct(append(j.findings, unused...))
 		j.hide(j.comments.Hides)
@@ -92,7 +98,7 @@ func (j *job) configure() {
 	if known := j.setup.baseline; known != nil {
 		fresh := known.New(j.findings)
 		j.suppressed += len(j.findings) - len(fresh)
-		j.findings = fresh
+		j.beforeBaseline, j.findings = j.findings, fresh
 	}
 	for i, f := range j.findings {
 		j.findings[i].Severity = cmp.Or(j.setup.config.Severity[f.Rule], f.Severity)

@@ -28,6 +28,8 @@ type Linter struct {
 
 	// setups holds each configuration by its file's path, and the defaults under "".
 	setups map[string]*setup
+	// given holds what each list of values files comes to, with the --set flags on top.
+	given []givenValues
 }
 
 // Result is the outcome of a run. It does not depend on the order in which the charts were done.
@@ -41,6 +43,8 @@ type Result struct {
 	Errors []error
 	// Suppressed counts what comments, the configuration and the baseline hide.
 	Suppressed int
+	// Stale counts the entries of baselines that match no finding.
+	Stale int
 	// Refuted counts what proofs hide.
 	Refuted int
 	// Fixed counts the fixes that were written.
@@ -134,7 +138,7 @@ func collect(jobs []*job) Result {
 		r.Refuted += len(j.refuted)
 		r.Failed = r.Failed || slices.ContainsFunc(j.findings, j.setup.config.Fails)
 	}
-	r.Findings = distinct(r.Findings)
+	r.Findings, r.Stale = distinct(r.Findings), staleEntries(jobs)
 	slices.SortFunc(r.Notices, func(a, b lint.Notice) int {
 		return cmp.Or(cmp.Compare(a.Chart, b.Chart), cmp.Compare(a.Message, b.Message))
 	})

@@ -3,8 +3,6 @@ package driver
 import (
 	"context"
 	"errors"
-	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/chartlint/chartlint/chart"
@@ -19,9 +17,10 @@ func (l *Linter) Fix(ctx context.Context, charts []string, unsafe bool) Result {
 		return m.before
 	}
 	errs := m.fixes.Write()
-	// What was read of a values file that has now been mended is out of date.
-	maps.DeleteFunc(l.setups, func(_ string, s *setup) bool { return slices.ContainsFunc(s.config.Values, m.changed) })
-	after := l.Run(ctx, charts)
+	l.given = nil // a values file may have been mended
+	jobs := l.run(ctx, charts)
+	m.withhold(chart.NewLoader(), jobs)
+	after := collect(jobs)
 	after.Errors = append(after.Errors, errs...)
 	after.Fixed = m.fixes.Applied
 	return after
@@ -44,6 +43,8 @@ type mending struct {
 	// charts are those that have something to fix, and first is their findings as they are on disk.
 	charts []string
 	first  []lint.Finding
+	// sharing is nil when unsafe fixes are made too.
+	sharing *sharing
 	// refuted are the findings that proofs hid. The later rounds prove nothing, and must not fix them.
 	refuted []lint.Finding
 	// overlay is the content of the files that have changed so far.
@@ -54,15 +55,18 @@ type mending struct {
 
 func (l *Linter) mend(ctx context.Context, charts []string, unsafe bool) *mending {
 	jobs := l.run(ctx, charts)
-	m := &mending{linter: l, before: collect(jobs)}
+	m := &mending{linter: l}
 	fixable := func(f lint.Finding) bool { return f.Fix != nil && (f.Fix.Safe || unsafe) }
-	for _, j := range jobs {
-		if j.err == nil && slices.ContainsFunc(j.findings, fixable) {
-			m.charts = append(m.charts, j.path)
-			m.first = append(m.first, j.findings...)
-			m.refuted = append(m.refuted, j.refuted...)
-		}
+	mendable := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.err != nil || !slices.ContainsFunc(j.findings, fixable) })
+	for _, j := range mendable {
+		m.charts = append(m.charts, j.path)
+		m.refuted = append(m.refuted, j.refuted...)
 	}
+	if !unsafe && len(mendable) > 0 {
+		m.sharing = newSharing(charts)
+	}
+	m.first = m.withhold(chart.NewLoader(), mendable)
+	m.before = collect(jobs)
 	if len(m.charts) > 0 {
 		var err error
 		if m.fixes, err = fix.Run(m.lint, unsafe); err != nil {
@@ -80,9 +84,26 @@ func (m *mending) lint(overlay map[string][]byte) ([]lint.Finding, error) {
 	}
 	loader := chart.NewLoader()
 	loader.Overlay = overlay
-	result := collect(m.linter.lint(loader, m.charts))
+	jobs := m.linter.lint(loader, m.charts)
 	unfit := func(f lint.Finding) bool { return m.outdated(f) || m.wasRefuted(f) }
-	return slices.DeleteFunc(result.Findings, unfit), errors.Join(result.Errors...)
+	return slices.DeleteFunc(m.withhold(loader, jobs), unfit), errors.Join(collect(jobs).Errors...)
+}
+
+// withhold makes unsafe the jobs' fixes that may harm another chart, and returns their findings. With them come
+// those of the other charts, less their fixes, so that the next round shows those charts the changed files too.
+func (m *mending) withhold(loader *chart.Loader, jobs []*job) (findings []lint.Finding) {
+	if m.sharing != nil {
+		for _, other := range m.sharing.withhold(jobs, func(charts []string) []*job { return m.linter.lint(loader, charts) }) {
+			for _, f := range other.findings {
+				f.Fix = nil
+				findings = append(findings, f)
+			}
+		}
+	}
+	for _, j := range jobs {
+		findings = append(findings, j.findings...)
+	}
+	return findings
 }
 
 func (m *mending) wasRefuted(f lint.Finding) bool {
@@ -98,9 +119,4 @@ func (m *mending) outdated(f lint.Finding) bool {
 		content, changed := m.overlay[e.Span.File.Path]
 		return changed && !e.Span.File.Matches(string(content))
 	})
-}
-
-func (m *mending) changed(name string) bool {
-	path, err := filepath.Abs(name)
-	return err == nil && m.overlay[path] != nil
 }

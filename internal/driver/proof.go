@@ -28,6 +28,9 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 		err := guard(j.path, func() error { return prover.Prove(ctx, j.path, j.findings) })
 		j.lateErr = errors.Join(j.lateErr, err)
 		for _, f := range j.findings {
+			if f.Proof != nil {
+				f.Proof.Fetch = j.unfetched
+			}
 			if isRefuted(f) {
 				j.refuted = append(j.refuted, f)
 			}

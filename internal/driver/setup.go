@@ -32,7 +32,9 @@ func (l *Linter) job(chart string) *job {
 		l.setups[file] = s
 	}
 	j := newJob(chart, s.options)
-	j.setup, j.err = s, s.err
+	if j.setup, j.err = s, s.err; j.err == nil {
+		j.options.Given, j.err = l.readGiven(s.config.ValuesOf(chart))
+	}
 	return j
 }
 
@@ -45,24 +47,31 @@ func (l *Linter) readSetup(file string, s *setup) (err error) {
 	s.config = s.config.With(l.Flags)
 	s.options = Options{Rules: s.config.Rules(), Options: s.config.Options}
 	s.options.Claims = l.Prove
-	if s.options.Given, err = l.readGiven(s.config.Values); err != nil {
-		return err
-	}
 	if s.config.Baseline != "" && !l.SkipBaseline {
 		s.baseline, err = baseline.Load(s.config.Baseline)
 	}
 	return err
 }
 
-// readGiven reads the values files with the --set flags on top. Configurations
-// that name the same files share the result, as a pipe can be read only once.
+// givenValues is the values of a list of files.
+type givenValues struct {
+	files  []string
+	values *values.Given
+}
+
+// readGiven reads the values files with the --set flags on top. Charts that have the same files share the result.
 func (l *Linter) readGiven(files []string) (*values.Given, error) {
-	for _, other := range l.setups {
-		if other.options.Given != nil && slices.Equal(other.config.Values, files) {
-			return other.options.Given, nil
-		}
+	if i := slices.IndexFunc(l.given, func(g givenValues) bool { return slices.Equal(g.files, files) }); i >= 0 {
+		return l.given[i].values, nil
+	}
+	if l.Set.Piped == nil {
+		l.Set.Piped = map[string][]byte{}
 	}
 	flags := l.Set
 	flags.Files = files
-	return values.ReadGiven(flags)
+	given, err := values.ReadGiven(flags)
+	if err == nil {
+		l.given = append(l.given, givenValues{files, given})
+	}
+	return given, err
 }

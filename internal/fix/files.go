@@ -16,8 +16,8 @@ var errChanged = errors.New("it has changed since it was read")
 
 // file is one file on disk, however many paths lead to it.
 type file struct {
-	// path has no symlink in it.
-	path string
+	// path has no symlink in it, and named is the first path by which a chart led here.
+	path, named string
 	// original is the content as it was read, and content what the fixes have made of it.
 	original, content string
 	read              bool
@@ -78,7 +78,7 @@ func (s *fileSet) add(seen *source.File) (stale bool) {
 	}
 	f := s.byPath[path]
 	if f == nil {
-		f = &file{path: path}
+		f = &file{path: path, named: seen.Path}
 	}
 	f.template = f.template || inTemplates(seen.Path)
 	s.byPath[path], s.byPath[seen.Path] = f, f

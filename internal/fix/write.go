@@ -6,17 +6,22 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/safewrite"
 )
 
 // Write replaces the changed files, each in one step, and returns an error for
 // every file that it left as it is. Files that share a fix are written together
 // or not at all. Fixes that were not written are taken off Applied.
 func (r *Result) Write() []error {
-	staged := map[*file]string{}
+	var batch safewrite.Batch
+	defer batch.Close()
+	staged := map[*file]*safewrite.Staged{}
 	for _, f := range r.files {
-		if f.err == nil && f.changed() {
-			staged[f], f.err = f.stage()
+		if f.err != nil || !f.changed() {
+			continue
+		}
+		if f.err = withoutPath(f.replaceable()); f.err == nil {
+			staged[f], f.err = batch.Stage(f.named, f.content)
 		}
 	}
 	for _, f := range r.files {
@@ -26,18 +31,13 @@ func (r *Result) Write() []error {
 	}
 	var errs []error
 	for _, f := range r.files {
-		temp := staged[f]
-		if f.err == nil && temp != "" {
-			f.err = os.Rename(temp, f.path)
+		if f.err == nil && staged[f] != nil {
+			f.err = staged[f].Commit()
 		}
-		if f.err == nil {
-			continue
+		if f.err != nil {
+			r.Applied -= f.fixes
+			errs = append(errs, fmt.Errorf("%s was not fixed: %w", f.path, f.err))
 		}
-		if temp != "" {
-			f.err = errors.Join(f.err, os.Remove(temp))
-		}
-		r.Applied -= f.fixes
-		errs = append(errs, fmt.Errorf("%s was not fixed: %w", f.path, f.err))
 	}
 	return errs
 }
@@ -52,41 +52,28 @@ func (f *file) holdPartners() {
 	}
 }
 
-// stage is source.Stage for the new content, if the file may be replaced.
-func (f *file) stage() (string, error) {
-	mode, err := f.replaceable()
-	if err != nil {
-		return "", withoutPath(err)
-	}
-	temp, err := source.Stage(f.path, f.content, mode)
-	if temp == "" {
-		err = fmt.Errorf("cannot write in its folder: %w", err)
-	}
-	return temp, err
-}
-
-// replaceable returns the file's mode if it may be written and is still as it was read.
-func (f *file) replaceable() (fs.FileMode, error) {
+// replaceable returns an error unless the file may be written and is still as it was read.
+func (f *file) replaceable() error {
 	info, err := os.Stat(f.path)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	// A rename asks only for the right to write the folder, so the file's own is checked here.
 	if info.Mode().Perm()&0o222 == 0 {
-		return 0, errors.New("it is read-only")
+		return errors.New("it is read-only")
 	}
 	probe, err := os.OpenFile(f.path, os.O_WRONLY, 0)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if err := probe.Close(); err != nil {
-		return 0, err
+		return err
 	}
 	data, err := os.ReadFile(f.path)
 	if err == nil && string(data) != f.original {
 		err = errChanged
 	}
-	return info.Mode(), err
+	return err
 }
 
 // withoutPath returns the cause of an error whose path the message already has.

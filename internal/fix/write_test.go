@@ -31,7 +31,7 @@ func (c *testChart) expectErrors(errs []error, want ...string) {
 			c.Errorf("got %q, want %q", err, want[i])
 		}
 	}
-	if left, _ := filepath.Glob(c.path("templates/.*")); len(left) > 0 {
+	if left, _ := filepath.Glob(c.path("charts")); len(left) > 0 {
 		c.Errorf("left behind: %v", left)
 	}
 }

@@ -58,6 +58,7 @@ type (
 		Values   map[string]any `json:"values"`
 		Args     []string       `json:"args"`
 		Observed string         `json:"observed"`
+		Fetch    []string       `json:"fetch,omitempty"`
 	}
 	jsonNotice struct {
 		Chart   string `json:"chart"`
@@ -70,6 +71,7 @@ type (
 		Infos      int `json:"infos"`
 		Suppressed int `json:"suppressed"`
 		Refuted    int `json:"refuted"`
+		Stale      int `json:"stale,omitempty"`
 	}
 )
 
@@ -81,8 +83,8 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 			return jsonNotice{source.Relative(r.Dir, n.Chart), n.Message}
 		}),
 		Summary: jsonSummary{
-			Charts: len(r.Charts), Suppressed: r.Suppressed, Refuted: r.Refuted,
-			Errors: r.count(lint.Error), Warnings: r.count(lint.Warning), Infos: r.count(lint.Info),
+			Charts: len(r.Charts), Suppressed: r.Suppressed, Refuted: r.Refuted, Stale: r.Stale,
+			Errors: count(r.Findings, lint.Error), Warnings: count(r.Findings, lint.Warning), Infos: count(r.Findings, lint.Info),
 		},
 	}, "  ")
 }
@@ -101,7 +103,7 @@ func (r *Report) jsonFinding(f lint.Finding) jsonFinding {
 		})}
 	}
 	if p := f.Proof; p != nil {
-		j.Proof = &jsonProof{p.Verdict, p.Stage, p.Values, append([]string{}, p.Args...), p.Observed}
+		j.Proof = &jsonProof{p.Verdict, p.Stage, p.Values, append([]string{}, p.Args...), p.Observed, p.Fetch}
 		if p.Values == nil {
 			j.Proof.Values = map[string]any{}
 		}

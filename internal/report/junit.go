@@ -55,7 +55,7 @@ func writeJUnit(out *bytes.Buffer, r *Report) error {
 			cases = append(cases, junitCase{Name: Printable(source.Relative(r.Dir, chart)), Class: "chartlint"})
 		}
 	}
-	totals := junitTotals{Name: "chartlint", Tests: len(cases), Failures: len(r.Findings) - r.count(lint.Info)}
+	totals := junitTotals{Name: "chartlint", Tests: len(cases), Failures: len(r.Findings) - count(r.Findings, lint.Info)}
 	return encodeXML(out, junitReport{junitTotals: totals, Suite: junitSuite{totals, cases}})
 }
 

@@ -19,6 +19,9 @@ func (r *Report) proofNotes(p *lint.Proof) []note {
 		return []note{{"proof", string(p.Verdict) + ": " + oneLine(p.Observed)}}
 	}
 	notes := []note{{"proof", string(p.Verdict) + ": " + stageMeaning(p.Stage)}}
+	if len(p.Fetch) > 0 {
+		notes = append(notes, note{"first", "helm dependency build " + shellQuote(r.chartArgument(p)) + " # fetches " + strings.Join(p.Fetch, ", ")})
+	}
 	if command, err := r.helmCommand(p); err == nil {
 		notes = append(notes, note{"run", command})
 	}
@@ -49,11 +52,7 @@ func oneLine(text string) string {
 // helmCommand returns the shell command that reproduces a proof. It passes the
 // values with --set-json, which gives them the types that a values file would.
 func (r *Report) helmCommand(p *lint.Proof) (string, error) {
-	chart := source.Relative(r.Dir, p.Chart)
-	if strings.HasPrefix(chart, "-") {
-		chart = "./" + chart
-	}
-	words := []string{"helm", "template", chart}
+	words := []string{"helm", "template", r.chartArgument(p)}
 	escapeKey := strings.NewReplacer(`\`, `\\`, `.`, `\.`, `,`, `\,`, `=`, `\=`, `[`, `\[`, `{`, `\{`)
 	for _, key := range slices.Sorted(maps.Keys(p.Values)) {
 		var value bytes.Buffer
@@ -67,6 +66,15 @@ func (r *Report) helmCommand(p *lint.Proof) (string, error) {
 		words[i] = shellQuote(word)
 	}
 	return strings.Join(words, " "), nil
+}
+
+// chartArgument returns the path of a proof's chart, in a form that is not taken for a flag.
+func (r *Report) chartArgument(p *lint.Proof) string {
+	chart := source.Relative(r.Dir, p.Chart)
+	if strings.HasPrefix(chart, "-") {
+		return "./" + chart
+	}
+	return chart
 }
 
 // shellQuote returns word as a POSIX shell reads it back.

@@ -22,6 +22,8 @@ type Report struct {
 	Notices  []lint.Notice
 	// Suppressed and Refuted count the findings that are hidden. Fixed counts those that were mended.
 	Suppressed, Refuted, Fixed int
+	// Stale counts the entries of the baseline that match no finding.
+	Stale int
 
 	// Dir is the absolute folder from which paths are shown.
 	Dir string
@@ -75,9 +77,9 @@ func (r *Report) place(s source.Span) string {
 	return fmt.Sprintf("%s:%d:%d", r.path(s), from.Line, from.Column)
 }
 
-func (r *Report) count(severity lint.Severity) int {
+func count(findings []lint.Finding, severity lint.Severity) int {
 	n := 0
-	for _, f := range r.Findings {
+	for _, f := range findings {
 		if f.Severity == severity {
 			n++
 		}

@@ -69,7 +69,7 @@ func sample() Report {
 			Related: []lint.Related{lint.Relate(spanOf(ingress, "range"), "the dot moves here")},
 			Fix:     &lint.Fix{Description: "add $", Safe: true, Edits: []lint.Edit{lint.Replace(place.Before(), "$")}},
 			Proof: &lint.Proof{
-				Verdict: lint.Confirmed, Stage: lint.StageRender, Chart: web, Observed: "nil pointer\n  at .Release",
+				Verdict: lint.Confirmed, Stage: lint.StageRender, Chart: web, Fetch: []string{"redis"}, Observed: "nil pointer\n  at .Release",
 				Witness: reach.Witness{Values: map[string]any{"hosts": []any{"a"}}, Args: []string{"--is-upgrade"}},
 			},
 		}, {
@@ -223,9 +223,13 @@ func TestOrderFollowsThePathsShown(t *testing.T) {
 
 func TestClosing(t *testing.T) {
 	r := sample()
-	r.Dir, r.Fixed = filepath.FromSlash("/repo"), 4
+	r.Dir, r.Fixed, r.Stale = filepath.FromSlash("/repo"), 4, 5
 	want := `web: notice: dependency redis is not in charts/
+  dot-scope  1 error
+  indent     1 warning
+  lookup     1 info
 3 charts checked: 1 error, 1 warning, 1 info, 4 fixed, 2 suppressed, 1 refuted
+5 entries of the baseline no longer match: --write-baseline drops them
 1 can be mended with --fix
 `
 	if got := r.Closing(); got != want {

@@ -19,13 +19,16 @@ func writeLines(out *bytes.Buffer, r *Report) error {
 
 func writeText(out *bytes.Buffer, r *Report) error {
 	for i, f := range r.Findings {
-		if i > 0 {
+		if i > 0 && (f.Severity > lint.Info || r.Findings[i-1].Severity > lint.Info) {
 			out.WriteByte('\n')
+		}
+		fmt.Fprintln(out, r.headline(f))
+		if f.Severity == lint.Info {
+			continue
 		}
 		number := fmt.Sprintf("%5d", f.Span.From().Line)
 		margin := strings.Repeat(" ", len(number))
 		line, before, marked := excerpt(f.Span)
-		fmt.Fprintln(out, r.headline(f))
 		fmt.Fprintln(out, r.paint(number+" |", color.FgBlue), line)
 		fmt.Fprintln(out, r.paint(margin+" |", color.FgBlue),
 			strings.Repeat(" ", before)+r.paint(strings.Repeat("^", marked), color.Bold, severityColor(f.Severity)))

@@ -81,27 +81,45 @@ func (s *Set) add(path string, comments []comment, judge bool) {
 	}
 }
 
-// Hides reports whether a comment covers the finding, and counts that comment as used.
+// Hides reports whether a comment covers the finding or a fault that it also stands for, and counts each such comment as used.
 func (s *Set) Hides(f lint.Finding) bool {
-	file := f.Span.File
-	if _, seen := s.byPath[file.Path]; !seen {
-		// A file given with -f may serve other charts too, so its comments are never called unused.
-		s.add(file.Path, scan(file, &syntax.Tree{}), false)
-	}
 	hidden := false
-	for _, c := range s.byPath[file.Path].covering(f.Span.From().Line) {
-		hidden = hidden || c.coversAll()
-		for _, name := range c.names {
-			if name.Text() == f.Rule {
-				s.used[placeOf(name)], hidden = true, true
+	for _, fault := range f.Aliases() {
+		for _, c := range s.covering(fault.Span) {
+			// A file that is ignored whole may still explain the faults of other files.
+			hidden = hidden || c.coversAll() && !fault.Related
+			for _, name := range c.names {
+				if name.Text() == fault.Rule {
+					s.used[placeOf(name)], hidden = true, true
+				}
 			}
 		}
 	}
 	return hidden
 }
 
+// Spare counts as used the comments that would hide faults which are not reported. Those are faults all the same.
+func (s *Set) Spare(unreported []lint.Finding) {
+	for _, f := range unreported {
+		s.Hides(f)
+	}
+}
+
+func (s *Set) covering(span source.Span) []comment {
+	file := span.File
+	if _, seen := s.byPath[file.Path]; !seen {
+		// A file given with -f may serve other charts too, so its comments are never called unused.
+		s.add(file.Path, scan(file, &syntax.Tree{}), false)
+	}
+	comments := s.byPath[file.Path]
+	if len(comments.local) == 0 {
+		return comments.whole
+	}
+	return comments.covering(span.From().Line)
+}
+
 // Unused returns the findings of unused-ignore, given the rules that ran. Call
-// it after Hides has seen every other finding.
+// it after Hides or Spare has seen every other finding.
 func (s *Set) Unused(ran []*lint.Rule) []lint.Finding {
 	if !slices.Contains(ran, rules.UnusedIgnore) {
 		return nil

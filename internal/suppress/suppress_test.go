@@ -69,6 +69,40 @@ func TestHidesInAFileOutsideTheChart(t *testing.T) {
 	}
 }
 
+func TestCommentFollowsItsFault(t *testing.T) {
+	elsewhere := at(source.NewFile("/c/values.yaml", []byte("a: 1")), 1)
+	for _, test := range []struct {
+		comment           string
+		absorbed, related bool
+	}{
+		{"ignore syntax", true, true},
+		{"ignore-file syntax", true, true},
+		{"ignore-file", true, false},
+		{"ignore indent", false, false},
+	} {
+		c, file := template("# chartlint:" + test.comment + "\nfault")
+		cause, moved := elsewhere, elsewhere
+		cause.Rule = "indent"
+		cause.Absorb(at(file, 2))
+		moved.Related = []lint.Related{{Span: file.Line(2)}}
+		for i, want := range []bool{test.absorbed, test.related} {
+			set := Read(c)
+			if got := set.Hides([]lint.Finding{cause, moved}[i]); got != want || want && len(set.Unused(rules.All())) > 0 {
+				t.Errorf("%s, finding %d: hidden is %v, and unused are %v", test.comment, i, got, set.Unused(rules.All()))
+			}
+		}
+	}
+}
+
+func TestCommentOnAnUnreportedFaultIsNotUnused(t *testing.T) {
+	c, file := template("# chartlint:ignore syntax\nfault")
+	set := Read(c)
+	set.Spare([]lint.Finding{at(file, 2), {}})
+	if found := set.Unused(rules.All()); len(found) > 0 {
+		t.Errorf("got %v", found)
+	}
+}
+
 func TestUnused(t *testing.T) {
 	ran := []*lint.Rule{rules.Lookup("syntax"), rules.Lookup("dashed-key"), rules.UnusedIgnore}
 	for text, want := range map[string][]string{

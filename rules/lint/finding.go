@@ -43,7 +43,9 @@ type Finding struct {
 	// When names the values that reach the fault. It is empty when the defaults do.
 	When    string
 	Related []Related
-	Fix     *Fix
+	// Absorbed are the faults that are not reported because this finding stands for them.
+	Absorbed []Finding
+	Fix      *Fix
 	// Claim is what a proof should observe. It is set only when proofs were
 	// asked for and the rule has something to observe.
 	Claim *Claim

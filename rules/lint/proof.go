@@ -56,6 +56,8 @@ type Proof struct {
 	reach.Witness
 	// Chart is the absolute path to give to helm template.
 	Chart string
+	// Fetch names the dependencies that helm template needs, and that charts/ lacks.
+	Fetch []string
 	// Observed quotes Helm or the decoder.
 	Observed string
 }
