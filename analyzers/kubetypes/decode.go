@@ -35,7 +35,7 @@ func (s *Schemas) Decode(doc []byte) error {
 }
 
 // checkObject finds every fault of an object, where the server's decoder stops at the first.
-func (s *Schemas) checkObject(at route, object map[string]any) []refusal {
+func (s *Schemas) checkObject(at Path, object map[string]any) []refusal {
 	var c checker
 	apiVersion, _ := object["apiVersion"].(string)
 	kind, _ := object["kind"].(string)
@@ -55,14 +55,14 @@ func (s *Schemas) checkObject(at route, object map[string]any) []refusal {
 	items, _ := object["items"].([]any)
 	for i, item := range items {
 		if item, ok := item.(map[string]any); ok && t == listKind && kind == "List" {
-			c.refusals = append(c.refusals, s.checkObject(at.key("items").item(i), item)...)
+			c.refusals = append(c.refusals, s.checkObject(at.Key("items").Item(i), item)...)
 		}
 	}
 	return c.refusals
 }
 
 type refusal struct {
-	at      route
+	at      Path
 	value   any
 	missing bool
 	message string
@@ -70,11 +70,11 @@ type refusal struct {
 
 type checker struct{ refusals []refusal }
 
-func (c *checker) refuse(at route, value any, format string, args ...any) {
+func (c *checker) refuse(at Path, value any, format string, args ...any) {
 	c.refusals = append(c.refusals, refusal{at: at, value: value, message: fmt.Sprintf(format, args...)})
 }
 
-func (c *checker) check(at route, t *Type, value any) {
+func (c *checker) check(at Path, t *Type, value any) {
 	switch {
 	case t == nil:
 		c.refuse(at, value, "unknown field %q", at)
@@ -88,11 +88,11 @@ func (c *checker) check(at route, t *Type, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			c.check(at.key(key), t.Field(key), value[key])
+			c.check(at.Key(key), t.Field(key), value[key])
 		}
 	case []any:
 		for i, item := range value {
-			c.check(at.item(i), t.Elem(), item)
+			c.check(at.Item(i), t.Elem(), item)
 		}
 	}
 }
@@ -126,11 +126,11 @@ func fits(shape Shape, value any) bool {
 }
 
 func (c *checker) require(object map[string]any, keys ...string) {
-	var at route
+	var at Path
 	var value any = object
 	for _, key := range keys {
 		parent, _ := value.(map[string]any)
-		at, value = at.key(key), parent[key]
+		at, value = at.Key(key), parent[key]
 	}
 	if value == nil || value == "" {
 		c.refusals = append(c.refusals, refusal{at: at, missing: true, message: at.String() + ": Required value"})

@@ -30,61 +30,28 @@ func (f Faults) Error() string {
 	return strings.Join(messages, "; ")
 }
 
-// step is a key, or with index from 0 an item of a list.
-type step struct {
-	key   string
-	index int
-}
-
-// route is an exact path into an object.
-type route []step
-
-func (r route) key(key string) route { return append(slices.Clip(r), step{key, -1}) }
-func (r route) item(index int) route { return append(slices.Clip(r), step{"[]", index}) }
-
-// String writes the route as the API server does: spec.containers[0].name.
-func (r route) String() string {
-	var b strings.Builder
-	for _, s := range r {
-		if s.index >= 0 {
-			fmt.Fprintf(&b, "[%d]", s.index)
+// wrap returns an object that has the value at the end of the path, and nothing else.
+func (p Path) wrap(value any) any {
+	for _, s := range slices.Backward(p) {
+		if s.Index >= 0 {
+			value = append(make([]any, s.Index), value)
 		} else {
-			b.WriteString("." + s.key)
-		}
-	}
-	return strings.TrimPrefix(b.String(), ".")
-}
-
-func (r route) path() []string {
-	path := make([]string, len(r))
-	for i, s := range r {
-		path[i] = s.key
-	}
-	return path
-}
-
-// wrap returns an object that has the value at the end of the route, and nothing else.
-func (r route) wrap(value any) any {
-	for _, s := range slices.Backward(r) {
-		if s.index >= 0 {
-			value = append(make([]any, s.index), value)
-		} else {
-			value = map[string]any{s.key: value}
+			value = map[string]any{s.Key: value}
 		}
 	}
 	return value
 }
 
-// line follows the route as far as the document has it. Of a repeated key the last counts.
-func (r route) line(node *yaml.Node) int {
+// line follows the path as far as the document has it. Of a repeated key the last counts.
+func (p Path) line(node *yaml.Node) int {
 	line := node.Line
-	for _, s := range r {
+	for _, s := range p {
 		parent := node
 		for i, child := range parent.Content {
 			switch {
-			case parent.Kind == yaml.SequenceNode && i == s.index:
+			case parent.Kind == yaml.SequenceNode && i == s.Index:
 				line, node = child.Line, child
-			case parent.Kind == yaml.MappingNode && i%2 == 0 && child.Value == s.key:
+			case parent.Kind == yaml.MappingNode && i%2 == 0 && child.Value == s.Key:
 				line, node = child.Line, parent.Content[i+1]
 			}
 		}
@@ -103,23 +70,23 @@ func locate(doc []byte, refusals []refusal) Faults {
 	}
 	faults := duplicates(nil, root)
 	for _, r := range refusals {
-		faults = append(faults, Fault{Path: r.at.path(), Line: r.at.line(root), Missing: r.missing, Message: r.message})
+		faults = append(faults, Fault{Path: r.at.Keys(), Line: r.at.line(root), Missing: r.missing, Message: r.message})
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return a.Line - b.Line })
 	return faults
 }
 
-func duplicates(at route, node *yaml.Node) Faults {
+func duplicates(at Path, node *yaml.Node) Faults {
 	var faults Faults
 	seen := map[string]bool{}
 	for i, child := range node.Content {
 		switch {
 		case node.Kind == yaml.SequenceNode:
-			faults = append(faults, duplicates(at.item(i), child)...)
+			faults = append(faults, duplicates(at.Item(i), child)...)
 		case i%2 == 0 && child.Kind == yaml.ScalarNode && child.Value != "<<":
-			field := at.key(child.Value)
+			field := at.Key(child.Value)
 			if seen[child.Value] {
-				faults = append(faults, Fault{Path: field.path(), Line: child.Line, Message: fmt.Sprintf("duplicate field %q", field)})
+				faults = append(faults, Fault{Path: field.Keys(), Line: child.Line, Message: fmt.Sprintf("duplicate field %q", field)})
 			}
 			seen[child.Value] = true
 			faults = append(faults, duplicates(field, node.Content[i+1])...)
