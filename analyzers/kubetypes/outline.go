@@ -55,6 +55,15 @@ func (o outline) scalar() string {
 	return ""
 }
 
+// value decodes the whole value, with numbers as float64. It is nil if that fails, or if an action prints a part of it.
+func (o outline) value() any {
+	var document struct{ Value any }
+	if o == "" || strings.Contains(string(o), "{{}}") || yaml.Unmarshal([]byte("value:"+o), &document) != nil {
+		return nil
+	}
+	return document.Value
+}
+
 func (o outline) isTrue() bool {
 	word := strings.ToLower(o.scalar())
 	return word == "true" || word == "yes" || word == "on"

@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// The reasons that come before validation, which has no name for them.
+// The reasons that Kubernetes has no name of its own for.
 const (
-	// UnknownField is a key that the type lacks.
-	UnknownField field.ErrorType = "UnknownField"
+	// NoAlternative is a value that an anyOf, a oneOf or a not refuses. It may rest on all that is below its path.
+	NoAlternative field.ErrorType = "NoAlternative"
 	// NotServed is a version that the kind's definition lacks, or does not serve.
 	NotServed field.ErrorType = "NotServed"
 )

@@ -2,145 +2,130 @@ package kubetypes
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // Schemas finds the type of a kind for one release. It may be shared between
-// goroutines. A nil Schemas knows the built-in kinds only.
+// goroutines. A nil Schemas knows the built-in kinds and those of the catalogue.
 type Schemas struct {
-	custom func() map[kindID]func() *Type
+	// sources are asked in order, and the first that defines a kind counts. The catalogue comes after them.
+	sources [InCatalogue]func() *Definitions
 }
 
-// NewSchemas returns the built-in kinds and those defined in crds/ of the
-// chart and its dependencies. No file is read until a custom kind is asked for.
+// NewSchemas returns the kinds that a chart and its dependencies can use. No
+// file is read until a custom kind is asked for.
 func NewSchemas(c *chart.Chart) *Schemas {
-	return SchemasOf(func() []string {
-		var texts []string
-		for _, each := range c.All() {
-			for _, file := range each.CRDs() {
-				texts = append(texts, file.Text)
-			}
-		}
-		return texts
-	})
+	s := &Schemas{}
+	s.sources[InCRDs] = definitionsInChart(c, InCRDs, (*chart.Chart).CRDs)
+	s.sources[InTemplates] = definitionsInChart(c, InTemplates, templateFiles)
+	s.sources[InFiles] = definitionsInChart(c, InFiles, otherFiles)
+	return s
 }
 
-// SchemasOf is NewSchemas for the texts of the files in crds/, with LF line
-// ends. Of two definitions the first counts, as Helm skips one that exists.
+// SchemasOf is NewSchemas for plain YAML with LF line ends: the files of crds/, and what a render printed.
 func SchemasOf(files func() []string) *Schemas {
-	return &Schemas{custom: sync.OnceValue(func() map[kindID]func() *Type {
-		kinds := map[kindID]func() *Type{}
-		for _, text := range files() {
-			for document := range strings.SplitSeq(strings.TrimPrefix(text, "---"), "\n---") {
-				addDefinition(kinds, outline(document))
-			}
-		}
-		return kinds
-	})}
+	s := &Schemas{}
+	s.sources[InCRDs] = sync.OnceValue(func() *Definitions { return definitionsIn(InCRDs, files()) })
+	return s
 }
 
-// Index finds the kinds, and the fields of their specs, ahead of the first Lookup.
+// With returns schemas that also know the definitions which the user gave. Those may be nil.
+func (s *Schemas) With(given *Definitions) *Schemas {
+	with := &Schemas{}
+	if s != nil {
+		*with = *s
+	}
+	with.sources[Given] = func() *Definitions { return given }
+	return with
+}
+
+func definitionsInChart(c *chart.Chart, origin Origin, files func(*chart.Chart) []*source.File) func() *Definitions {
+	return sync.OnceValue(func() *Definitions { return definitionsIn(origin, definingTexts(c, origin, files)) })
+}
+
+// definingTexts returns the files of a chart and its dependencies that may hold a definition, each once however many aliases share it.
+func definingTexts(c *chart.Chart, origin Origin, files func(*chart.Chart) []*source.File) []string {
+	var texts []string
+	seen := map[string]bool{}
+	for _, each := range c.All() {
+		if each.Path != "" && seen[each.Path] {
+			continue
+		}
+		seen[each.Path] = true
+		for _, file := range files(each) {
+			switch {
+			case !strings.Contains(file.Text, definitionKind):
+			case origin == InCRDs:
+				texts = append(texts, file.Text)
+			default:
+				texts = append(texts, withoutActions(file.Text))
+			}
+		}
+	}
+	return texts
+}
+
+func templateFiles(c *chart.Chart) []*source.File {
+	var files []*source.File
+	for _, t := range c.Templates {
+		files = append(files, t.File)
+	}
+	return files
+}
+
+// otherFiles returns the YAML files outside crds/, which a template or a hook may install through .Files.
+func otherFiles(c *chart.Chart) []*source.File {
+	var files []*source.File
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+		if isManifestName(name) && !strings.HasPrefix(name, "crds/") {
+			files = append(files, c.Files[name])
+		}
+	}
+	return files
+}
+
+// Index finds the built-in kinds and those of crds/ ahead of the first Lookup.
 func (s *Schemas) Index() {
 	builtins()
-	for _, kind := range s.custom() {
-		kind().Field("spec")
+	s.sources[InCRDs]()
+}
+
+// Definition returns what defines a custom kind, whether or not it has that version, or nil.
+func (s *Schemas) Definition(apiVersion, kind string) *Definition {
+	id := groupKind{GroupOf(apiVersion), kind}
+	// The name of a custom group must have a dot.
+	if !strings.Contains(id.group, ".") || KindsOf(apiVersion) != nil {
+		return nil
 	}
+	if s != nil {
+		for _, definitions := range s.sources {
+			if definitions == nil {
+				continue
+			}
+			if d := definitions().find(id); d != nil {
+				return d
+			}
+		}
+	}
+	return catalogued(id)
 }
 
 // Lookup returns the type of a kind. When the kind is not known, the type
 // still describes apiVersion, kind and metadata, and allows any other field.
 func (s *Schemas) Lookup(apiVersion, kind string) (t *Type, known bool) {
-	id := kindID{apiVersion, kind}
-	if goType, ok := builtins()[id]; ok {
+	if goType, ok := builtins()[kindID{apiVersion, kind}]; ok {
 		return typeOf(goType), true
 	}
-	// The name of a custom group must have a dot.
-	if s != nil && strings.Contains(GroupOf(apiVersion), ".") {
-		if custom, ok := s.custom()[id]; ok {
-			return custom(), true
-		}
+	if v := s.Definition(apiVersion, kind).version(apiVersion); v != nil && v.root != nil {
+		return v.root(), true
 	}
 	if strings.HasSuffix(kind, "List") {
 		return listKind, false
 	}
 	return unknownKind, false
-}
-
-// addDefinition adds the versions of a CustomResourceDefinition. One of
-// v1beta1 is left out: it keeps unknown fields, and no cluster since 1.22 takes it.
-func addDefinition(kinds map[kindID]func() *Type, document outline) {
-	top := document.fields()
-	if top["apiVersion"].scalar() != "apiextensions.k8s.io/v1" || top["kind"].scalar() != "CustomResourceDefinition" {
-		return
-	}
-	spec := top["spec"].fields()
-	group, kind := spec["group"].scalar(), spec["names"].fields()["kind"].scalar()
-	for _, version := range spec["versions"].items() {
-		id := kindID{group + "/" + version["name"].scalar(), kind}
-		if _, defined := kinds[id]; defined || version["schema"] == "" {
-			continue
-		}
-		kinds[id] = sync.OnceValue(func() *Type {
-			t := objectOfSchema(version["schema"].fields()["openAPIV3Schema"].fields(), true)
-			t.Name = kind
-			return t
-		})
-	}
-}
-
-func lazyTypeOfSchema(schema outline) func() *Type {
-	return sync.OnceValue(func() *Type { return typeOfSchema(schema.fields()) })
-}
-
-// typeOfSchema reads a structural schema. It needs no look into anyOf and the
-// like, as those may not name a field or a type that the schema itself lacks.
-func typeOfSchema(schema map[string]outline) *Type {
-	if schema["x-kubernetes-int-or-string"].isTrue() {
-		return &Type{Shape: IntOrString}
-	}
-	switch schema["type"].scalar() {
-	case "object":
-		if values, ok := schema["additionalProperties"]; ok && schema["properties"] == "" {
-			return &Type{Shape: Map, elem: lazyTypeOfSchema(values)}
-		}
-		return objectOfSchema(schema, schema["x-kubernetes-embedded-resource"].isTrue())
-	case "array":
-		if schema["x-kubernetes-preserve-unknown-fields"].isTrue() {
-			return &Type{Shape: List, elem: anyType.Elem}
-		}
-		return &Type{Shape: List, elem: lazyTypeOfSchema(schema["items"])}
-	case "string":
-		if schema["format"].scalar() == "byte" {
-			return &Type{Shape: Bytes}
-		}
-		return &Type{Shape: String}
-	case "integer":
-		return &Type{Shape: Integer}
-	case "number":
-		return &Type{Shape: Number}
-	case "boolean":
-		return &Type{Shape: Boolean}
-	}
-	return anyType
-}
-
-// objectOfSchema reads an object. A resource has apiVersion, kind and metadata, whatever its schema says.
-func objectOfSchema(schema map[string]outline, isResource bool) *Type {
-	properties := schema["properties"].fields()
-	unread := schema == nil || schema["properties"] != "" && properties == nil
-	fields := make(map[string]func() *Type, len(properties))
-	for name, property := range properties {
-		fields[name] = lazyTypeOfSchema(property)
-	}
-	if isResource {
-		maps.Copy(fields, resourceFields())
-	}
-	return &Type{
-		Shape:  Object,
-		Open:   unread || schema["x-kubernetes-preserve-unknown-fields"].isTrue() || schema["additionalProperties"].isTrue(),
-		fields: func() map[string]func() *Type { return fields },
-	}
 }

@@ -1,5 +1,6 @@
 // Package kubetypes knows what the Kubernetes API server expects: the type at each
-// path of a built-in or custom kind, and the versions that have been removed.
+// path of a built-in or custom kind, what the definition of a custom kind asks of
+// its values, and the versions that have been removed.
 package kubetypes
 
 import (
@@ -45,9 +46,10 @@ type Type struct {
 	// Open is set for an Object that takes any field besides those it names.
 	Open bool
 
-	// fields and elem work out the parts on first use.
-	fields func() map[string]func() *Type
-	elem   func() *Type
+	// These work out the parts on first use.
+	fields      func() map[string]func() *Type
+	elem        func() *Type
+	constraints func() *Constraints
 }
 
 var anyType = &Type{}
@@ -79,8 +81,8 @@ func (t *Type) Elem() *Type {
 	case t == nil:
 		return nil
 	case t.Shape == Any:
-		return t
-	case t.elem == nil:
+		return anyType
+	case t.Shape != List && t.Shape != Map:
 		return nil
 	}
 	return t.elem()

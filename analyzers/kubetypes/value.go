@@ -32,7 +32,17 @@ func (t *Type) Takes(kind values.Kind, value any) bool {
 }
 
 // Sample returns a value of the type, with two entries in each collection down to a depth.
+// It has the required fields of a custom kind, and heeds enumerations, defaults and least numbers.
 func (t *Type) Sample(depth int) any {
+	c := t.Constraints()
+	switch {
+	case c.Default != nil && values.Truth(c.Default):
+		return c.Default
+	case len(c.Enum) > 0:
+		return c.Enum[len(c.Enum)-1] // the first is often the empty string
+	case c.Minimum != nil && *c.Minimum > 1:
+		return *c.Minimum
+	}
 	switch t.Shape {
 	case List:
 		if depth == 0 {
@@ -46,6 +56,11 @@ func (t *Type) Sample(depth int) any {
 		return map[string]any{"key1": t.Elem().Sample(depth - 1), "key2": t.Elem().Sample(depth - 1)}
 	case Object:
 		table := map[string]any{}
+		for _, name := range c.Required {
+			if depth > 0 && t.Field(name) != nil {
+				table[name] = t.Field(name).Sample(depth - 1)
+			}
+		}
 		for _, name := range append([]string{"name"}, t.Fields()...) {
 			if depth > 0 && len(table) < 2 && t.Field(name) != nil {
 				table[name] = t.Field(name).Sample(depth - 1)
