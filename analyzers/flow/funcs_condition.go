@@ -49,6 +49,12 @@ func (e *interp) applyTest(call *Call) *sym.Value {
 		return e.has(args[0], args[1])
 	case "contains":
 		return e.containsBraces(args[0], args[1])
+	case "hasPrefix", "hasSuffix":
+		if affix, ok := args[0].Str(); ok {
+			if has, known := e.HasAffix(args[1], affix, call.Func == "hasSuffix"); known {
+				return e.compared(has, args)
+			}
+		}
 	case "semverCompare":
 		return e.semverCompare(args[0], args[1])
 	}

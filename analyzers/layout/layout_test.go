@@ -159,6 +159,8 @@ func TestBranchesJoin(t *testing.T) {
 		{"either text", "k: x{{ if .Values.a }}1{{ else }}2{{ end }}z", "doc(k(x1z if a / x2z if !a))"},
 		{"either form", "k:\n{{- if .Values.a }}\n  l: 1\n{{- else }}\n  - 1\n{{- end }}\nm: 2", "doc(k(l(1) if a, -(1) if !a), m(2))"},
 		{"same test twice", "k: 1\n{{- if .Values.b }}\nl:\n{{- end }}\n{{- if .Values.b }}\n  m: 2\n{{- end }}", "doc(k(1), l(m(2)) if b)"},
+		{"test of a known start", "k: 1\n{{- if print (ternary \" ab\" \"c\" .Values.a) \"=\" .Values.word | trim | hasPrefix \"ab\" }}\nl: 2\n{{- end }}", "doc(k(1), l(2) if a)"},
+		{"test of a known end", "k: 1\n{{- if print .Values.word \".conf\" | hasSuffix \".yaml\" }}\nl: 2\n{{- end }}", "doc(k(1))"},
 		{"branch never taken", "k: 1\n{{- if false }}\n   l: 2\n{{- end }}", "doc(k(1))"},
 	}, sound)
 }
