@@ -87,7 +87,7 @@ func (k *Facts) checkForm(m Misfit, form layout.Form) {
 		if i := slices.IndexFunc(form.Parts, func(p layout.Part) bool { return p.At.Literal == nil || p.At.Trail != m.Node.Parent.At.Trail }); i >= 0 {
 			m.Part = form.Parts[i]
 		}
-		if text, ok := k.defaultText(form); ok && k.misreads(&m, text) {
+		if text, ok := k.defaultText(withoutNulls(form)); ok && k.misreads(&m, text) {
 			m.When = k.unchanged(form)
 			k.refuse(m)
 		}
@@ -117,6 +117,17 @@ func (k *Facts) checkForm(m Misfit, form layout.Form) {
 	default:
 		k.checkDerived(m, form, v)
 	}
+}
+
+// withoutNulls leaves out the values that are declared as null, which print nothing.
+func withoutNulls(form layout.Form) layout.Form {
+	isNull := func(part layout.Part) bool {
+		return part.Value != nil && part.Value.IsPath() && part.Value.Node.Declared && part.Value.Node.Default == nil
+	}
+	if slices.ContainsFunc(form.Parts, isNull) {
+		form.Parts = slices.DeleteFunc(slices.Clone(form.Parts), isNull)
+	}
+	return form
 }
 
 func (k *Facts) defaultOf(v *sym.Value) any {
@@ -151,11 +162,13 @@ func isWordlike(function string) bool {
 // checkPath checks a value of the user's by each text that it is known to have.
 func (k *Facts) checkPath(m Misfit, n *values.Node) {
 	for i, known := range n.Known {
-		if known.Origin == values.FromExample || !values.KindOf(known.Value).May(values.Scalar) {
+		// An example shows what a string looks like, and is no evidence of a value's type.
+		isExample := known.Origin == values.FromExample
+		if kind := values.KindOf(known.Value); !kind.May(values.Scalar) || isExample && (kind != values.String || m.Type.Shape != kubetypes.String) {
 			continue
 		}
 		text := fmt.Sprint(known.Value)
-		if bad := m; !strings.Contains(text, "\n") && !strings.Contains(text, "{{") && k.misreads(&bad, text) {
+		if bad := m; !strings.Contains(text, "\n") && !strings.Contains(text, "{{") && k.misreads(&bad, text) && (!isExample || !bad.Got.May(values.Scalar)) {
 			bad.Source, bad.Known = n, &n.Known[i]
 			if bad.When = k.flow.Conds.And(m.When, k.flow.Holds(n, known.Value)); k.flow.Conds.Possible(bad.When) {
 				k.refuse(bad)
@@ -198,7 +211,10 @@ func (k *Facts) misreads(m *Misfit, text string) bool {
 		}
 		if value = table["k"]; table == nil {
 			// After a dash, or between brackets, the text may be entries of its own.
-			m.Got = 0
+			if m.Got = 0; m.Node.Parent.Kind == layout.Item {
+				entry, _ := values.Decode(m.Text)
+				m.Got = values.KindOf(entry) & values.Collection
+			}
 			return m.Node.Parent.Kind == layout.Key && !m.Node.InFlow || m.Type.Shape == kubetypes.String
 		}
 	}

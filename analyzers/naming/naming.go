@@ -23,6 +23,8 @@ const (
 	Existing
 	// Credential is text in which digits are ordinary, whatever its default looks like.
 	Credential
+	// Numeric is text that is often all digits, so that YAML reads it as a number unless it is quoted.
+	Numeric
 	// Keyword is one of a few words, such as a protocol. A level or a mode is not: it may be "off" or a digit.
 	Keyword
 	// Locator is a path or an address, and Files a map or list of paths.
@@ -63,6 +65,7 @@ var table = [...][]row{
 	UserName:        {{singular, strings.HasSuffix, []string{"username"}}},
 	Existing:        {{asWritten, strings.HasPrefix, []string{"existing"}}},
 	Credential:      {{lastWord, is, []string{"password", "token", "key", "user", "username", "version", "tag"}}},
+	Numeric:         {{lastWord, is, []string{"password", "passwd", "pass", "pwd", "pin", "token", "id", "uid", "gid", "port", "version", "tag"}}},
 	Keyword: {{lastWord, is, []string{
 		"policy", "format", "protocol", "scheme", "class", "strategy", "severity", "mechanism", "runtime", "scope", "region", "hook",
 	}}},

@@ -9,6 +9,7 @@ func TestSays(t *testing.T) {
 		UserName:        {[]string{"username", "adminUserName"}, []string{"name", "user"}},
 		Existing:        {[]string{"existingSecret"}, []string{"useExistingSecret"}},
 		Credential:      {[]string{"adminPassword", "api_key", "tokens", "image-tag"}, []string{"monkey", "passwordFile"}},
+		Numeric:         {[]string{"dbPassword", "tenantID", "client_id", "ports", "imageTag"}, []string{"logLevel", "portName", "report", "valid"}},
 		Keyword:         {[]string{"pullPolicy", "storageClass", "protocols"}, []string{"logLevel", "mode"}},
 		Locator:         {[]string{"mountPath", "externalURL", "podIPs", "address"}, []string{"hostPort", "zip"}},
 		Files:           {[]string{"passwordFiles"}, []string{"profiles"}},

@@ -1,6 +1,7 @@
 package sym
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -224,4 +225,15 @@ func AppendTextSources(paths []*values.Node, text *Value) []*values.Node {
 		return part.Form != Unknown || !strings.HasPrefix(part.Name, ".Files") && !strings.HasSuffix(part.Name, "sum") && part.Name != "b64enc"
 	})
 	return paths
+}
+
+// PrintedRaw returns the map or list among a value's parts whose default Go prints as a text, or nil.
+func (v *Value) PrintedRaw(text string) (raw *values.Node) {
+	v.Search(Collection, func(part *Value) bool {
+		if part.Form == Ref && values.KindOf(part.Node.Default).May(values.Collection) && fmt.Sprint(part.Node.Default) == text {
+			raw = part.Node
+		}
+		return part.Form != YAML && (part.Form != Unknown || !strings.HasSuffix(part.Name, "Json"))
+	})
+	return raw
 }

@@ -42,6 +42,18 @@ func (n *Node) HoldsWords() bool {
 	return naming.Says(n.Key, naming.Keyword, naming.Locator, naming.Existing) || n.holdsOnlyLocators()
 }
 
+// InvitesDigits reports whether text that reads as a number is ordinary for a value: its
+// key says so, or it is in a map or list that the user fills with whatever they need.
+func (n *Node) InvitesDigits() bool {
+	switch {
+	case n.Parent == nil:
+		return false
+	case naming.Says(n.Key, naming.Numeric), (n.IsItem || n.Key == "value") && naming.Says(n.Parent.Key, naming.Numeric):
+		return true
+	}
+	return n.InItem && !n.HoldsWords() && !naming.Says(n.Key, naming.Name)
+}
+
 // locator matches a file path, a URL, an e-mail address, and a host or file name with a dot.
 var locator = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\.{0,2}/|^[a-z][a-z0-9+.-]*://|^[\w.@-]+\.[A-Za-z]+(:\d+)?$`)

@@ -13,7 +13,8 @@ var _ = register(&lint.Rule{
 	Summary:  "An environment variable that may come out as a number or a boolean",
 	Doc: `The value of an environment variable must be a string. The quotes in ` + "`values.yaml`" + ` are gone by the time a value is
 printed, so ` + "`\"30\"`" + ` lands as the number 30 and the API server refuses the pod. It is an error when a known value does
-that, and a warning for a string that the user may set to anything.
+that. A string that the user may set to anything is a warning where digits are ordinary: in a map or list that the user
+fills, and under a key such as a password, token, id, port, version or tag. Any other is an info.
 
 It stays quiet on text with literal words around it, on hashes and base64, and on names built from the release, the
 chart and their overrides.

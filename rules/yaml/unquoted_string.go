@@ -13,10 +13,11 @@ var _ = register(&lint.Rule{
 	Cause:    lint.UnquotedText,
 	Summary:  "A label, annotation, argument or data entry that may not come out as a string",
 	Doc: `What ` + "`env-quote`" + ` is for environment variables, this is for labels, annotations, ` + "`args`, `command`" + ` and the data of
-ConfigMaps and Secrets. In any field it also reports known text that YAML does not read as a plain string, such as
+ConfigMaps and Secrets. In any field it also reports a default or an example that YAML does not read as a plain string, such as
 ` + "`*.example.com`" + ` or JSON.
 
-It gives no warning for a value that holds a name, a path, an address or a word such as a protocol, nor for one that the
+A string that the user may set to anything is a warning or an info, as for ` + "`env-quote`" + `.
+It is quiet on a value that holds a name, a path, an address or a word such as a protocol, and on one that the
 chart does not declare.
 ` + "`quote-always`" + ` covers the other string fields.
 

@@ -2,12 +2,15 @@ package yaml
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -18,8 +21,25 @@ func reportMisreads(p *lint.Pass, cause kube.Cause) {
 		if f.Message = fmt.Sprintf("%s is read as %s, and %s must be a string", subjectOf(m), m.Got, fieldName(m)); m.Got == 0 {
 			f.Message, f.Predicts.Stage = subjectOf(m)+" is not YAML without quotes", lint.StageYAML
 		}
+		if m.Part.Value != nil {
+			if n := m.Part.Value.PrintedRaw(m.Text); n != nil {
+				f.Help, f.Fix = helpForRaw(p, n), nil
+			}
+		}
 		p.ReportFault(f)
 	}
+}
+
+// helpForRaw advises on a map or list that is printed in Go's own syntax, which quotes would only turn into a wrong string.
+func helpForRaw(p *lint.Pass, n *values.Node) string {
+	name := sym.PathName(n)
+	switch {
+	case values.Truth(n.Default):
+		return fmt.Sprintf("this is %s as Go prints it: pipe it through join or toJson, and then quote", name)
+	case slices.ContainsFunc(p.Flow.Calls["required"], func(call *flow.Call) bool { return call.Args[len(call.Args)-1].OnlyPath() == n }):
+		return fmt.Sprintf("required lets an empty %s through: test it with if, and call fail", name)
+	}
+	return fmt.Sprintf("this is the empty %s as Go prints it: print it only under if", name)
 }
 
 // reportUserString reports a string of the user's that would break its field if it looked like a number.
@@ -28,7 +48,9 @@ func reportUserString(p *lint.Pass, m *kube.Misfit) {
 	f := quotingFault(p, m)
 	f.At.When = p.Flow.Conds.And(f.At.When, p.Flow.MayHold(m.Source, sample))
 	f.Given = []sym.Assignment{{Node: m.Source, Value: sample}}
-	f.Severity = lint.Warning
+	if f.Severity = lint.Info; m.Source.InvitesDigits() {
+		f.Severity = lint.Warning
+	}
 	f.Message = fmt.Sprintf("%s is not quoted, so text such as %s or true would not be the string that %s must be", sym.PathName(m.Source), sample, fieldName(m))
 	p.ReportFault(f)
 }
