@@ -1,0 +1,184 @@
+package apiserver
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+)
+
+// refuseAll adds the errors of validation, each at the fields that it is about.
+func (r *request) refuseAll(errs field.ErrorList) {
+	// Validation walks maps, so its order differs from run to run.
+	slices.SortStableFunc(errs, func(a, b *field.Error) int {
+		return cmp.Or(strings.Compare(a.Field, b.Field), strings.Compare(show(scalarOf(a.BadValue)), show(scalarOf(b.BadValue))))
+	})
+	for _, err := range errs {
+		if !r.isLaxerThan(err) {
+			for _, refusal := range r.refusalsOf(err) {
+				r.refuse(refusal)
+			}
+		}
+	}
+}
+
+func (r *request) refusalsOf(err *field.Error) []Refusal {
+	refusal := Refusal{Path: r.resolve(err.Field), Cause: causeOf(err), Allowed: allowedBy(err), Message: err.Error()}
+	offender := scalarOf(err.BadValue)
+	var refusals []Refusal
+	for _, path := range r.narrow(refusal.Path, err, offender) {
+		refusal.Path = path
+		refusal.Value, _ = At(r.object, path)
+		refusal.OfKey = len(path) > 0 && offender == path[len(path)-1].Key && typeAt(r.t, path[:len(path)-1]).Shape == kubetypes.Map &&
+			(refusal.Value != offender || strings.HasSuffix(err.Origin, "key"))
+		refusal.Reason = reasonFor(refusal, err.Detail, offender)
+		refusals = append(refusals, refusal)
+	}
+	return refusals
+}
+
+// resolve finds the field that validation names. Its paths are those of the server's internal types, which
+// now and then leave out a level (spec.template.labels), or spell a name in their own way.
+func (r *request) resolve(name string) Path {
+	var path Path
+	for _, word := range words(name) {
+		t := typeAt(r.t, path)
+		if index, err := strconv.Atoi(word); err == nil && t.Shape == kubetypes.List {
+			path = path.Item(index)
+		} else if steps := fieldsFor(t, word); steps != nil {
+			path = append(path, steps...)
+		} else {
+			break
+		}
+	}
+	// The server copies these two fields into others before it validates.
+	if _, ok := At(r.object, path); !ok {
+		for _, origin := range []Path{renamed(path, "data", "stringData"), renamed(path[:min(len(path), 2)], "clusterIPs", "clusterIP")} {
+			if _, ok := At(r.object, origin); ok && len(origin) > 1 && !hasPrefix(path, origin) {
+				return origin
+			}
+		}
+	}
+	return path
+}
+
+// words splits a.b[0].c[d.e] into a, b, 0, c and d.e.
+func words(name string) []string {
+	var found []string
+	for name != "" {
+		var word string
+		if rest, bracketed := strings.CutPrefix(name, "["); bracketed {
+			word, name, _ = strings.Cut(rest, "]")
+		} else if end := strings.IndexAny(name, ".["); end >= 0 {
+			word, name = name[:end], name[end:]
+		} else {
+			word, name = name, ""
+		}
+		found, name = append(found, word), strings.TrimPrefix(name, ".")
+	}
+	return found
+}
+
+// fieldsFor returns the steps from a type to the field that a word names, or nil if there is none.
+func fieldsFor(t *kubetypes.Type, word string) Path {
+	if t.Shape != kubetypes.Any && t.Field(word) != nil {
+		return Path{}.Key(word)
+	}
+	for _, name := range t.Fields() {
+		if strings.EqualFold(name, word) {
+			return Path{}.Key(name)
+		}
+	}
+	for _, level := range []string{"metadata", "spec", "requests"} {
+		if t.Shape == kubetypes.Object && t.Field(level).Field(word) != nil {
+			return Path{}.Key(level).Key(word)
+		}
+	}
+	return nil
+}
+
+func renamed(path Path, from, to string) Path {
+	path = slices.Clone(path)
+	if i := slices.IndexFunc(path, func(step Step) bool { return step.Key == from }); i >= 0 {
+		path[i].Key = to
+	}
+	return path
+}
+
+// narrow returns the entries that an error is about, where it names only their collection, as it does for labels.
+func (r *request) narrow(path Path, err *field.Error, offender any) []Path {
+	collection, _ := At(r.object, path)
+	var found []Path
+	var search func(at Path, value any)
+	search = func(at Path, value any) {
+		for inner, part := range parts(at, value) {
+			key := inner[len(inner)-1].Key
+			if part == offender && !strings.HasSuffix(err.Origin, "key") || key == offender && !strings.HasSuffix(err.Origin, "value") {
+				found = append(found, inner)
+			}
+			search(inner, part)
+		}
+	}
+	if offender != nil && offender != "" && err.Type != field.ErrorTypeTooMany {
+		search(path, collection)
+	}
+	if found == nil || len(found) > 1 && typeAt(r.t, path).Shape != kubetypes.Map {
+		return []Path{path}
+	}
+	return found
+}
+
+// scalarOf returns the value that an error quotes as Parse would, or nil if it is no scalar.
+func scalarOf(bad any) any {
+	switch v := reflect.Indirect(reflect.ValueOf(bad)); {
+	case v.Kind() == reflect.String:
+		return v.String()
+	case v.Kind() == reflect.Bool:
+		return v.Bool()
+	case v.CanInt():
+		return v.Int()
+	}
+	return nil
+}
+
+// parts yields the entries of a mapping, by key, or the items of a list.
+func parts(at Path, value any) iter.Seq2[Path, any] {
+	return func(yield func(Path, any) bool) {
+		switch value := value.(type) {
+		case map[string]any:
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				if !yield(at.Key(key), value[key]) {
+					return
+				}
+			}
+		case []any:
+			for i, item := range value {
+				if !yield(at.Item(i), item) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// typeAt returns the type at a path, which is Any where it is not known.
+func typeAt(t *kubetypes.Type, path Path) *kubetypes.Type {
+	for _, step := range path {
+		if step.Index >= 0 {
+			t = t.Elem()
+		} else {
+			t = t.Field(step.Key)
+		}
+	}
+	if t == nil {
+		return &kubetypes.Type{}
+	}
+	return t
+}
