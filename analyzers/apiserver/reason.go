@@ -25,8 +25,11 @@ func causeOf(err *field.Error) Cause {
 	case field.ErrorTypeForbidden:
 		return Forbidden
 	}
-	if err.Detail == "must be unique" {
+	switch {
+	case err.Detail == "must be unique":
 		return Repeated
+	case err.Type == field.ErrorTypeTooLong, strings.Contains(err.Detail, "must be no more than"):
+		return TooLong
 	}
 	return Invalid
 }

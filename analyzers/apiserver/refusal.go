@@ -22,7 +22,8 @@ const (
 	DuplicateKey                  // a key that a mapping has twice
 	Unserved                      // a kind or version that the cluster lacks
 	Missing                       // a required field that is absent or empty
-	Invalid                       // a value of the wrong form, size or range
+	Invalid                       // a value of the wrong form or range
+	TooLong                       // a text with more characters than its field takes
 	Unsupported                   // a value that is not of its enumeration
 	Repeated                      // an item that must be unique
 	NotFound                      // a name that the object must define, such as a mount's volume
@@ -65,6 +66,9 @@ func (r Refusal) String() string {
 func (r Refusal) followsFrom(dropped Refusal) bool {
 	if len(dropped.Path) == 0 {
 		return true
+	}
+	if last := dropped.Path[len(dropped.Path)-1]; r.Cause == Missing && len(r.Path) > 0 && r.Path[len(r.Path)-1] == last {
+		return true // the field is there, at the wrong depth
 	}
 	// A misspelt key may be meant for anything that its mapping lacks.
 	isLacking := r.Cause == Missing || r.Value == nil

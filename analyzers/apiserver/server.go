@@ -142,3 +142,8 @@ func (r *request) refuse(refusal Refusal) {
 		r.refusals = append(r.refusals, refusal)
 	}
 }
+
+// Validates reports whether the server checks more of a kind than its metadata and the types of its fields.
+func (s Server) Validates(apiVersion, kind string) bool {
+	return linkedKinds()[kindID{apiVersion, kind}] != nil || s.Schemas.Definition(apiVersion, kind) != nil
+}

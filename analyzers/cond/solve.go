@@ -34,22 +34,8 @@ func (t *Table) Changed(s Setting) []Atom {
 
 // Holds reports whether c is surely true under the setting.
 func (t *Table) Holds(c Cond, s Setting) bool {
-	for c > True {
-		at := t.nodes[c>>1].level
-		atom := at.atom()
-		on, set := s[atom]
-		if price := t.prices[atom]; !set {
-			if price[0] != Free && price[1] != Free {
-				return false
-			}
-			on = price[1] == Free
-		}
-		low, high := t.split(c, at)
-		if c = low; on {
-			c = high
-		}
-	}
-	return c == True
+	holds, _ := t.Decide(c, s)
+	return holds
 }
 
 // Mentions reports whether c depends on an atom that matches.

@@ -284,3 +284,21 @@ func (t *Text) Leaves(conds *cond.Table, traits sym.Traits, when cond.Cond, visi
 
 // maxLeafSteps bounds the search in one scalar.
 const maxLeafSteps = 10_000
+
+// Pieces calls visit for each literal or hole of the text, in order, on the one path that decide
+// chooses. It reports false, and may stop early, if decide does not know the way.
+func (t *Text) Pieces(decide func(cond.Cond) (holds, known bool), visit func(literal string, hole *sym.Value, at Origin)) bool {
+	if t == nil {
+		return true
+	}
+	if t.other != nil {
+		holds, known := decide(t.when)
+		if holds {
+			return t.before.Pieces(decide, visit)
+		}
+		return known && t.other.Pieces(decide, visit)
+	}
+	known := t.before.Pieces(decide, visit)
+	visit(t.literal, t.hole, t.at)
+	return known
+}

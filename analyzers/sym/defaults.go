@@ -2,6 +2,7 @@ package sym
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -27,9 +28,10 @@ func (d *Domain) Default(v *Value) (any, bool) { return evaluator{Domain: d}.val
 // SetDefault says what an unknown result is under the chart's defaults.
 func (d *Domain) SetDefault(v *Value, value any) { d.defaults[v] = outcome{value, true} }
 
-// evaluator works values out under the defaults.
+// evaluator works values out under the defaults, or under the setting of an Evaluation.
 type evaluator struct {
 	*Domain
+	under *Evaluation
 	// nesting counts the maps around the value.
 	nesting int
 }
@@ -41,19 +43,29 @@ func (d evaluator) value(v *Value) (any, bool) {
 	case Text:
 		return v.Name, true
 	case Ref:
+		if d.under != nil {
+			return d.under.path(v.Node)
+		}
 		return v.Node.Default, v.Node.Declared || !v.Node.Foreign && !unsampled(v.Node)
 	case Builtin:
 		return v.Const, v.Const != nil
 	}
-	result, ok := d.defaults[v]
+	results := d.defaults
+	if d.under != nil && v.Has(Variable|Branching) {
+		results = d.under.results
+	}
+	result, ok := results[v]
 	if !ok && v.size <= MaxWalk {
 		result.value, result.known = d.workOut(v)
-		d.defaults[v] = result
+		results[v] = result
 	}
 	return result.value, result.known
 }
 
-func (d *Domain) byDefault(c cond.Cond) (holds, known bool) {
+func (d evaluator) byDefault(c cond.Cond) (holds, known bool) {
+	if d.under != nil {
+		return d.under.Decide(c)
+	}
 	holds = d.Conds.Cost(c) == cond.Free
 	return holds, holds || d.Conds.Cost(c.Not()) == cond.Free
 }
@@ -111,12 +123,26 @@ func (d evaluator) defaultResult(v *Value) (any, bool) {
 		return table[name], known && isString && (isMap || base == nil)
 	case "tpl", GetFileName:
 		// The second argument is what the default text gave.
-		if len(v.Args) == 2 {
+		if len(v.Args) == 2 && d.isDefault(v.Args[0]) {
 			return d.value(v.Args[1])
 		}
 		return nil, false
+	case "key", "item":
+		if d.under != nil && v.Has(PerItem) && len(v.Args) == 1 {
+			return d.under.loopVariable(v)
+		}
 	}
 	return d.foldDefaults(v.Name, v.Args...)
+}
+
+// isDefault reports whether a value is the same here as under the defaults.
+func (d evaluator) isDefault(v *Value) bool {
+	if d.under == nil {
+		return true
+	}
+	here, known := d.value(v)
+	usual, _ := d.Default(v)
+	return known && reflect.DeepEqual(here, usual)
 }
 
 func (d evaluator) foldDefaults(name string, args ...*Value) (any, bool) {
@@ -152,7 +178,7 @@ func (d evaluator) defaultMap(v *Value) (any, bool) {
 		return nil, false
 	}
 	for _, spread := range d.Spreads(v) {
-		if spread.Value.Form != Ref {
+		if spread.Value.Form != Ref && d.under == nil || d.under != nil && d.under.mayAdd(spread) {
 			return nil, false
 		}
 	}
