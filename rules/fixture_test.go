@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -8,12 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/Masterminds/semver/v3"
 	"github.com/spf13/pflag"
 	"golang.org/x/tools/txtar"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/engine"
 	"helm.sh/helm/v3/pkg/releaseutil"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
@@ -140,7 +143,8 @@ func (f *fixture) place(got lint.Finding) string {
 }
 
 // helmFault returns what goes wrong when Helm renders the chart under the witness and its objects are decoded.
-func (f *fixture) helmFault(t *testing.T) error {
+// Most charts here leave out fields that an object needs, so validation counts only where it is asked for.
+func (f *fixture) helmFault(t *testing.T, validated bool) error {
 	t.Helper()
 	witness, err := chartutil.ReadValues(f.witness)
 	if err != nil {
@@ -150,18 +154,32 @@ func (f *fixture) helmFault(t *testing.T) error {
 	if err != nil {
 		return err
 	}
-	schemas := kubetypes.NewSchemas(f.load(t))
+	server := apiserver.Server{Schemas: kubetypes.NewSchemas(f.load(t)), ServerSide: f.options.Helm != 3}
+	if version, err := semver.NewVersion(f.options.KubeVersion); err == nil {
+		server.Minor = int(version.Minor())
+	}
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		if strings.HasSuffix(name, "NOTES.txt") {
 			continue
 		}
 		for _, doc := range releaseutil.SplitManifests(rendered[name]) {
-			if err := schemas.Decode([]byte(doc)); err != nil {
+			if err := refusalOf(server, doc, validated); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// refusalOf returns the parser's error for a document, or the first of the server's refusals that counts.
+func refusalOf(server apiserver.Server, doc string, validated bool) error {
+	refusals, err := server.Read([]byte(doc))
+	for _, r := range refusals {
+		if validated || r.PrecedesValidation() && r.Cause != apiserver.Unserved || r.Cause == apiserver.Missing && r.Path.String() == "spec.selector" {
+			return errors.New(r.Message)
+		}
+	}
+	return err
 }
 
 func (f *fixture) render(supplied chartutil.Values) (map[string]string, error) {

@@ -14,7 +14,7 @@ import (
 	"helm.sh/helm/v3/pkg/engine"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/fix"
 	"github.com/chartlint/chartlint/rules"
@@ -47,7 +47,7 @@ func renderOne(c *helmchart.Chart, setting map[string]any) rendering {
 	files, err := engine.Render(c, chartutil.Values{"Values": setting})
 	text := []byte(files["demo/templates/widget.yaml"])
 	if err == nil {
-		err = (*kubetypes.Schemas)(nil).Decode(text)
+		err = refusalOf(apiserver.Server{}, string(text), false)
 	}
 	if err != nil {
 		return rendering{err: fmt.Errorf("under %v: %w", setting, err)}

@@ -74,7 +74,7 @@ func testRule(t *testing.T, rule *lint.Rule, f *fixture) {
 	for _, got := range unmatched {
 		t.Errorf("unwanted: %s %s %s", f.place(got), got.Severity, words(got))
 	}
-	if f.witness != nil && f.helmFault(t) == nil {
+	if f.witness != nil && f.helmFault(t, slices.Contains([]string{"invalid-field", "object-name", "empty-selector", "dangling-ref"}, rule.Name)) == nil {
 		t.Error("Helm renders valid objects under witness.yaml")
 	}
 	if len(f.fixed) > 0 {

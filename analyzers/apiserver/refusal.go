@@ -62,6 +62,11 @@ func (r Refusal) String() string {
 	return r.Path.String() + ": " + r.Reason
 }
 
+// PrecedesValidation reports whether the object is refused before it is validated: it does not decode, or its kind is not found.
+func (r Refusal) PrecedesValidation() bool {
+	return r.Cause <= Unserved || len(r.Path) == 1 && (r.Path[0].Key == "apiVersion" || r.Path[0].Key == "kind")
+}
+
 // followsFrom reports whether taking a field out of the object may be all that causes r.
 func (r Refusal) followsFrom(dropped Refusal) bool {
 	if len(dropped.Path) == 0 {

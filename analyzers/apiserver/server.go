@@ -31,8 +31,8 @@ func (s Server) Create(object map[string]any) []Refusal {
 	if r.kind == "List" {
 		return s.createItems(object)
 	}
-	if r.isServed() {
-		r.decode()
+	served := r.isServed()
+	if r.decode(); served {
 		r.validate()
 	}
 	return r.refusals

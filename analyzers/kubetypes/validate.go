@@ -15,7 +15,7 @@ import (
 )
 
 // Validate returns what the API server refuses in a custom resource once it is decoded. It passes over
-// unknown fields and wrong shapes, which are Decode's, and over metadata, formats and CEL rules.
+// unknown fields and wrong shapes, which decoding finds, and over metadata, formats and CEL rules.
 // An object of a built-in or unknown kind has no refusals here.
 func (s *Schemas) Validate(object map[string]any) []Refusal {
 	apiVersion, _ := object["apiVersion"].(string)

@@ -2,17 +2,15 @@ package prove
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -21,7 +19,8 @@ type output struct {
 	err       error
 	lines     []string
 	documents []document
-	faults    []fault
+	// faults keep an object from being decoded. refusals has all that the API server refuses, which a witness's filler often adds to.
+	faults, refusals []fault
 }
 
 // document is one of the parts that Helm cuts a template's output into.
@@ -50,6 +49,9 @@ type fault struct {
 	whole   bool
 	path    []string
 	message string
+	// cause and value are those of the API server's refusal, for a fault of StageSchema.
+	cause apiserver.Cause
+	value any
 }
 
 // splitDocuments cuts where Helm does: at every line that starts with three dashes.
@@ -78,40 +80,11 @@ func (t *trial) read(f *file, text string) *output {
 	for _, d := range splitDocuments(text) {
 		headErr := yaml.Unmarshal([]byte(d.text), &d.head)
 		o.documents = append(o.documents, d)
-		err := t.schemas.Decode([]byte(d.text))
-		refusals, parsed := errors.AsType[kubetypes.Faults](err)
-		if err != nil && !parsed {
+		if err := t.send(o, d); err != nil {
 			o.faults = append(o.faults, syntaxFault(f, d, cmp.Or(headErr, err)))
-			continue
-		}
-		for _, r := range refusals {
-			at := d.lines
-			if !r.Missing {
-				at = o.extent(d, d.first+max(r.Line, 1)-1)
-			}
-			o.faults = append(o.faults, fault{lint.StageSchema, d, at, r.Missing, r.Path, r.Message})
-		}
-		if field := t.unserved(d.head); field != "" {
-			message := fmt.Sprintf("no matches for kind %q in version %q", d.Kind, d.APIVersion)
-			o.faults = append(o.faults, fault{lint.StageSchema, d, d.lines, true, []string{field}, message})
 		}
 	}
 	return o
-}
-
-// unserved returns the field to blame when the target cluster does not have a built-in kind.
-func (t *trial) unserved(h head) string {
-	minor, _ := strconv.Atoi(t.release.capabilities.KubeVersion.Minor)
-	if since, _, removed := kubetypes.Removed(h.APIVersion, h.Kind); removed && t.release.targeted && minor >= since {
-		return "apiVersion"
-	}
-	if _, known := t.schemas.Lookup(h.APIVersion, h.Kind); known || h.Kind == "" || strings.HasSuffix(h.Kind, "List") {
-		return ""
-	}
-	if kinds := kubetypes.KindsOf(h.APIVersion); kinds != nil && !slices.Contains(kinds, h.Kind) {
-		return "kind"
-	}
-	return ""
 }
 
 var parserLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`yaml: line (\d+):`) })
@@ -124,7 +97,7 @@ func syntaxFault(f *file, d document, err error) fault {
 		// The scanner counts lines from 1 and the parser from 0, and the message does not say which spoke.
 		at = lines{d.first + number - 1, d.first + number}
 	}
-	return fault{lint.StageYAML, d, at, match == nil, nil, fmt.Sprintf("YAML parse error on %s: %v", f.fullName, err)}
+	return fault{stage: lint.StageYAML, document: d, at: at, whole: match == nil, message: fmt.Sprintf("YAML parse error on %s: %v", f.fullName, err)}
 }
 
 // extent returns the lines of the entry that starts on a line: up to the next that is no deeper.

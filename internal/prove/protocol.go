@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"path/filepath"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -18,6 +19,7 @@ type request struct {
 	Template  string
 	Path      []string
 	Expect    string
+	Refusal   apiserver.Cause
 	// Place is the claim's, and Finding where it is reported.
 	Place, Finding location
 	Related        []location
@@ -49,7 +51,7 @@ func confirmed(stage lint.Stage, observed string) answer {
 func newRequest(chartPath string, f *lint.Finding) request {
 	c := f.Claim
 	r := request{
-		Chart: chartPath, Stage: c.Stage, Witnesses: c.Witnesses, Template: c.Template, Path: c.Path, Expect: c.Expect,
+		Chart: chartPath, Stage: c.Stage, Witnesses: c.Witnesses, Template: c.Template, Path: c.Path, Expect: c.Expect, Refusal: c.Refusal,
 		Place: locationOf(c.Place), Finding: locationOf(f.Span),
 	}
 	for _, related := range f.Related {

@@ -17,6 +17,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -38,6 +39,8 @@ type writtenClaim struct {
 	Witnesses          []reach.Witness
 	Path               []string
 	Expect             string
+	// Refusal is "missing" or "unsupported" for a claim about validation.
+	Refusal string
 	// Want is the verdict, then the stage if it is another. Observed is part of the message.
 	Want, Observed string
 	Args           []string
@@ -81,6 +84,7 @@ func findingsOf(t testing.TB, dir string, claims []writtenClaim) []lint.Finding 
 		span := file.Span(start, start+len(w.At))
 		findings[i] = lint.Finding{Span: span, Claim: &lint.Claim{
 			Stage: w.Stage, Witnesses: w.Witnesses, Template: "demo/" + w.Template, Place: span, Path: w.Path, Expect: w.Expect,
+			Refusal: map[string]apiserver.Cause{"missing": apiserver.Missing, "unsupported": apiserver.Unsupported}[w.Refusal],
 		}}
 	}
 	return findings

@@ -84,6 +84,8 @@ func (t *trial) judge() answer {
 		a = t.findText(plain)
 	case t.claim.Expect == lint.DuplicateResource:
 		return t.findDuplicate(plain)
+	case t.claim.Refusal != 0:
+		a = t.findRefusal(plain)
 	default:
 		a = t.findFault(plain)
 	}

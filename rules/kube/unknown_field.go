@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
@@ -113,7 +114,7 @@ func checkRequiredFields(p *lint.Pass, r *kube.Resource) {
 		f := p.InOutput(r.Manifest, lacks, owner.Reached)
 		p.Place(&f, owner.At)
 		f.Message = fmt.Sprintf("%s has no %s", r.Describe(), layout.PathName(append(owner.Path(), key)))
-		f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(owner.Path(), key)}
+		f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(owner.Path(), key), Refusal: apiserver.Missing}
 		p.ReportFault(f)
 	}
 	require(r.Node, "apiVersion", r.Scope)

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart/source"
 )
@@ -12,7 +13,7 @@ type Stage string
 const (
 	StageRender Stage = "render" // the template fails
 	StageYAML   Stage = "yaml"   // its output does not parse
-	StageSchema Stage = "schema" // strict decoding refuses it
+	StageSchema Stage = "schema" // the API server refuses it
 	StageOutput Stage = "output" // it renders a wrong result
 )
 
@@ -42,6 +43,8 @@ type Claim struct {
 	// Path is the YAML path of the fault in its object, where there is one.
 	// An item of a list is "[]", and a key that is not constant is "*".
 	Path []string
+	// Refusal is set at StageSchema when the API server must refuse exactly the field at Path, for that cause.
+	Refusal apiserver.Cause
 	// Expect is text that the error or, at StageOutput, the output must hold. It may be empty.
 	Expect string
 	// Guessed is set when the witnesses may miss the fault, because it rests on a
