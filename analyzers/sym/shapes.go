@@ -61,25 +61,6 @@ func (v *Value) MarksChange() bool {
 	return v.Contains(0, func(part *Value) bool { return part.Has(Random) || part.IsChecksum() || part.Name == ReleaseRevision })
 }
 
-// QuotesCleanly reports whether quote keeps the meaning of every known text of a value: one that
-// brings quotes or a comment of its own, or that a helper may print as nil, reads differently in quotes.
-func (v *Value) QuotesCleanly() bool {
-	changes := func(value any) bool {
-		text, _ := value.(string)
-		return text != strings.TrimSpace(text) || strings.Contains(text, " #") || strings.Contains(text, "\n") ||
-			strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'") || text == "null" || text == "~"
-	}
-	return !v.Contains(0, func(part *Value) bool {
-		switch text, isText := part.Str(); {
-		case isText:
-			return changes(text)
-		case part.Form == Ref:
-			return slices.ContainsFunc(part.Node.Known, func(known values.Known) bool { return changes(known.Value) })
-		}
-		return part.Form == Quote || part.Form == YAML || part.Form == Print && part != v && part.Args[0].Kinds.May(values.Nil)
-	})
-}
-
 // WithoutSpace returns the one part of a text that is not white space, or the text itself.
 func WithoutSpace(v *Value) *Value {
 	switch v = v.Bare(); v.Form {

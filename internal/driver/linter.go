@@ -94,13 +94,18 @@ func (j *job) load(loader *chart.Loader) (facts *lint.Facts) {
 	if j.err != nil {
 		return nil
 	}
-	j.err = guard(j.path, func() error {
-		c, err := loader.Load(j.path)
-		if err == nil {
+	var c *chart.Chart
+	j.err = guard(j.path, func() (err error) {
+		if c, err = loader.Load(j.path); err == nil {
 			facts = j.analyze(c)
 		}
 		return err
 	})
+	if j.err != nil && c != nil {
+		if facts = j.analyzeAround(loader, c, j.err); facts != nil {
+			j.err = nil
+		}
+	}
 	return facts
 }
 

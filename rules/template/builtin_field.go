@@ -23,7 +23,8 @@ var _ = register(&lint.Rule{
 ` + "`.Release`" + `, which are maps, it silently gives nothing: that is a warning, unless the chain reads on below it.
 
 A helper may look for an optional key in a root that it is given, and a template may test for a
-subchart. The fix writes the nearest field; it is safe when only the case differs.`,
+subchart. The fix writes the nearest field; it is safe when only the case differs and the render fails
+without it. Filling in what was empty may rename an installed object.`,
 	Wrong: `-- templates/NOTES.txt --
 Installed {{ .Chart.appVersion }}
 `,
@@ -62,7 +63,7 @@ func checkBuiltinField(p *lint.Pass) {
 		switch {
 		case near:
 			oneObject := r.Step > 0 && sym.IsRootKey(keys[r.Step-1]) || p.Scope.EveryArg(r.Frame, r.Frame.Arg.Same)
-			f.Help, f.Fix = "write ."+meant, lint.Rewrite(f.Span, "."+meant, oneObject && strings.EqualFold(meant, r.Key))
+			f.Help, f.Fix = "write ."+meant, lint.Rewrite(f.Span, "."+meant, fails && oneObject && strings.EqualFold(meant, r.Key))
 		case object.IsRoot() && isDeclaredValue(p, r):
 			f.Help, f.Fix = "write .Values."+r.Key, lint.Rewrite(f.Span, ".Values."+r.Key, false)
 		case len(object.Fields()) > 0:

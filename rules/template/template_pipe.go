@@ -42,14 +42,14 @@ func checkTemplatePipe(p *lint.Pass) {
 			continue
 		}
 		for at := 1; at < len(call.Pipe.Cmds); at++ {
-			f, meant := judgeTemplateStage(p, call, call.Pipe.Cmds[at])
+			f, meant, safe := judgeTemplateStage(p, call, call.Pipe.Cmds[at])
 			if !meant {
 				continue
 			}
 			if tree := call.Frame.Template; tree.File != nil {
 				action, _ := tree.Tree().ActionAt(int(call.Node.Position()))
 				f.Span = tree.Span(action.Inner)
-				f.Fix = includeInstead(call, f.Span, at, f.Severity == lint.Error)
+				f.Fix = includeInstead(call, f.Span, at, safe)
 			}
 			f.Help = "write include in the place of template"
 			p.ReportFault(f)
@@ -58,13 +58,14 @@ func checkTemplatePipe(p *lint.Pass) {
 	}
 }
 
-// judgeTemplateStage tells whether a command of a template's pipeline was meant for the output, and what comes of it.
-func judgeTemplateStage(p *lint.Pass, call *flow.Call, command *parse.CommandNode) (f lint.Fault, meant bool) {
+// judgeTemplateStage tells whether a command of a template's pipeline was meant for the output, and what comes
+// of it. Mending it is safe if it fails whatever the values are.
+func judgeTemplateStage(p *lint.Pass, call *flow.Call, command *parse.CommandNode) (f lint.Fault, meant, safe bool) {
 	name := syntax.FuncOf(command)
 	function, stages := funcs.Lookup(name), p.Flow.Calls[name]
 	i := slices.IndexFunc(stages, func(c *flow.Call) bool { return c.Node == command && c.Frame == call.Frame })
 	if function == nil || i < 0 {
-		return f, false
+		return f, false, false
 	}
 	piped, count := stages[i].Context(), len(stages[i].Args)
 	takes := function.ParamOf(count-1, count).Kinds
@@ -72,16 +73,16 @@ func judgeTemplateStage(p *lint.Pass, call *flow.Call, command *parse.CommandNod
 	f.Message = "template has no result, so " + name + " gets its argument, " + piped.String()
 	if takes.May(values.String) && piped.Kinds != values.Nil && !piped.Kinds.May(takes) {
 		f.Message, f.Predicts = f.Message+", and fails", lint.RenderFails("")
-		return f, true
+		return f, true, !piped.MayBeUsersText()
 	}
 	makesScalar := function.Result.Is(values.Scalar)
 	if i := slices.IndexFunc(p.Flow.Reads, func(r *flow.Read) bool { return r.Base.Same(call.Context()) }); i >= 0 && makesScalar {
 		f.Message, f.Predicts = f.Message+", and the helper fails on what comes of it", lint.RenderFails("")
 		f.Predicts.Place = p.Flow.Reads[i].Span()
-		return f, true
+		return f, true, !piped.MayBeUsersText()
 	}
 	f.Message, f.Severity = f.Message+", and the output stays as it is", lint.Warning
-	return f, name == "indent" || name == "nindent" || piped.IsRoot() && (makesScalar || name == "default")
+	return f, name == "indent" || name == "nindent" || piped.IsRoot() && (makesScalar || name == "default"), false
 }
 
 // includeInstead returns the fix for an action whose commands from at on are meant for the output.

@@ -55,11 +55,13 @@ func checkGuardMismatch(p *lint.Pass) {
 		if spliced == nil || spliced.IsWithin(tested) || tested.IsWithin(spliced) || !areTwins(p, tested, spliced) {
 			continue
 		}
-		p.ReportFault(lint.Fault{At: branch.Place, Finding: lint.Finding{
+		f := lint.Fault{At: branch.Place, Finding: lint.Finding{
 			Message: fmt.Sprintf("this tests %s, but the block prints only %s", sym.PathName(tested), sym.PathName(spliced)),
 			Help:    "test and print the same value",
-			Related: append([]lint.Related{lint.Relate(branch.Frame.SpanOf(action), "it is printed here")}, lint.RelateValue(tested)...),
-		}})
+		}}
+		f.Relate(branch.Frame.SpanOf(action), "it is printed here")
+		f.Related = append(f.Related, lint.RelateValue(tested)...)
+		p.ReportFault(f)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
@@ -24,7 +23,7 @@ var _ = register(&lint.Rule{
 also through ` + "`quote`" + ` and ` + "`toString`" + `. Few programs take that for an integer.
 
 The rule is quiet after ` + "`int`" + `, ` + "`int64`" + `, ` + "`toYaml`" + ` or ` + "`toJson`" + `, and on a whole unquoted scalar outside a string field, which YAML
-reads back as the number. The fix adds ` + "`int64`" + `. It is safe where the action prints that one value, and the value is always a whole number.`,
+reads back as the number. The fix adds ` + "`int64`" + `. It is unsafe, as it makes 0 of a text such as ` + "`10Mi`" + ` and cuts off a fraction.`,
 	Wrong: `-- values.yaml --
 maxBytes: 5242880
 -- templates/configmap.yaml --
@@ -98,7 +97,7 @@ func reportLarge(p *lint.Pass, at kube.Placement, v *sym.Value, trail *layout.Tr
 
 // convertToInteger returns the fix for an action that prints a value and nothing else. int64 makes 0 of any other text.
 func convertToInteger(action *layout.Trail, n *values.Node) *lint.Fix {
-	fix, before := lint.PipeThrough(action, "int64", "quote", "squote", "toString")
+	fix, _ := lint.PipeThrough(action, "int64", "quote", "squote", "toString")
 	printed := action.Action.Unquoted()
 	if fix == nil || n.IsItem || printed.Kinds.Is(values.String) || slices.ContainsFunc(n.Known, func(known values.Known) bool {
 		number, isFloat := known.Value.(float64)
@@ -106,8 +105,5 @@ func convertToInteger(action *layout.Trail, n *values.Node) *lint.Fix {
 	}) {
 		return nil
 	}
-	// In a helper, another caller may pass something else.
-	isOnlyUse := action.Outer == nil || strings.Contains(before[0].String(), ".Values.")
-	fix.Safe = isOnlyUse && printed.IsPath() && !n.InItem && values.KindOf(n.Default).May(values.Number)
 	return fix
 }

@@ -27,7 +27,10 @@ func indentFix(shape *layout.Fault, action *layout.Trail) (*lint.Fix, string) {
 		}
 		return nil, help
 	}
-	return &lint.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe && !shape.InComment && !shape.TakesEmpty, Edits: edits}, help
+	// Where a helper prints below its caller's key, another caller may have the key elsewhere.
+	ownKey := action.Outer == nil || shape.Key != nil && shape.Key.At.Trail == action.Outer
+	safe = safe && ownKey && !shape.InComment && !shape.TakesEmpty && !action.Action.MayBeUsersText()
+	return &lint.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe, Edits: edits}, help
 }
 
 // adviseOnString takes back the advice of a width for a block in a field of text: no width makes a string of a map or a list.

@@ -26,7 +26,8 @@ entry, but two entries become one string. It is an error where the field then ha
 An empty ` + "`{}` or `[]`" + ` that only holds the place of a scalar is not reported, nor is a list that a script pipes into
 a command that strips its brackets.
 
-The fix adds ` + "`toYaml`" + ` where the value is all of its field.`,
+The fix adds ` + "`toYaml`" + ` where the value is all of its field. It is safe only for a map that the
+template builds: a user may have given the string ` + "`\"[a, b]\"`" + `, which works as it is printed now.`,
 	Wrong: `-- values.yaml --
 labels: {team: shop}
 -- templates/account.yaml --
@@ -121,12 +122,12 @@ func reportRawCollection(p *lint.Pass, at kube.Placement, v *sym.Value, kind val
 		f.UseKnown(v.Node, nil)
 	}
 	if whole && trail != nil && trail.Action.Operand().Bare() == v {
-		f.Fix = toYAMLFix(n, trail, wantsCollection)
+		f.Fix = toYAMLFix(n, trail, wantsCollection && v.IsOwnDict() && trail.Outer == nil)
 	}
 	p.ReportFault(f)
 }
 
-func toYAMLFix(n *layout.Node, action *layout.Trail, wantsCollection bool) *lint.Fix {
+func toYAMLFix(n *layout.Node, action *layout.Trail, safe bool) *lint.Fix {
 	pipeline, ok := action.Pipeline()
 	if !ok || n.InFlow || action != n.ValueAction(layout.Origin{Trail: action}) || n.Parent.Kind == layout.Document {
 		return nil
@@ -140,5 +141,5 @@ func toYAMLFix(n *layout.Node, action *layout.Trail, wantsCollection bool) *lint
 		code = "toYaml " + pipeline.Text()
 	}
 	edit := lint.Replace(pipeline, fmt.Sprintf("%s | nindent %d", code, column-action.Base))
-	return &lint.Fix{Description: "print it with toYaml", Safe: wantsCollection, Edits: append(trimBefore(action), edit)}
+	return &lint.Fix{Description: "print it with toYaml", Safe: safe, Edits: append(trimBefore(action), edit)}
 }

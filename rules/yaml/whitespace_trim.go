@@ -24,7 +24,8 @@ or loses its indentation. It is a warning where the result still parses.
 Pieces of one scalar that are joined on purpose are not reported.
 
 The fix drops the marker or, where a block is printed, adds ` + "`nindent`" + `. It is unsafe where it brings text out of a
-comment, or where some branch takes its indentation from the marker's line.`,
+comment, where some branch takes its indentation from the marker's line, or before a string of the user's, which
+may bring its own line break.`,
 	Wrong: `-- values.yaml --
 immutable: false
 -- templates/settings.yaml --
@@ -99,6 +100,9 @@ func untrim(shape *layout.Fault, written string) (*lint.Fix, string) {
 	}
 	// Where a helper starts with the text, its other callers may rely on the marker.
 	fix := &lint.Fix{Description: "keep the line break", Safe: shape.Cut.Always && !shape.InComment && !shape.TakesEmpty}
+	if action := shape.Cut.Action; action != nil && action.Action.MayBeUsersText() {
+		fix.Safe = false
+	}
 	for _, marker := range shape.Cut.Markers {
 		fix.Edits = append(fix.Edits, lint.Replace(marker, ""))
 		fix.Safe = fix.Safe && !lendsIndentation(marker, shape.At.Span())
