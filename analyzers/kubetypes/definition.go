@@ -1,6 +1,7 @@
 package kubetypes
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -87,6 +88,16 @@ func (d *Definitions) Texts() []string {
 		return nil
 	}
 	return d.texts
+}
+
+// Then returns the kinds of both sets. Where both define one, d counts.
+func (d *Definitions) Then(later *Definitions) *Definitions {
+	if d == nil {
+		return later
+	}
+	both := &Definitions{maps.Clone(later.kinds), slices.Concat(d.texts, later.texts)}
+	maps.Copy(both.kinds, d.kinds)
+	return both
 }
 
 func (d *Definitions) find(id groupKind) *Definition {

@@ -16,33 +16,28 @@ import (
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-// Limits on what --crds names. A chart among it has those of any chart as well.
+// Limits on one path of --crds. A chart among it has those of any chart as well.
 const (
 	maxGivenFileBytes = 32 << 20
 	maxGivenBytes     = 200 << 20
 	maxGivenFiles     = 100_000
 )
 
-// ReadDefinitions reads the definitions in files, folders and charts. An error names the file that cannot
-// be read, is not YAML or is past a limit, or the path that holds no definition. For no paths the result is nil.
-func ReadDefinitions(paths []string) (*Definitions, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
+// ReadDefinitions reads the definitions in a file, a folder or a chart. An error names the file that
+// cannot be read, is not YAML or is past a limit, or the path if it holds no definition.
+func ReadDefinitions(path string) (*Definitions, error) {
 	var r givenReader
-	for _, path := range paths {
-		before := len(r.texts)
-		if err := r.read(path); err != nil {
-			if failure, ok := errors.AsType[*fs.PathError](err); ok {
-				return nil, fmt.Errorf("%s: %w", failure.Path, failure.Err)
-			}
-			return nil, err
+	if err := r.read(path); err != nil {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			return nil, fmt.Errorf("%s: %w", failure.Path, failure.Err)
 		}
-		if len(definitionsIn(Given, r.texts[before:]).kinds) == 0 {
-			return nil, fmt.Errorf("%s: it holds no %s of apiextensions.k8s.io/v1", path, definitionKind)
-		}
+		return nil, err
 	}
-	return DefinitionsOf(r.texts), nil
+	read := DefinitionsOf(r.texts)
+	if len(read.kinds) == 0 {
+		return nil, fmt.Errorf("%s: it holds no %s of apiextensions.k8s.io/v1", path, definitionKind)
+	}
+	return read, nil
 }
 
 type givenReader struct {

@@ -40,7 +40,7 @@ func TestReadDefinitions(t *testing.T) {
 		"templates": {".", map[string]string{"c/Chart.yaml": manifest, "c/templates/a.yaml": "{{- if .Values.a }}\n" + gearCRD + "{{- end }}\n"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			given, err := ReadDefinitions([]string{filepath.Join(writeFiles(t, c.files), c.path)})
+			given, err := ReadDefinitions(filepath.Join(writeFiles(t, c.files), c.path))
 			charttest.Must(t, err)
 			for _, each := range []*Definitions{given, DefinitionsOf(given.Texts())} {
 				if got := refusalsIn(t, NewSchemas(&chart.Chart{}).With(each), tooManyTeeth); !strings.Contains(got, "at most 50") {
@@ -60,7 +60,7 @@ func TestReadDefinitionsNamesTheBadFile(t *testing.T) {
 		"other.yaml":  "other.yaml: it holds no CustomResourceDefinition",
 		"large.yaml":  "large.yaml: too large",
 	} {
-		if _, err := ReadDefinitions([]string{filepath.Join(dir, path)}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadDefinitions(filepath.Join(dir, path)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}

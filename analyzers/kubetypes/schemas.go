@@ -95,6 +95,19 @@ func (s *Schemas) Index() {
 	s.sources[InCRDs]()
 }
 
+// Installed returns, sorted, what .Capabilities.APIVersions has of the kinds of crds/
+// once they are installed: each group/version that they serve, and each group/version/Kind.
+func (s *Schemas) Installed() []string {
+	var served []string
+	for _, d := range s.sources[InCRDs]().kinds {
+		for _, apiVersion := range d.Served() {
+			served = append(served, apiVersion, apiVersion+"/"+d.Kind)
+		}
+	}
+	slices.Sort(served)
+	return slices.Compact(served)
+}
+
 // Definition returns what defines a custom kind, whether or not it has that version, or nil.
 func (s *Schemas) Definition(apiVersion, kind string) *Definition {
 	id := groupKind{GroupOf(apiVersion), kind}

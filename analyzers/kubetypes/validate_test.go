@@ -153,6 +153,9 @@ func TestValidate(t *testing.T) {
 
 func TestServedVersions(t *testing.T) {
 	s := withCRD(gearCRD)
+	if got := s.Installed(); !slices.Equal(got, []string{"example.com/v1", "example.com/v1/Gear"}) {
+		t.Errorf("crds/ installs %v", got)
+	}
 	for object, refused := range map[string]bool{
 		"{apiVersion: example.com/v1, kind: Gear}":                false,
 		"{apiVersion: example.com/v1beta1, kind: Gear}":           true,

@@ -29,6 +29,7 @@ type decoder struct {
 	origin Origin
 
 	outline []*heading
+	repeats []Repeat
 	anchors map[*yaml.Node]anchor
 	// count is the number of values so far, and aliased the part of it that aliases stand for.
 	count, aliased int
@@ -60,7 +61,7 @@ func (d *decoder) decode(text []byte) (*document, error) {
 	if d.problem != nil {
 		return nil, errors.New(d.problem.Message)
 	}
-	return &document{root: root.entry, outline: append([]*heading{root}, d.outline...)}, nil
+	return &document{root: root.entry, outline: append([]*heading{root}, d.outline...), repeats: d.repeats}, nil
 }
 
 func (d *decoder) span(start, end int) source.Span { return d.file.Span(d.base+start, d.base+end) }
@@ -174,6 +175,7 @@ func (d *decoder) mapping(n *yaml.Node, h *heading, depth int) {
 	h.setParts(parts)
 	if len(h.Value.(map[string]any)) < len(parts) {
 		h.parts = lastOfEach(parts)
+		d.noteRepeats(h)
 	}
 }
 

@@ -33,6 +33,7 @@ type document struct {
 	root *entry
 	// outline lists the keys and list items in the order of the text.
 	outline []*heading
+	repeats []Repeat
 }
 
 // heading is a key or a list item where the file writes it.

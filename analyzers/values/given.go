@@ -27,6 +27,7 @@ type Flags struct {
 type Given struct {
 	root     *entry
 	problems []Problem
+	repeats  []Repeat
 }
 
 // ReadGiven reads and merges the user's values with Helm's precedence. A file
@@ -45,6 +46,7 @@ func ReadGiven(flags Flags) (*Given, error) {
 			given.problems = append(given.problems, *problem)
 			continue
 		}
+		given.repeats = append(given.repeats, doc.repeats...)
 		files = overlay(doc.root, files)
 		Merge(merged, doc.root.Value.(map[string]any))
 	}

@@ -16,6 +16,8 @@ type Tree struct {
 	Root *Node
 	// Problems are the faults for which Helm refuses a values file.
 	Problems []Problem
+	// Repeats are the keys that a values file has twice in one mapping.
+	Repeats []Repeat
 	// Notices name the references of a schema that were not followed.
 	Notices []string
 
@@ -51,6 +53,7 @@ func Analyze(c *chart.Chart, given *Given) *Tree {
 	ev.addDefault(ev.first)
 	if given != nil {
 		t.Problems = append(t.Problems, given.problems...)
+		t.Repeats = append(t.Repeats, given.repeats...)
 		ev.others = append(ev.others, given.root)
 	}
 	t.Root = t.newNode(Node{}, t.withOwnFiles(c, ev))
@@ -83,7 +86,7 @@ func (t *Tree) read(file *source.File, origin Origin) *entry {
 	if doc, problem := readValues(file, origin); problem != nil {
 		t.Problems = append(t.Problems, *problem)
 	} else {
-		root = doc.root
+		root, t.Repeats = doc.root, append(t.Repeats, doc.repeats...)
 		if origin == FromDefaults {
 			doc.readExamples(file)
 		}

@@ -29,6 +29,8 @@ type Config struct {
 	Values []string
 	// ChartValues are the values files of some charts only.
 	ChartValues []ChartValues
+	// CRDs are the paths of files, folders and charts that define custom kinds. An earlier one wins.
+	CRDs []string
 	// Baseline is the path of a baseline file.
 	Baseline string
 	Ignore   []Ignore
@@ -80,6 +82,7 @@ func (c Config) With(flags Config) Config {
 		c.APIVersions = flags.APIVersions
 	}
 	c.Values = slices.Concat(c.Values, flags.Values)
+	c.CRDs = slices.Concat(flags.CRDs, c.CRDs)
 	c.Baseline = cmp.Or(flags.Baseline, c.Baseline)
 	return c
 }

@@ -80,6 +80,7 @@ func (d *decoder) settings(c *Config) fields {
 		"kube-version": scalar(d, &c.KubeVersion, ParseKubeVersion),
 		"api-versions": list(d, &c.APIVersions, ParseAPIVersion),
 		"values":       func(n *yaml.Node) { d.values(n, c) },
+		"crds":         list(d, &c.CRDs, d.path),
 		"baseline":     scalar(d, &c.Baseline, d.path),
 		"ignore": func(n *yaml.Node) {
 			for _, item := range d.items(n) {

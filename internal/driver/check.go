@@ -24,11 +24,13 @@ type Options struct {
 	lint.Options
 	// Given holds the values of -f and --set. It may be nil.
 	Given *values.Given
+	// CRDs holds the custom kinds of --crds. It may be nil.
+	CRDs *kubetypes.Definitions
 }
 
 // gather runs the analyzers over a chart.
 func gather(c *chart.Chart, o Options) (*lint.Facts, []lint.Notice) {
-	schemas := kubetypes.NewSchemas(c)
+	schemas := kubetypes.NewSchemas(c).With(o.CRDs)
 	go prepare(c, schemas)
 	facts := &lint.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
 	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{

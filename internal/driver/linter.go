@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/config"
@@ -30,6 +31,7 @@ type Linter struct {
 	setups map[string]*setup
 	// given holds what each list of values files comes to, with the --set flags on top.
 	given []givenValues
+	crds  map[string]*kubetypes.Definitions
 }
 
 // Result is the outcome of a run. It does not depend on the order in which the charts were done.

@@ -1,8 +1,10 @@
 package driver
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/baseline"
 	"github.com/chartlint/chartlint/internal/config"
@@ -47,6 +49,9 @@ func (l *Linter) readSetup(file string, s *setup) (err error) {
 	s.config = s.config.With(l.Flags)
 	s.options = Options{Rules: s.config.Rules(), Options: s.config.Options}
 	s.options.Claims = l.Prove
+	if s.options.CRDs, err = l.readCRDs(s.config.CRDs); err != nil {
+		return err
+	}
 	if s.config.Baseline != "" && !l.SkipBaseline {
 		s.baseline, err = baseline.Load(s.config.Baseline)
 	}
@@ -74,4 +79,23 @@ func (l *Linter) readGiven(files []string) (*values.Given, error) {
 		l.given = append(l.given, givenValues{files, given})
 	}
 	return given, err
+}
+
+// readCRDs reads the definitions at some paths. Each path is read once, however many configurations it serves.
+func (l *Linter) readCRDs(paths []string) (*kubetypes.Definitions, error) {
+	var all *kubetypes.Definitions
+	for _, path := range paths {
+		if l.crds[path] == nil {
+			read, err := kubetypes.ReadDefinitions(path)
+			if err != nil {
+				return nil, fmt.Errorf("reading CRDs: %w", err)
+			}
+			if l.crds == nil {
+				l.crds = map[string]*kubetypes.Definitions{}
+			}
+			l.crds[path] = read
+		}
+		all = all.Then(l.crds[path])
+	}
+	return all, nil
 }

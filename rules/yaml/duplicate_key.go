@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -16,7 +17,9 @@ var _ = register(&lint.Rule{
 the API server's field validation, refuse the object. The rule sees through helpers, loops and the defaults of
 spliced maps, and also reports one map that is spliced twice.
 
-It stays quiet where the conditions exclude each other, and on a clash with keys that only the user supplies.`,
+It stays quiet where the conditions exclude each other, and on a clash with keys that only the user supplies.
+
+A key that a values file has twice in one mapping is a warning: Helm keeps the later value and does not merge the two.`,
 	Wrong: `-- templates/_helpers.tpl --
 {{- define "demo.labels" -}}
 app: demo
@@ -47,6 +50,11 @@ metadata:
 })
 
 func checkDuplicateKey(p *lint.Pass) {
+	for _, repeat := range p.Values.Repeats {
+		if p.Chart.Owns(repeat.Second) {
+			p.Report(RepeatedValue(repeat))
+		}
+	}
 	for _, m := range p.Layout.Manifests {
 		for _, twin := range m.Twins(p.Flow) {
 			first, second := twin.First, twin.Second
@@ -76,4 +84,19 @@ func checkDuplicateKey(p *lint.Pass) {
 			p.ReportFault(f)
 		}
 	}
+}
+
+// RepeatedValue returns the finding of duplicate-key for a key that a values file has twice.
+func RepeatedValue(repeat values.Repeat) lint.Finding {
+	f := lint.Finding{
+		Span: repeat.Second, Severity: lint.Warning,
+		Message: fmt.Sprintf("%s is already a key of this mapping, and Helm drops all that line %d gives it", repeat.Key, repeat.First.From().Line),
+		Help:    "write the key once, with all that it should hold",
+		Related: []lint.Related{lint.Relate(repeat.First, "the first is here")},
+	}
+	if repeat.Same {
+		f.Message = fmt.Sprintf("%s is already a key of this mapping, so an edit of line %d has no effect", repeat.Key, repeat.First.From().Line)
+		f.Help = "remove one of the two"
+	}
+	return f
 }
