@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -38,11 +39,17 @@ func TestSafeFixesSpareWorkarounds(t *testing.T) {
 		"lines given to tpl":     {`text: "a\nb"`, configMap + "data:\n  text: |\n    {{ tpl .Values.text . }}", `text: "a\n    b"`},
 		"name that was empty":    {"", configMap + "  labels:\n    app: web{{ .Release.name }}", ""},
 		"string for a template":  {"x: {a: b}", `{{ define "x" }}<{{ . }}>{{ end -}}` + "\n" + configMap + "data:\n  x: {{ template \"x\" .Values.x | upper | b64enc }}", "x: text"},
+		"number with more after": {"more: false", configMap + "data:\n  a: 1\n  {{- if .Values.more }}\n    more\n  {{- end }}", "more: true"},
+		"number with a prefix":   {"v: false", configMap + "data:\n  {{ if .Values.v }}a: v{{ else }}a: {{ end }}3", "v: true"},
+		"helper in text and map": {"", `{{ define "port" }}port: 80{{ end -}}` + "\n" + configMap + "data:\n  app.yaml: |\n    {{ include \"port\" . }}\n  {{ if not .Values.off }}{{ include \"port\" . }}{{ end }}", "'off': true"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, []txtar.File{{Name: "values.yaml", Data: []byte(test.defaults)}, {Name: "templates/t.yaml", Data: []byte(test.template + "\n")}})
 			before := f.meaning(t, test.user)
+			if !json.Valid([]byte(before)) {
+				t.Fatalf("the workaround does not work: %s", before)
+			}
 			if f.mend(t, false); f.meaning(t, test.user) != before {
 				t.Fatalf("a safe fix changes\n%s to\n%s", before, f.meaning(t, test.user))
 			}
@@ -66,11 +73,11 @@ func TestFixesOfWhatNoValueReachesAreSafe(t *testing.T) {
 			{Name: "values.yaml", Data: []byte("tier: 1\nname: a\nlabels: {a: b, c: d}")},
 			{Name: "templates/t.yaml", Data: []byte("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n  labels:" + labels + "\n")},
 		})
-		if f.helmFault(t) == nil {
+		if f.helmFault(t, false) == nil {
 			t.Errorf("%q has no fault", labels)
 		}
-		if f.mend(t, false); f.helmFault(t) != nil {
-			t.Errorf("%q, after the safe fixes: %v", labels, f.helmFault(t))
+		if f.mend(t, false); f.helmFault(t, false) != nil {
+			t.Errorf("%q, after the safe fixes: %v", labels, f.helmFault(t, false))
 		}
 	}
 }
@@ -89,7 +96,7 @@ func (f *fixture) mend(t *testing.T, unsafe bool) {
 	}
 }
 
-// meaning returns what Helm's engine renders under a user's values, as JSON.
+// meaning returns what Helm's engine renders under a user's values, as JSON, or why that is not YAML.
 func (f *fixture) meaning(t *testing.T, user string) string {
 	t.Helper()
 	supplied, err := chartutil.ReadValues([]byte(user))
@@ -99,7 +106,9 @@ func (f *fixture) meaning(t *testing.T, user string) string {
 	var out strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		text, err := yaml.YAMLToJSON([]byte(rendered[name]))
-		charttest.Must(t, err)
+		if err != nil {
+			return err.Error()
+		}
 		out.Write(append(text, '\n'))
 	}
 	return out.String()

@@ -71,7 +71,8 @@ func (in *invocation) setKubeVersion(version, constraint string) error {
 	for minor := kubetypes.NewestMinor; version == "" && minor >= 0; minor-- {
 		if candidate := fmt.Sprintf("1.%d.0", minor); allowed(candidate) {
 			version = candidate
-			if minor != kubetypes.NewestMinor {
+			// The version that the user's own Helm assumes may be one that the chart refuses.
+			if constraint != "" {
 				in.args = slices.Concat(in.args, []string{"--kube-version", version})
 			}
 		}

@@ -19,8 +19,8 @@ fills, and under a key such as a password, token, id, port, version or tag. Any 
 It stays quiet on text with literal words around it, on hashes and base64, and on names built from the release, the
 chart and their overrides.
 
-The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own, or when the defaults
-print an empty one, which is null without quotes.`,
+The fix adds ` + "`| quote`" + `. It is unsafe in a helper, and wherever a string of the user's can arrive: those who
+met the fault have put the quotes in their values.`,
 	Wrong: `-- values.yaml --
 keepDays: "30"
 -- templates/pod.yaml --

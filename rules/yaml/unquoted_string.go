@@ -21,7 +21,8 @@ It is quiet on a value that holds a name, a path, an address or a word such as a
 chart does not declare.
 ` + "`quote-always`" + ` covers the other string fields.
 
-The fix adds ` + "`| quote`" + `. It is unsafe when a known value brings quotes of its own.`,
+The fix adds ` + "`| quote`" + `. It is unsafe in a helper, and wherever a string of the user's can arrive, which
+may bring quotes of its own.`,
 	Wrong: `-- values.yaml --
 scrape: true
 -- templates/account.yaml --

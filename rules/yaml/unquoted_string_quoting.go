@@ -3,14 +3,15 @@ package yaml
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -83,13 +84,14 @@ func fieldName(m *kube.Misfit) string {
 	return layout.PathName(path[from:])
 }
 
+// quotingFault starts the fault of a scalar that needs quotes. In a helper its fix is unsafe: another caller may need the number.
 func quotingFault(p *lint.Pass, m *kube.Misfit) lint.Fault {
 	f := p.InMisfit(m)
 	f.Help = "put it in quotes"
 	n := m.Node
 	if literal, ok := n.Text.Literal(); ok && n.At.Literal != nil && n.At.Trail == n.Parent.At.Trail && f.Span.File != nil {
 		if text := strings.TrimSpace(literal); f.Span.Text() == text {
-			f.Fix = &lint.Fix{Description: "quote it", Safe: true, Edits: []lint.Edit{lint.Replace(f.Span, `"`+text+`"`)}}
+			f.Fix = &lint.Fix{Description: "quote it", Safe: n.At.Trail == nil && isWholeValue(n, f.Span), Edits: []lint.Edit{lint.Replace(f.Span, strconv.Quote(text))}}
 		}
 		return f
 	}
@@ -103,12 +105,20 @@ func quotingFault(p *lint.Pass, m *kube.Misfit) lint.Fault {
 		return f
 	}
 	f.Help = "add | quote"
-	f.Fix = &lint.Fix{Description: "add | quote", Safe: action.Action.QuotesCleanly() && !printsNullByDefault(p, m), Edits: []lint.Edit{lint.Replace(pipeline.After(), " | quote")}}
+	f.Fix = &lint.Fix{Description: "add | quote", Safe: action.Outer == nil && isWholeValue(n, action.Span()) && action.Action.QuotesCleanly(), Edits: []lint.Edit{lint.Replace(pipeline.After(), " | quote")}}
 	return f
 }
 
-// printsNullByDefault reports whether an empty default is printed, which is null as it stands and "" in quotes.
-func printsNullByDefault(p *lint.Pass, m *kube.Misfit) bool {
-	return m.Source != nil && m.Source.Default == "" && !p.Flow.Conds.Implies(m.Node.When, p.Flow.Truth(p.Flow.Ref(m.Source))) &&
-		p.Flow.Conds.Cost(m.Node.When) == cond.Free
+// isWholeValue reports whether the text at a span is all of its key's value on every branch, so that no quote lands inside a scalar.
+func isWholeValue(n *layout.Node, span source.Span) bool {
+	before := span.File.Text[span.File.Line(span.From().Line).Start:span.Start]
+	if strings.TrimSpace(before) == "" || strings.Contains(before, "}}") {
+		return false
+	}
+	for other := range n.Parent.Children() {
+		if other != n {
+			return false
+		}
+	}
+	return true
 }
