@@ -32,6 +32,8 @@ type Tree struct {
 	defaults *entry
 	// exclusions gives the schema that Excludes asks, or nil.
 	exclusions func() *jsonschema.Schema
+	// params holds, for each file that a Description has looked in, the comments that name their key.
+	params map[*source.File]map[string]string
 }
 
 // Analyze gathers the evidence about the values of a chart and its
