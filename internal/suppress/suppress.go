@@ -143,11 +143,11 @@ func (s *Set) Unused(ran []*lint.Rule) []lint.Finding {
 }
 
 func unknown(name source.Span) lint.Finding {
-	help := "chartlint rules lists the names"
+	f := unused(name, fmt.Sprintf("there is no rule %s, so this hides nothing", name.Text()), "chartlint rules lists the names")
 	if near, ok := spell.Nearest(name.Text(), rules.Names()); ok {
-		help = "write " + near
+		f.Help, f.Fix = "write "+near, lint.Respell(name, name.Text(), near)
 	}
-	return unused(name, fmt.Sprintf("there is no rule %s, so this hides nothing", name.Text()), help)
+	return f
 }
 
 func stale(c comment, name source.Span) lint.Finding {

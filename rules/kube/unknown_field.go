@@ -58,6 +58,9 @@ func checkUnknownField(p *lint.Pass) {
 				f := p.InOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When), key.When)
 				p.Place(&f, key.At)
 				f.Message, f.Help = fmt.Sprintf("%s has no kind %s", r.APIVersion, r.Kind), "write "+meant
+				if f.Span.File != nil {
+					f.Fix = lint.Respell(f.Span.File.Line(f.Span.From().Line), r.Kind, meant)
+				}
 				p.ReportFault(f)
 			}
 		}

@@ -21,7 +21,7 @@ var _ = register(&lint.Rule{
 ` + "`.Files` never holds `templates/`, `values.yaml`, `Chart.yaml` or what `.helmignore`" + ` leaves out, and its
 paths start at the chart's folder, with no ` + "`./`" + `.
 
-The rule is quiet on a read whose own result is tested or given a default.`,
+The rule is quiet on a read whose own result is tested or given a default. The unsafe fix writes a near miss.`,
 	Wrong: `-- files/motd.txt --
 Welcome
 -- templates/NOTES.txt --
@@ -40,34 +40,37 @@ func checkMissingFile(p *lint.Pass) {
 		if request.Found || request.Path == "" || request.Site().Tested() {
 			continue
 		}
-		why, help := explainMissingFile(request)
+		why, help, meant := explainMissingFile(request)
 		p.ReportFault(lint.Fault{At: request.Place, Culprit: request.Call.Args[0], Finding: lint.Finding{
 			Span:    request.Call.ArgSpan(0),
 			Message: fmt.Sprintf("%s gives nothing for %q: %s", request.Call.Func, request.Path, why),
 			Help:    help,
+			Fix:     lint.Respell(request.Call.ArgSpan(0), request.Path, meant),
 		}})
 	}
 }
 
-func explainMissingFile(request flow.FileRequest) (why, help string) {
+func explainMissingFile(request flow.FileRequest) (why, help, meant string) {
 	name := strings.TrimPrefix(path.Clean(request.Path), "/")
 	switch {
 	case strings.HasPrefix(name, "templates/"):
 		return ".Files holds nothing from templates/",
-			fmt.Sprintf("move it out of templates/, or render it with include (print $.Template.BasePath %q) $", strings.TrimPrefix(name, "templates"))
+			fmt.Sprintf("move it out of templates/, or render it with include (print $.Template.BasePath %q) $", strings.TrimPrefix(name, "templates")), ""
 	case name == "values.yaml" || name == "Chart.yaml":
-		return ".Files does not hold it", "read .Values or .Chart"
+		return ".Files does not hold it", "read .Values or .Chart", ""
 	case slices.ContainsFunc(request.Chart.Hidden, func(hidden string) bool {
 		matches, _ := path.Match(name, hidden)
 		return matches || strings.HasPrefix(name, strings.TrimSuffix(hidden, "/")+"/")
 	}):
-		return ".helmignore leaves it out", "take its pattern out of .helmignore"
+		return ".helmignore leaves it out", "take its pattern out of .helmignore", ""
 	}
 	files := slices.Sorted(maps.Keys(request.Chart.Files))
-	if nearest, ok := spell.Nearest(name, files); ok {
-		help = fmt.Sprintf("did you mean %q?", nearest)
-	} else if i := slices.IndexFunc(files, func(file string) bool { return path.Base(file) == path.Base(name) }); i >= 0 {
-		help = fmt.Sprintf("did you mean %q?", files[i])
+	meant, _ = spell.Nearest(name, files)
+	if i := slices.IndexFunc(files, func(file string) bool { return path.Base(file) == path.Base(name) }); meant == "" && i >= 0 {
+		meant = files[i]
 	}
-	return "the chart has no such file", help
+	if meant != "" {
+		help = fmt.Sprintf("did you mean %q?", meant)
+	}
+	return "the chart has no such file", help, meant
 }

@@ -27,7 +27,7 @@ another chart, lies in wait behind its switch. Names built from constants, known
 
 The rule is quiet on a name that it cannot compute, on one that a dependency missing from ` + "`charts/`" + ` may
 own or that its ` + "`file://`" + ` source defines, and on a name outside a library's own prefix, which the library's
-user may be meant to define.`,
+user may be meant to define. The unsafe fix writes a near miss.`,
 	Wrong: `-- templates/NOTES.txt --
 {{ define "demo.fullname" }}{{ .Release.Name }}-demo{{ end }}
 {{ include "demo.fullName" . }}
@@ -62,11 +62,13 @@ func checkUndefinedTemplate(p *lint.Pass) {
 			slices.ContainsFunc(sources(), func(names *chart.Namespace) bool { return names.Lookup(call.Undefined) != nil }) {
 			continue
 		}
+		help, fix := suggestTemplate(p, call.Undefined, templateNameSpan(call))
 		p.ReportFault(lint.Fault{
 			Finding: lint.Finding{
 				Span:    templateNameSpan(call),
 				Message: fmt.Sprintf("nothing defines the template %q, so the render fails", call.Undefined),
-				Help:    suggestTemplate(p, call.Undefined),
+				Help:    help,
+				Fix:     fix,
 			},
 			At: call.Place, Culprit: call.Args[0], Predicts: lint.RenderFails(strconv.Quote(call.Undefined)),
 		})
@@ -112,7 +114,7 @@ func templateNameSpan(call *flow.Call) source.Span {
 }
 
 // suggestTemplate offers a near name, or the same helper under another chart's prefix.
-func suggestTemplate(p *lint.Pass, name string) string {
+func suggestTemplate(p *lint.Pass, name string, at source.Span) (help string, fix *lint.Fix) {
 	names := p.Chart.Namespace().Names()
 	_, helper, _ := strings.Cut(name, ".")
 	same := func(known string) bool { _, rest, _ := strings.Cut(known, "."); return rest == helper && rest != "" }
@@ -122,11 +124,19 @@ func suggestTemplate(p *lint.Pass, name string) string {
 			names = append(names, t.Name)
 		}
 	}
-	if nearest, ok := spell.Nearest(name, names); ok {
-		return fmt.Sprintf("did you mean %q?", nearest)
+	meant, near := spell.Nearest(name, names)
+	if !near {
+		i := slices.IndexFunc(names, same)
+		if i < 0 {
+			return "define it, or remove the call", nil
+		}
+		meant = names[i]
 	}
-	if i := slices.IndexFunc(names, same); i >= 0 {
-		return fmt.Sprintf("did you mean %q?", names[i])
+	fix = lint.Respell(at, name, meant)
+	if _, file, isFile := strings.Cut(name, "/templates/"); isFile && fix == nil { // its name starts with .Template.BasePath
+		if base := strings.TrimSuffix(name, file); strings.HasPrefix(meant, base) {
+			fix = lint.Respell(at, file, meant[len(base):])
+		}
 	}
-	return "define it, or remove the call"
+	return fmt.Sprintf("did you mean %q?", meant), fix
 }

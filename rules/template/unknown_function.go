@@ -18,7 +18,7 @@ var _ = register(&lint.Rule{
 that never runs. A word with no dot, dollar or quotes is read as a function: ` + "`Values.x`" + ` is one.
 
 Sprig's ` + "`env` and `expandenv`" + ` are removed from Helm. A function that only one major version of
-Helm has is reported unless ` + "`--helm`" + ` names that version.`,
+Helm has is reported unless ` + "`--helm`" + ` names that version. The unsafe fix writes a near miss.`,
 	Wrong: `-- templates/NOTES.txt --
 {{ toYAML .Values }}
 `,
@@ -42,7 +42,7 @@ func checkUnknownFunction(p *lint.Pass) {
 			}
 			f := lint.Finding{Span: t.Span(t.Tree().RangeOf(n))}
 			if known == nil {
-				f.Message, f.Help = explainUnknownFunction(name.Ident)
+				explainUnknownFunction(&f, name.Ident)
 			} else {
 				f.Message = fmt.Sprintf("only Helm %d has the function %s", known.Helm, name.Ident)
 				f.Help = fmt.Sprintf("use another function, or pass --helm %d if the chart is for that version alone", known.Helm)
@@ -56,18 +56,19 @@ func checkUnknownFunction(p *lint.Pass) {
 	}
 }
 
-func explainUnknownFunction(name string) (message, help string) {
-	message = "Helm has no function " + name
+func explainUnknownFunction(f *lint.Finding, name string) {
+	f.Message, f.Help = "Helm has no function "+name, "a value starts with a dot, a variable with $, and a string has double quotes"
 	switch name {
 	case "Values", "Release", "Chart", "Capabilities", "Files", "Template", "Subcharts":
-		return name + " has no dot before it, so Helm takes it for a function and fails", "write ." + name
+		f.Message = name + " has no dot before it, so Helm takes it for a function and fails"
+		f.Help, f.Fix = "write ."+name, lint.Respell(f.Span, name, "."+name)
 	case "env", "expandenv":
-		return "Helm removes " + name + ", so that a chart cannot read its user's environment", "take the text from a value"
+		f.Message, f.Help = "Helm removes "+name+", so that a chart cannot read its user's environment", "take the text from a value"
 	case "elif", "elsif", "elseif":
-		return message, "write else if"
+		f.Help, f.Fix = "write else if", lint.Respell(f.Span, name, "else if")
+	default:
+		if nearest, ok := spell.Nearest(name, funcs.Names()); ok {
+			f.Help, f.Fix = "did you mean "+nearest+"?", lint.Respell(f.Span, name, nearest)
+		}
 	}
-	if nearest, ok := spell.Nearest(name, funcs.Names()); ok {
-		return message, "did you mean " + nearest + "?"
-	}
-	return message, "a value starts with a dot, a variable with $, and a string has double quotes"
 }

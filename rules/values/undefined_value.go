@@ -118,7 +118,7 @@ func reportPrinted(p *lint.Pass, s *usage.Undeclared, read *flow.Read, printings
 			f.Message = sym.PathName(s.Node) + " is not declared, and is printed with no guard and no default"
 			f.Help = fmt.Sprintf("correct the path, or declare %s in values.yaml", s.Node)
 			if len(others) == 1 {
-				f.Help = "did you mean " + sym.PathName(others[0]) + "?"
+				f.Help, f.Fix = "did you mean "+sym.PathName(others[0])+"?", renameKey(others[0], []*flow.Read{read})
 			}
 		})
 	}

@@ -23,7 +23,9 @@ The finding is at the outermost such key and names the nearest one that the char
 ` + "`--set`" + ` has no line, so its finding is at that nearest key, or else at the top of ` + "`values.yaml`" + `.
 
 The rule stays quiet on keys in a map that is spliced whole, on keys that an alias or a ` + "`tpl`" + ` string
-uses, on the values of an absent dependency, and on a global with no near miss, which may be meant for another chart.`,
+uses, on the values of an absent dependency, and on a global with no near miss, which may be meant for another chart.
+
+The unsafe fix corrects the key's name, or moves it to its level.`,
 	Wrong: `-- values.yaml --
 replicas: 1
 -- ci/scale-values.yaml --
@@ -81,7 +83,7 @@ func reportOverride(p *lint.Pass, n *values.Node) {
 		place := cmp.Or(known.Key, fallback)
 		if known.IsOverride() && !slices.Contains(places, place) && p.Chart.Owns(place) {
 			places = append(places, place)
-			f.Span = place
+			f.Span, f.Fix = place, redirect(known.Key, n, meant)
 			p.Report(f)
 		}
 	}
