@@ -68,9 +68,14 @@ func (r *reader) attach(parent *Chart, b *bundle, dep *helmchart.Dependency) err
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(parent.Subcharts, func(other *Chart) bool { return other.Name == sub.Name }) {
+	switch {
+	case !r.takes(sub):
+		if dep != nil {
+			parent.Absent = append(parent.Absent, dep)
+		}
+	case slices.ContainsFunc(parent.Subcharts, func(other *Chart) bool { return other.Name == sub.Name }):
 		parent.Shadowed = append(parent.Shadowed, sub)
-	} else {
+	default:
 		parent.Subcharts = append(parent.Subcharts, sub)
 	}
 	return nil

@@ -26,13 +26,15 @@ type Loader struct {
 	// It costs the memory of one tree for each template that was ever loaded.
 	KeepTrees bool
 
-	trees treeCache
+	// only lists the charts to load, or is nil for all.
+	only  []*Chart
+	trees *treeCache
 	// libraries holds the files of each packaged library, as []entry by the bytes of its archive.
-	libraries sync.Map
+	libraries *sync.Map
 }
 
 // NewLoader returns a loader that parses each library once, however many charts depend on it.
-func NewLoader() *Loader { return &Loader{} }
+func NewLoader() *Loader { return &Loader{trees: &treeCache{}, libraries: &sync.Map{}} }
 
 // Load reads the chart folder or .tgz at path, with its dependencies.
 // It fails only when the input cannot be read or is past a limit: a fault in the chart is in

@@ -206,6 +206,9 @@ func (w *walker) walk(dir, prefix string) error {
 }
 
 func (w *walker) visit(path, name string) error {
+	if w.skips(path) {
+		return nil
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return w.brokenLink(path, name, err)

@@ -30,6 +30,7 @@ type interp struct {
 	options Options
 	scope
 
+	contexts              map[*chart.Chart]context
 	release, capabilities *sym.Value
 	// apis and constraints hold what .Capabilities has answered, by question.
 	apis, constraints map[string]cond.Cond
@@ -48,7 +49,8 @@ type interp struct {
 	// epoch counts the changes to maps that every helper can reach.
 	epoch int
 	steps int
-	watch *watch
+	// watch is nil but in an Inspection.
+	watch func(Sighting)
 }
 
 // scope is the state within one frame.
@@ -63,13 +65,12 @@ type scope struct {
 
 // Analyze walks every template of a chart and of its dependencies.
 func Analyze(c *chart.Chart, tree *values.Tree, options Options) *Facts {
-	e := newInterp(c, tree, options)
+	e := newInterp(c, tree, sym.NewDomain(versionsFor(c, options)), options)
 	e.run(c)
 	return e.Facts
 }
 
-func newInterp(c *chart.Chart, tree *values.Tree, options Options) *interp {
-	domain := sym.NewDomain(versionsFor(c, options))
+func newInterp(c *chart.Chart, tree *values.Tree, domain *sym.Domain, options Options) *interp {
 	facts := &Facts{Domain: domain, Calls: map[string][]*Call{}, Values: tree, Tally: tally.New(c, tree, domain)}
 	return &interp{
 		Facts: facts, Tally: facts.Tally, names: c.Namespace(), options: options,
@@ -85,11 +86,11 @@ func newInterp(c *chart.Chart, tree *values.Tree, options Options) *interp {
 }
 
 func (e *interp) run(c *chart.Chart) {
-	contexts := map[*chart.Chart]context{}
-	e.buildContexts(c, cond.True, contexts)
+	e.contexts = map[*chart.Chart]context{}
+	e.buildContexts(c, cond.True, e.contexts)
 	// The order matters: a set on .Values lasts into the next file.
 	for _, t := range c.TemplatesInOrder() {
-		if context := contexts[t.Chart]; !t.IsPartial() && t.Tree().Root != nil {
+		if context := e.contexts[t.Chart]; !t.IsPartial() && t.Tree().Root != nil {
 			e.walkRoot(&Frame{Template: t, Arg: context.root, Enabled: context.enabled}, t.Tree().Root)
 		}
 	}
@@ -101,6 +102,11 @@ func (e *interp) run(c *chart.Chart) {
 		}
 	}
 	e.ScanUnwalked()
+	e.forgetChanges()
+}
+
+// forgetChanges gives each map that set or merge has changed its first content again.
+func (e *interp) forgetChanges() {
 	for _, changed := range e.changed {
 		changed.Now = nil
 	}

@@ -1,82 +1,77 @@
 package flow
 
 import (
-	"slices"
-	"strings"
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
-	"github.com/chartlint/chartlint/chart/source"
 )
 
-// Inspection is what an editor can tell about the dot, variable or field chain at a place.
+// maxArguments is the most arguments of a define that new code in it is walked with.
+const maxArguments = 24
+
+// Sighting is the value of a dot, a variable or a field chain, as the walk meets it.
+type Sighting struct {
+	Place
+	Value, Dot *sym.Value
+	// Rest is the keys that the chain has yet to read from Value. A chain is sighted before each key, and after the last.
+	Rest []string
+}
+
+// Inspection is a walk of a release that can go on into code that the release did not have, such as an editor's.
 type Inspection struct {
-	// Span is the expression up to the key under the cursor. It is zero where there is none.
-	Span source.Span
-	// Descriptions says what the expression is, and Dot what the dot is there. Callers may differ.
-	Descriptions, Dot []string
-	// Values are the paths that the expression may be.
-	Values []*values.Node
+	*Facts
+	interp *interp
+	// arguments holds what each define is called with.
+	arguments map[string][]*sym.Value
 }
 
-type watch struct {
-	at source.Span
-	Inspection
-}
-
-// Inspect walks a chart and reports on the expression at a place.
-func Inspect(c *chart.Chart, tree *values.Tree, at source.Span) Inspection {
-	e := newInterp(c, tree, Options{NewestMinor: oldestMinor})
+// Inspect walks a release for any cluster, and tells see of each expression. A define of
+// the chart's own that nothing calls is walked with the root context.
+func Inspect(c *chart.Chart, tree *values.Tree, see func(Sighting)) *Inspection {
+	e := newInterp(c, tree, sym.NewDomain(versionsFor(c, Options{NewestMinor: oldestMinor})), Options{})
 	e.Kube.Oldest, e.Kube.Newest = 0, 99
-	e.watch = &watch{at: at}
+	e.watch = see
 	e.run(c)
+	i := &Inspection{Facts: e.Facts, interp: e, arguments: map[string][]*sym.Value{}}
+	seen := map[*Frame]bool{}
+	for _, name := range []string{"include", "template"} {
+		for _, call := range e.Calls[name] {
+			if callee := call.Callee; callee != nil && !seen[callee] {
+				seen[callee] = true
+				i.arguments[callee.Define.Name] = append(i.arguments[callee.Define.Name], callee.Arg)
+			}
+		}
+	}
 	for _, define := range e.names.All() {
-		if e.watch.Span.File == nil && define.Template.File == at.File {
-			e.walkAlone(define)
+		if t := define.Template; !t.Chart.Vendored && i.arguments[define.Name] == nil {
+			e.walkRoot(&Frame{Template: t, Define: define, Arg: e.contexts[t.Chart].root, Enabled: cond.True}, define.Body)
 		}
 	}
-	return e.watch.Inspection
+	e.forgetChanges()
+	return i
 }
 
-// observe notes the value of an expression, if it is the one being watched. The keys after it in its chain are rest.
+// Walk tells see of the expressions of a template, as if its text were the body of a define. For a
+// define that nothing calls, the dot is the root context of the template's chart. The facts do not change.
+func (i *Inspection) Walk(t *chart.Template, define string, see func(Sighting)) {
+	e := newInterp(t.Chart, i.Values, i.Domain, Options{})
+	e.filesOf, e.watch = i.interp.filesOf, see
+	arguments := i.arguments[define]
+	if arguments == nil {
+		arguments = []*sym.Value{i.interp.contexts[t.Chart].root}
+	}
+	defer e.forgetChanges()
+	for _, arg := range arguments[:min(len(arguments), maxArguments)] {
+		e.walkRoot(&Frame{Template: t, Arg: arg, Enabled: cond.True}, t.Tree().Root)
+	}
+}
+
+// observe tells the watcher, if there is one, the value of an expression. The keys after it in its chain are rest.
 func (e *interp) observe(n parse.Node, v *sym.Value, rest ...string) {
-	w := e.watch
-	if w == nil || e.frame.Template.File != w.at.File {
-		return
+	if e.watch != nil {
+		e.watch(Sighting{e.place(n), e.freeze(v, 1), e.dot.Current(), rest})
 	}
-	span := e.site(n).Span()
-	for _, key := range rest {
-		span.End -= len(key) + 1
-	}
-	if !span.Contains(w.at) || span.End == span.Start || w.Span.File != nil && span.End-span.Start > w.Span.End-w.Span.Start {
-		return
-	}
-	if span != w.Span {
-		w.Inspection = Inspection{Span: span}
-	}
-	w.Descriptions = appendNew(w.Descriptions, summary(v.Current()))
-	w.Dot = appendNew(w.Dot, summary(e.dot.Current()))
-	e.Arms(v, e.when, func(arm *sym.Value, _ cond.Cond) {
-		if arm.Form == sym.Ref {
-			w.Values = appendNew(w.Values, arm.Node)
-		}
-	})
-}
-
-func summary(v *sym.Value) string {
-	name, kinds := v.String(), v.Kinds.String()
-	if strings.HasPrefix(name, "a ") || name == kinds || v.Form == sym.Dict {
-		return name
-	}
-	return name + ": " + kinds
-}
-
-func appendNew[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }

@@ -30,11 +30,11 @@ func Fuzz(f *testing.F, pattern string, check func(t *testing.T, loader *chart.L
 	}
 	dir := Write(f, "-- values.yaml --\n-- templates/_helpers.tpl --\n-- templates/manifest.yaml --\n")
 	f.Fuzz(func(t *testing.T, values, helpers, manifest string) {
-		check(t, &chart.Loader{Overlay: map[string][]byte{
+		check(t, chart.NewLoader().With(map[string][]byte{
 			filepath.Join(dir, "values.yaml"):                []byte(values),
 			filepath.Join(dir, "templates", "_helpers.tpl"):  []byte(helpers),
 			filepath.Join(dir, "templates", "manifest.yaml"): []byte(manifest),
-		}}, dir)
+		}, nil), dir)
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartlint/chartlint/internal/lsp"
 	"github.com/chartlint/chartlint/internal/prove"
 	"github.com/chartlint/chartlint/internal/report"
 )
@@ -43,7 +44,7 @@ func Main() int {
 	switch err := newRoot().Execute(); {
 	case err == nil:
 		return exitClean
-	case errors.Is(err, errFindings):
+	case errors.Is(err, errFindings), errors.Is(err, lsp.ErrNoShutdown):
 		return exitFindings
 	default:
 		printErrors(os.Stderr, err)

@@ -17,5 +17,6 @@ func newLSP() *cobra.Command {
 		},
 	}
 	cmd.Flags().Bool("stdio", true, "accepted because some editors always pass it")
+	cmd.Flags().Int("clientProcessId", 0, "accepted for the same reason; the server ends when its input does")
 	return cmd
 }

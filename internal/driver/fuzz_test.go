@@ -28,7 +28,7 @@ func FuzzCheck(f *testing.F) {
 		var last []lint.Finding
 		fixed, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 			if last = first; len(overlay) > 0 {
-				last = checkAll(t, &chart.Loader{Overlay: overlay}, dir)
+				last = checkAll(t, chart.NewLoader().With(overlay, nil), dir)
 			}
 			return last, nil
 		}, true)

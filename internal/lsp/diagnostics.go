@@ -3,51 +3,50 @@ package lsp
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/chartlint/chartlint/internal/workspace"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
-// publish sends the diagnostics of every file that has some, had some, or is
-// open in a chart. An empty list is what clears the old ones.
-func (s *server) publish(ctx context.Context) error {
-	byPath := map[string][]protocol.Diagnostic{}
-	for path := range s.shown {
-		byPath[path] = []protocol.Diagnostic{}
-	}
-	for path, doc := range s.documents {
-		if doc.chart != "" {
-			byPath[path] = []protocol.Diagnostic{}
-		}
-	}
-	clear(s.shown)
-	for _, f := range s.findings() {
-		path := f.Span.File.Path
-		byPath[path], s.shown[path] = append(byPath[path], s.diagnosticOf(f)), true
-	}
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		params := &protocol.PublishDiagnosticsParams{URI: s.uriOf(path), Diagnostics: byPath[path]}
-		if doc := s.documents[path]; doc != nil {
-			params.Version.Set(doc.version)
-		}
-		if err := s.client.PublishDiagnostics(ctx, params); err != nil {
-			return err
-		}
-	}
-	return nil
+// publisher sends the editor what the workspace finds. A failure to send means that the editor has gone, which ends Serve.
+type publisher struct {
+	*server
+	ctx context.Context
+	// shown is what was last sent for each file that the workspace still speaks of.
+	shown map[string]*protocol.PublishDiagnosticsParams
 }
 
-// findings returns those of all the open charts, which may share a values file.
-func (s *server) findings() []lint.Finding {
-	var all []lint.Finding
-	for _, folder := range slices.Sorted(maps.Keys(s.charts)) {
-		all = append(all, s.charts[folder].findings...)
+// Show sends the diagnostics that have changed. An empty list is what clears the old ones.
+func (p *publisher) Show(files []workspace.Checked) {
+	gone := p.shown
+	p.shown = map[string]*protocol.PublishDiagnosticsParams{}
+	for _, file := range files {
+		params := &protocol.PublishDiagnosticsParams{URI: p.uriOf(file.Path), Diagnostics: []protocol.Diagnostic{}}
+		if file.Version != nil {
+			params.Version.Set(*file.Version)
+		}
+		for _, f := range file.Findings {
+			params.Diagnostics = append(params.Diagnostics, p.diagnosticOf(f))
+		}
+		if !reflect.DeepEqual(params, gone[file.Path]) {
+			_ = p.client.PublishDiagnostics(p.ctx, params)
+		}
+		p.shown[file.Path] = params
+		delete(gone, file.Path)
 	}
-	all = slices.DeleteFunc(all, func(f lint.Finding) bool { return f.Span.File.Archived })
-	slices.SortStableFunc(all, lint.Compare)
-	return slices.CompactFunc(all, func(a, b lint.Finding) bool { return lint.Compare(a, b) == 0 })
+	for _, path := range slices.Sorted(maps.Keys(gone)) {
+		_ = p.client.PublishDiagnostics(p.ctx, &protocol.PublishDiagnosticsParams{URI: gone[path].URI, Diagnostics: []protocol.Diagnostic{}})
+	}
+}
+
+func (p *publisher) Notice(message string) { p.log(p.ctx, message) }
+
+func (p *publisher) Failure(err error) {
+	_ = p.client.ShowMessage(p.ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + err.Error()})
 }
 
 func (s *server) diagnosticOf(f lint.Finding) protocol.Diagnostic {

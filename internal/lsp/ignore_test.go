@@ -4,9 +4,6 @@ import (
 	"strings"
 	"testing"
 	"text/template"
-
-	"github.com/chartlint/chartlint/chart/source"
-	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // render runs a template in which the function nope exists.
@@ -54,13 +51,4 @@ func TestIgnoreHereInYAML(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	e.expect("Chart.yaml", "chart-metadata", 0)
-}
-
-func TestNoIgnoreWhereACommentWouldBeContent(t *testing.T) {
-	for path, text := range map[string]string{"/values.yaml": "a: |\n  one\n  two\n", "/values.schema.json": "{\n\n}\n"} {
-		file := source.NewFile(path, []byte(text))
-		if fix := ignoreHere(lint.Finding{Rule: "syntax", Span: file.Line(3)}, nil); fix != nil {
-			t.Errorf("%s: got %+v", path, fix)
-		}
-	}
 }

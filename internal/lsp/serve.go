@@ -1,5 +1,4 @@
-// Package lsp is the language server. It lints the charts that have a file open,
-// reading the editor's buffers in place of the files.
+// Package lsp is the language server: the protocol's side of packages workspace and editor.
 package lsp
 
 import (
@@ -12,17 +11,18 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// Serve answers one editor until it says exit or closes in. As the protocol
-// asks, it is an error to exit without a shutdown first.
+// ErrNoShutdown says that the editor sent exit without shutdown. The protocol asks for exit status 1 then.
+var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
+
+// Serve answers one editor until it says exit or closes in.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
 	// protocol.NewServer would run the handlers concurrently, and edits must be seen in order.
-	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stdio{in, out}), jsonrpc2.WithCodec(codec{}))
-	s := newServer(protocol.ClientDispatcher(conn), version)
+	conn := jsonrpc2.NewConn(newStream(in, out), jsonrpc2.WithCodec(codec{}))
+	s := newServer(ctx, protocol.ClientDispatcher(conn), version)
 	conn.Go(ctx, s.handler())
-	go s.checkAfterEdits(ctx)
 
 	select {
 	case err := <-s.exited:
@@ -37,13 +37,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 	}
 }
 
-// handler runs each message under the server's lock, if the lifecycle
-// allows it. A message that fails does not end the session.
+// handler runs each message that the lifecycle allows. A message that fails does not end the session.
 func (s *server) handler() jsonrpc2.Handler {
 	dispatch := protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)
 	return func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("%w in %s: %v", jsonrpc2.ErrInternal, req.Method(), cause)
@@ -65,6 +62,8 @@ func (s *server) admit(method string) error {
 		return nil
 	case s.phase == starting && method != protocol.MethodInitialize:
 		return jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "the first request must be initialize")
+	case s.phase == running && method == protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is initialized already")
 	case s.phase == stopped:
 		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has shut down")
 	}
@@ -73,13 +72,14 @@ func (s *server) admit(method string) error {
 
 func (s *server) Shutdown(context.Context) error {
 	s.phase = stopped
+	s.stopWork()
 	return nil
 }
 
 func (s *server) Exit(context.Context) error {
 	var err error
 	if s.phase != stopped {
-		err = errors.New("the editor sent exit without shutdown")
+		err = ErrNoShutdown
 	}
 	select {
 	case s.exited <- err:
@@ -87,18 +87,3 @@ func (s *server) Exit(context.Context) error {
 	}
 	return nil
 }
-
-// stdio joins two streams, and leaves closing them to their owner.
-type stdio struct {
-	io.Reader
-	io.Writer
-}
-
-func (stdio) Close() error { return nil }
-
-// codec knows the protocol's union types, which the default one does not.
-type codec struct{}
-
-func (codec) Marshal(v any) ([]byte, error) { return protocol.Marshal(v) }
-
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }

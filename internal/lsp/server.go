@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/internal/workspace"
 )
 
 // name is the server's, and the source of its diagnostics.
@@ -22,54 +22,41 @@ const (
 	stopped
 )
 
-// server holds one editor's session. Its methods run with mu held.
+// server holds one editor's session. Its handlers run one at a time, until one lets the next go ahead.
 type server struct {
 	protocol.UnimplementedServer
 
-	client  protocol.Client
-	version string
-	exited  chan error
-	// edited wakes checkAfterEdits.
-	edited chan struct{}
+	client    protocol.Client
+	version   string
+	exited    chan error
+	workspace *workspace.Workspace
+	stopWork  context.CancelFunc
+	// uris holds the URI of each open file as the editor spells it, by path.
+	uris sync.Map
 
-	mu       sync.Mutex
-	phase    phase
-	canWatch bool
-	// pending is set from an edit until the next check.
-	pending bool
-	// loader has the text of the open documents as its overlay.
-	loader *chart.Loader
-	// documents are the open ones, by path.
-	documents map[string]*document
-	// charts are those that have an open document, by folder.
-	charts map[string]*openChart
-	// shown holds the paths for which the editor has diagnostics.
-	shown map[string]bool
+	phase phase
+	// canWatch and canNest say whether the editor reports changes on disk, and takes symbols within symbols.
+	canWatch, canNest bool
 }
 
-// document is a file that the editor has open.
-type document struct {
-	uri     uri.URI
-	version int32
-	// chart is the folder of the chart that it belongs to. It is empty for a file in no chart.
-	chart string
-}
-
-func newServer(client protocol.Client, version string) *server {
-	loader := chart.NewLoader()
-	loader.Overlay, loader.KeepTrees = map[string][]byte{}, true
-	return &server{
-		client: client, version: version, loader: loader,
-		exited: make(chan error, 1), edited: make(chan struct{}, 1),
-		documents: map[string]*document{}, charts: map[string]*openChart{}, shown: map[string]bool{},
-	}
+func newServer(ctx context.Context, client protocol.Client, version string) *server {
+	s := &server{client: client, version: version, exited: make(chan error, 1)}
+	work, stop := context.WithCancel(ctx)
+	s.workspace, s.stopWork = workspace.New(work, &publisher{server: s, ctx: ctx}), stop
+	return s
 }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.phase = running
 	if w := params.Capabilities.Workspace; w != nil && w.DidChangeWatchedFiles != nil {
-		dynamic := w.DidChangeWatchedFiles.DynamicRegistration
-		s.canWatch = dynamic != nil && *dynamic
+		s.canWatch = isSet(w.DidChangeWatchedFiles.DynamicRegistration)
+	}
+	var rename protocol.RenameProvider = protocol.Boolean(true)
+	if d := params.Capabilities.TextDocument; d != nil {
+		s.canNest = d.DocumentSymbol != nil && isSet(d.DocumentSymbol.HierarchicalDocumentSymbolSupport)
+		if d.Rename != nil && isSet(d.Rename.PrepareSupport) {
+			rename = &protocol.RenameOptions{PrepareProvider: new(true)}
+		}
 	}
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: name, Version: protocol.NewOptional(s.version)},
@@ -77,12 +64,18 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: protocol.Boolean(true),
 			},
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
-			HoverProvider:      protocol.Boolean(true),
-			DefinitionProvider: protocol.Boolean(true),
+			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+			CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{".", "$", `"`}},
+			HoverProvider:          protocol.Boolean(true),
+			DefinitionProvider:     protocol.Boolean(true),
+			ReferencesProvider:     protocol.Boolean(true),
+			DocumentSymbolProvider: protocol.Boolean(true),
+			RenameProvider:         rename,
 		},
 	}, nil
 }
+
+func isSet(capability *bool) bool { return capability != nil && *capability }
 
 // Initialized asks to hear of changes made outside the editor, such as a checkout.
 func (s *server) Initialized(ctx context.Context, _ *protocol.InitializedParams) error {
@@ -108,15 +101,13 @@ func (s *server) Initialized(ctx context.Context, _ *protocol.InitializedParams)
 }
 
 func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
-	if opened := params.TextDocument; opened.URI.IsFile() {
-		s.store(opened.URI, opened.Version, opened.Text)
-	}
+	s.store(params.TextDocument.URI, params.TextDocument.Version, params.TextDocument.Text)
 	return nil
 }
 
 func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) error {
 	for _, change := range params.ContentChanges {
-		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok && params.TextDocument.URI.IsFile() {
+		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok {
 			s.store(params.TextDocument.URI, params.TextDocument.Version, whole.Text)
 		}
 	}
@@ -124,36 +115,31 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 }
 
 func (s *server) store(at uri.URI, version int32, text string) {
-	path := at.FsPath()
-	s.documents[path] = &document{uri: at, version: version}
-	s.loader.Overlay[path] = []byte(text)
-	s.touchBuffer(path)
+	if at.IsFile() {
+		s.uris.Store(at.FsPath(), at)
+		s.workspace.Edit(at.FsPath(), version, text)
+	}
 }
 
 func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
-	path := params.TextDocument.URI.FsPath()
-	delete(s.documents, path)
-	delete(s.loader.Overlay, path)
-	s.touchBuffer(path)
+	if at := params.TextDocument.URI; at.IsFile() {
+		s.uris.Delete(at.FsPath())
+		s.workspace.Close(at.FsPath())
+	}
 	return nil
 }
 
 func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error {
-	s.touchDisk()
+	s.workspace.DiskChanged()
 	return nil
 }
 
 func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatchedFilesParams) error {
-	s.touchDisk()
+	s.workspace.DiskChanged()
 	return nil
 }
 
 // log writes to the editor's log. A failure means that the editor has gone, which ends Serve.
 func (s *server) log(ctx context.Context, message string) {
 	_ = s.client.LogMessage(ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: message})
-}
-
-// alert shows an error to the user. It fails only as log does.
-func (s *server) alert(ctx context.Context, err error) {
-	_ = s.client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + err.Error()})
 }

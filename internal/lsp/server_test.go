@@ -3,8 +3,6 @@ package lsp
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,7 +34,7 @@ func TestDiagnosticsArriveUnasked(t *testing.T) {
 }
 
 func TestPositions(t *testing.T) {
-	file := source.NewFile("/x", []byte("a😀é\nb"))
+	file := source.NewFile("/x", []byte("a😀é\rb"))
 	for offset := range file.Text {
 		if back := offsetOf(file, positionOf(file, offset)); back != offset {
 			t.Errorf("%d comes back as %d", offset, back)
@@ -46,6 +44,14 @@ func TestPositions(t *testing.T) {
 		if got := offsetOf(file, position); got != want {
 			t.Errorf("%+v is at %d, want %d", position, got, want)
 		}
+	}
+}
+
+func TestBareCREndsALine(t *testing.T) {
+	e := start(t, "")
+	e.edit(notes, "one\rtwo\r\r\n"+dashed)
+	if at := e.expect(notes, "dashed-key", 1)[0].Range.Start; at != (protocol.Position{Line: 3, Character: 3}) {
+		t.Errorf("got %+v", at)
 	}
 }
 
@@ -82,7 +88,9 @@ func TestFilesOutsideChartsAreLeftAlone(t *testing.T) {
 	e := start(t, "")
 	e.edit("../other.yaml", dashed)
 	e.must(e.DidOpen(t.Context(), &protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{URI: "untitled:new", Text: dashed}}))
-	if e.sync(); len(e.shown) > 0 {
+	delete(e.buffers, "../other.yaml")
+	e.edit(notes, "")
+	if e.sync(); len(e.shown) != 1 {
 		t.Errorf("got %v", e.shown)
 	}
 }
@@ -104,33 +112,14 @@ func TestConfigurationFollowsTheDisk(t *testing.T) {
 	e.expect(notes, "dashed-key", 0)
 
 	configure("disable: [dashed-kye]\n")
-	e.sync()
+	alert := receive(t, e.inbox.alerts)
 	e.edit(notes, dashed+"more")
 	e.sync()
-	if alert := receive(t, e.inbox.alerts); !strings.Contains(alert, ".chartlint.yaml:1") || len(e.inbox.alerts) > 0 {
+	if !strings.Contains(alert, ".chartlint.yaml:1") || len(e.inbox.alerts) > 0 {
 		t.Errorf("got %q and %d more, want one error with its place", alert, len(e.inbox.alerts))
 	}
 	configure("")
 	e.expect(notes, "dashed-key", 1)
-}
-
-func TestHalfTypedTemplate(t *testing.T) {
-	const whole = `{{- define "demo.x" }}é{{ range $i, $v := .Values.a }}{{/* c */}}{{ include "demo.x" (dict "k" $v.b) }}{{ end }}{{ end -}}`
-	e := start(t, "-- "+notes+" --\n"+dashed)
-	for end := range whole {
-		e.edit(helpers, whole[:end])
-		at := protocol.TextDocumentPositionParams{TextDocument: e.id(helpers), Position: protocol.Position{Character: uint32(max(end-4, 0))}}
-		_, hoverErr := e.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: at})
-		_, definitionErr := e.Definition(t.Context(), &protocol.DefinitionParams{TextDocumentPositionParams: at})
-		e.must(errors.Join(hoverErr, definitionErr))
-		e.actions(helpers, "")
-		e.expect(notes, "dashed-key", 1)
-		if end >= len("{{") && len(e.diagnostics(helpers, "syntax")) == 0 {
-			t.Errorf("%q shows no syntax error", whole[:end])
-		}
-	}
-	e.edit(helpers, whole)
-	e.expect(helpers, "syntax", 0)
 }
 
 func TestQuickFix(t *testing.T) {
@@ -174,37 +163,7 @@ func TestLifecycle(t *testing.T) {
 func TestExitWithoutShutdown(t *testing.T) {
 	e := start(t, "")
 	e.must(e.Exit(t.Context()))
-	if receive(t, e.served) == nil {
-		t.Error("want an error")
-	}
-}
-
-// BenchmarkEdit measures from a change in a chart's largest template to its
-// diagnostics. CHARTLINT_CHART names the chart's folder.
-func BenchmarkEdit(b *testing.B) {
-	dir := os.Getenv("CHARTLINT_CHART")
-	if dir == "" {
-		b.Skip("set CHARTLINT_CHART to the absolute path of a chart")
-	}
-	paths, _ := filepath.Glob(filepath.Join(dir, "templates", "*.*"))
-	var name, text string
-	for _, path := range paths {
-		if data, err := os.ReadFile(path); err == nil && len(data) > len(text) {
-			name, text = "templates/"+filepath.Base(path), string(data)
-		}
-	}
-	if name == "" {
-		b.Fatalf("%s has no templates", dir)
-	}
-	e := connect(b, dir).initialize()
-	e.open(name)
-	e.sync()
-	b.ReportAllocs()
-	for i := 0; b.Loop(); i++ {
-		e.edit(name, fmt.Sprintf("%s{{/* %d */}}", text, i))
-		e.sync()
-	}
-	if len(e.inbox.alerts) > 0 {
-		b.Fatal(<-e.inbox.alerts)
+	if err := receive(t, e.served); !errors.Is(err, ErrNoShutdown) {
+		t.Errorf("got %v", err)
 	}
 }

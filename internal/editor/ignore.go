@@ -1,4 +1,4 @@
-package lsp
+package editor
 
 import (
 	"path/filepath"
@@ -7,21 +7,20 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
 const ignoreMarker = "chartlint:ignore "
 
 // ignoreHere returns the fix that hides a finding with a comment on the line
-// above, or nil where a comment would change the file's meaning. For a file
-// that is no template, t is nil.
-func ignoreHere(f lint.Finding, t *chart.Template) *lint.Fix {
+// above, or nil where a comment would change the file's meaning.
+func ignoreHere(f lint.Finding, inTemplate bool) *lint.Fix {
 	file := f.Span.File
 	line := file.Line(f.Span.From().Line)
-	for t != nil {
-		action, inside := t.Tree().ActionAt(line.Start)
+	for tree := (syntax.Tree{Actions: syntax.Actions(file.Text)}); inTemplate; {
+		action, inside := tree.ActionAt(line.Start)
 		if !inside || action.Start == line.Start {
 			break
 		}
@@ -30,7 +29,7 @@ func ignoreHere(f lint.Finding, t *chart.Template) *lint.Fix {
 	edit, ok := joinComment(line, f.Rule)
 	switch {
 	case ok:
-	case t != nil:
+	case inTemplate:
 		edit, ok = templateComment(line, f.Rule)
 	default:
 		edit, ok = yamlComment(line, f.Rule)

@@ -2,9 +2,11 @@ package lsp
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,8 +23,8 @@ import (
 // patience only turns a hang into a failure.
 const patience = time.Minute
 
-// editor is the other end of a server's pipe.
-type editor struct {
+// client is an editor, at the other end of a server's pipe.
+type client struct {
 	testing.TB
 	protocol.Server
 
@@ -71,9 +73,9 @@ func receive[T any](t testing.TB, from <-chan T) (value T) {
 }
 
 // connect starts a server for a folder, and does not initialize it.
-func connect(t testing.TB, dir string) *editor {
+func connect(t testing.TB, dir string) *client {
 	near, far := net.Pipe()
-	e := &editor{
+	e := &client{
 		TB: t, dir: dir, served: make(chan error, 1),
 		inbox: &inbox{
 			published: make(chan *protocol.PublishDiagnosticsParams, 4096), alerts: make(chan string, 16), registered: make(chan string, 1),
@@ -88,7 +90,7 @@ func connect(t testing.TB, dir string) *editor {
 	return e
 }
 
-func (e *editor) initialize() *editor {
+func (e *client) initialize() *client {
 	_, err := e.Initialize(e.Context(), &protocol.InitializeParams{Capabilities: protocol.ClientCapabilities{
 		Workspace: &protocol.WorkspaceClientCapabilities{
 			DidChangeWatchedFiles: &protocol.DidChangeWatchedFilesClientCapabilities{DynamicRegistration: new(true)},
@@ -100,7 +102,7 @@ func (e *editor) initialize() *editor {
 }
 
 // start writes a chart from a txtar archive, and returns an editor on it.
-func start(t *testing.T, archive string) *editor {
+func start(t *testing.T, archive string) *client {
 	e := connect(t, filepath.Join(t.TempDir(), "my chärt"))
 	e.write("Chart.yaml", "apiVersion: v2\nname: demo\nversion: 0.1.0\n")
 	for _, file := range txtar.Parse([]byte(archive)).Files {
@@ -109,29 +111,29 @@ func start(t *testing.T, archive string) *editor {
 	return e.initialize()
 }
 
-func (e *editor) must(err error) {
+func (e *client) must(err error) {
 	e.Helper()
 	if err != nil {
 		e.Fatal(err)
 	}
 }
 
-func (e *editor) id(name string) protocol.TextDocumentIdentifier {
+func (e *client) id(name string) protocol.TextDocumentIdentifier {
 	return protocol.TextDocumentIdentifier{URI: uri.File(filepath.Join(e.dir, name))}
 }
 
-func (e *editor) write(name, text string) {
+func (e *client) write(name, text string) {
 	charttest.WriteFile(e.TB, filepath.Join(e.dir, name), text)
 }
 
-func (e *editor) open(name string) {
+func (e *client) open(name string) {
 	data, err := os.ReadFile(filepath.Join(e.dir, name))
 	e.must(err)
 	e.edit(name, string(data))
 }
 
 // edit sets a buffer's text, and opens it if need be.
-func (e *editor) edit(name, text string) {
+func (e *client) edit(name, text string) {
 	_, isOpen := e.buffers[name]
 	e.buffers[name] = text
 	e.versions[name]++
@@ -147,45 +149,51 @@ func (e *editor) edit(name, text string) {
 	}))
 }
 
-func (e *editor) close(name string) {
+func (e *client) close(name string) {
 	delete(e.buffers, name)
 	e.must(e.DidClose(e.Context(), &protocol.DidCloseTextDocumentParams{TextDocument: e.id(name)}))
 }
 
-// sync takes in the diagnostics of all edits so far. The server sends them before it answers a request.
-func (e *editor) sync() {
-	_, err := e.CodeAction(e.Context(), &protocol.CodeActionParams{TextDocument: e.id("nothing")})
-	e.must(err)
-	for len(e.inbox.published) > 0 {
-		params := <-e.inbox.published
-		e.shown[params.URI] = params
-	}
-}
-
-// diagnostics returns those of one rule that a file shows.
-func (e *editor) diagnostics(name, rule string) (found []protocol.Diagnostic) {
-	e.sync()
-	if params := e.shown[e.id(name).URI]; params != nil {
-		for _, d := range params.Diagnostics {
-			if d.Code == protocol.String(rule) {
-				found = append(found, d)
-			}
+// await takes in diagnostics until a condition holds.
+func (e *client) await(what string, holds func() bool) {
+	e.Helper()
+	for timeout := time.After(patience); !holds(); {
+		select {
+		case params := <-e.inbox.published:
+			e.shown[params.URI] = params
+		case <-timeout:
+			e.Fatalf("waited in vain for %s", what)
 		}
 	}
-	return found
 }
 
-func (e *editor) expect(name, rule string, count int) []protocol.Diagnostic {
+// sync waits until every buffer has been checked.
+func (e *client) sync() {
 	e.Helper()
-	found := e.diagnostics(name, rule)
-	if len(found) != count {
-		e.Fatalf("%s shows %d of %s, want %d: %+v", name, len(found), rule, count, e.shown[e.id(name).URI])
+	for name := range e.buffers {
+		e.await("the diagnostics of "+name, func() bool {
+			params := e.shown[e.id(name).URI]
+			return params != nil && params.Version == protocol.NewOptional(e.versions[name])
+		})
 	}
+}
+
+// expect waits until a file shows so many diagnostics of a rule, and returns them.
+func (e *client) expect(name, rule string, count int) (found []protocol.Diagnostic) {
+	e.Helper()
+	e.sync()
+	e.await(fmt.Sprintf("%d of %s in %s", count, rule, name), func() bool {
+		found = nil
+		if params := e.shown[e.id(name).URI]; params != nil {
+			found = slices.DeleteFunc(slices.Clone(params.Diagnostics), func(d protocol.Diagnostic) bool { return d.Code != protocol.String(rule) })
+		}
+		return len(found) == count
+	})
 	return found
 }
 
 // at returns the place in a buffer where some text first starts.
-func (e *editor) at(name, text string) protocol.TextDocumentPositionParams {
+func (e *client) at(name, text string) protocol.TextDocumentPositionParams {
 	e.Helper()
 	before, _, found := strings.Cut(e.buffers[name], text)
 	if !found {
@@ -199,7 +207,8 @@ func (e *editor) at(name, text string) protocol.TextDocumentPositionParams {
 }
 
 // actions returns the code actions at some text, by title.
-func (e *editor) actions(name, text string) map[string]*protocol.CodeAction {
+func (e *client) actions(name, text string) map[string]*protocol.CodeAction {
+	e.sync()
 	at := e.at(name, text).Position
 	list, err := e.CodeAction(e.Context(), &protocol.CodeActionParams{TextDocument: e.id(name), Range: protocol.Range{Start: at, End: at}})
 	e.must(err)
@@ -212,7 +221,7 @@ func (e *editor) actions(name, text string) map[string]*protocol.CodeAction {
 }
 
 // choose applies a code action, whose one edit must be within a line, and returns the new text.
-func (e *editor) choose(name, text, title string) string {
+func (e *client) choose(name, text, title string) string {
 	e.Helper()
 	actions := e.actions(name, text)
 	if actions[title] == nil {
