@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"runtime"
+
 	"github.com/spf13/cobra"
 
 	"github.com/chartlint/chartlint/internal/lsp"
 )
+
+const spareThreads = 4
 
 func newLSP() *cobra.Command {
 	cmd := &cobra.Command{
@@ -13,6 +17,8 @@ func newLSP() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			// A check keeps every processor busy, and Go's scheduler would let a request wait 10 ms for one at each step.
+			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spareThreads)
 			return lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), currentVersion())
 		},
 	}

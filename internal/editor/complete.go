@@ -130,11 +130,22 @@ func (d *Document) keyItems(n *values.Node, typing source.Span) []Item {
 		}
 		for _, child := range children {
 			if len(child.Known) > 0 || child.Documented || slices.ContainsFunc(d.snapshot.reads.byNode[child], isElsewhere) {
-				items = append(items, Item{Label: child.Key, Kind: KeyKind, Detail: typeOf(child), Documentation: strings.Join(describeValue(child), "\n\n")})
+				items = append(items, keyItem(child))
 			}
 		}
 	}
 	return append(items, fieldItems(d.snapshot.landingOf(n))...)
+}
+
+// keyItem leaves the default of a section to the hover, as there may be a hundred of them.
+func keyItem(n *values.Node) Item {
+	item := Item{Label: n.Key, Kind: KeyKind, Detail: n.Kinds.String()}
+	if values.Truth(n.Default) && values.KindOf(n.Default).May(values.Collection) {
+		item.Documentation = n.Description()
+	} else {
+		item.Documentation = strings.Join(describeValue(n), "\n\n")
+	}
+	return item
 }
 
 func (d *Document) variableItems(w word) []Item {

@@ -38,6 +38,8 @@ func TestComplete(t *testing.T) {
 		"{{ if .Values.\n{{ $i := .Values.image }}{{ print ( }}\n{{ $i.‸": "tag",
 		`{{ $a := 1 }}{{ if 1 }}{{ $b := 1 }}{{ end }}{{ range $c, $d := .Values.hosts }}{{ $‸`: "only $ $a $c $d",
 
+		"{{ printf\n  \"%s\"\n  (index .Values.image.‸\n{{ end }}": "tag",
+
 		`{{ index .Values "‸`:            "my-key name",
 		`{{ index .Values "image" "t‸"`:  "tag",
 		`{{ hasKey .Values.image "‸" }}`: "tag",

@@ -42,7 +42,7 @@ type Document struct {
 
 func (s *Snapshot) open(file *source.File, buffers Buffers) *Document {
 	d := &Document{snapshot: s, buffers: buffers, file: file.AsYAML(), chart: ChartOf(s.root, file.Path)}
-	d.actions = syntax.Actions(d.file.Text)
+	d.actions = actionsOf(d.file.Text)
 	if isTemplate(d.chart.Path, file.Path) {
 		d.role = templateRole
 	} else if _, ok := ValuesFor(d.file); ok || file.Path == filepath.Join(d.chart.Path, "values.yaml") {
@@ -129,10 +129,11 @@ func withoutTests(text string, blocks []block) string {
 }
 
 func (d *Document) walk(before, define, code string) (m meaning) {
-	t := &chart.Template{Name: d.chart.FullName, Chart: d.chart, Tree: chart.Parsed(repairTemplate(before + "{{" + probe + " := " + code + "}}"))}
-	if t.Tree().Root == nil {
+	tree := repairTemplate(before + "{{" + probe + " := " + code + "}}")
+	if tree.Root == nil {
 		return m
 	}
+	t := &chart.Template{Name: d.chart.FullName, Chart: d.chart, Tree: func() *syntax.Tree { return tree }}
 	d.snapshot.flow.Walk(t, define, func(seen flow.Sighting) {
 		if variable, ok := seen.Node.(*parse.VariableNode); ok && variable.Ident[0] == probe {
 			m.add(d.snapshot.flow.Facts, seen)

@@ -67,14 +67,12 @@ func (d *Document) describeKey(n *values.Node) []string {
 	if i := slices.IndexFunc(twins, func(twin *values.Node) bool { return len(twin.Known) > 0 || twin.Documented }); i >= 0 {
 		n = twins[i]
 	}
-	kind, landing := typeOf(n), d.snapshot.landingOf(n)
+	kind, landing := n.Kinds.String(), d.snapshot.landingOf(n)
 	if landing != nil && landing.Shape != kubetypes.Any {
 		kind = describeType(landing)
 	}
 	return append([]string{sym.PathName(n) + ": " + kind}, describeValue(n)...)
 }
-
-func typeOf(n *values.Node) string { return n.Kinds.String() }
 
 // describeValue returns what a chart says of a value: its comment, the values that it allows and its default.
 func describeValue(n *values.Node) []string {

@@ -39,7 +39,7 @@ func newReadIndex() *readIndex {
 
 // addChain notes the key that a field chain is about to read.
 func (x *readIndex) addChain(seen flow.Sighting) {
-	if len(seen.Rest) == 0 {
+	if len(seen.Rest) == 0 || seen.Value.IsRoot() && sym.IsRootKey(seen.Rest[0]) {
 		return
 	}
 	if keys := syntax.Keys(seen.Node); seen.Frame.Template.File == nil {
@@ -53,7 +53,9 @@ func (x *readIndex) addChain(seen flow.Sighting) {
 		span.End -= len(key) + len(".")
 	}
 	span.Start = span.End - len(seen.Rest[0])
-	x.add(span, seen.Value, seen.Rest[0])
+	// Below .Values, a map of which nothing is known is still one of the values.
+	r, keys := x.add(span, seen.Value, seen.Rest[0]), syntax.Keys(seen.Node)
+	r.mixed = r.mixed || contentOf(seen.Value).open && !slices.Contains(keys[:len(keys)-len(seen.Rest)], "Values")
 }
 
 func (x *readIndex) add(span source.Span, from *sym.Value, key string) *read {
@@ -63,7 +65,7 @@ func (x *readIndex) add(span source.Span, from *sym.Value, key string) *read {
 		x.at[span], x.all = r, append(x.all, r)
 	}
 	c := contentOf(from)
-	r.mixed = r.mixed || c.open || slices.ContainsFunc(c.fields, func(field sym.Entry) bool { return field.Key == key })
+	r.mixed = r.mixed || slices.ContainsFunc(c.fields, func(field sym.Entry) bool { return field.Key == key })
 	for _, holder := range c.paths {
 		r.holders = appendNew(r.holders, holder)
 	}
@@ -120,7 +122,7 @@ func (x *readIndex) addArgument(facts *flow.Facts, call *flow.Call, i int, from 
 	if isLiteral && call.Frame.Template.File != nil {
 		start := int(literal.Pos) + len(`"`)
 		r := x.add(call.Frame.Template.File.Span(start, start+len(literal.Quoted)-len(`""`)), from, literal.Text)
-		r.mixed = r.mixed || call.Func == "pick"
+		r.mixed = r.mixed || call.Func == "pick" || contentOf(from).open
 	}
 	for _, c := range facts.Cases(call.Args[i]) {
 		key, ok := c.Value.Str()

@@ -25,35 +25,28 @@ var (
 	bareWord = regexp.MustCompile(`(?m)^ *[\w./-]*\w *$`)
 )
 
-// repairTemplate returns a template with stand-ins for the actions that are half typed, and with its blocks closed.
-func repairTemplate(text string) string {
-	if syntax.Parse(text).Root != nil {
-		return text
-	}
-	text = closeBlocks(text)
-	for range maxRepairs {
-		tree := syntax.Parse(text)
-		if tree.Root != nil {
-			break
-		}
+// repairTemplate parses a template with stand-ins for the actions that are half typed, and with its blocks closed.
+func repairTemplate(text string) *syntax.Tree {
+	tree := syntax.Parse(closeBlocks(text))
+	for repairs := 0; tree.Root == nil && repairs < maxRepairs; repairs++ {
 		a, ok := tree.ActionAt(tree.Problems[0].Start)
 		if !ok {
 			break
 		}
-		code := standIn(text, a)
-		if code == text[a.Start:a.End] {
+		code := standIn(tree.Text, a)
+		if code == tree.Text[a.Start:a.End] {
 			code = "" // it is in the wrong place, whatever it says
 		}
-		text = text[:a.Start] + code + text[a.End:]
+		tree = syntax.Parse(tree.Text[:a.Start] + code + tree.Text[a.End:])
 	}
-	return text
+	return tree
 }
 
 // closeBlocks gives each action its delimiter and each block its end, and drops what ends no block.
 func closeBlocks(text string) string {
 	var out strings.Builder
 	done, depth := 0, 0
-	for _, a := range syntax.Actions(text) {
+	for _, a := range actionsOf(text) {
 		out.WriteString(text[done:a.Start])
 		code, keyword := text[a.Start:a.End], a.Keyword(text)
 		if done = a.End; !a.IsClosed(text) {
@@ -128,7 +121,7 @@ type block struct {
 // define that the text ends in, or else for the file, and then has no opener.
 func blocksAt(text string) []block {
 	blocks := []block{{}}
-	for _, a := range syntax.Actions(text) {
+	for _, a := range actionsOf(text) {
 		switch keyword := a.Keyword(text); {
 		case keyword == "define":
 			blocks = append(blocks[:1], block{opener: a, arm: a})

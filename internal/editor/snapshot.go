@@ -42,7 +42,7 @@ func Analyze(loader *chart.Loader, folder string, buffers Buffers) (*Snapshot, e
 	for path, file := range buffers {
 		text := file.Text
 		if isTemplate(folder, path) {
-			text = repairTemplate(text)
+			text = repairTemplate(text).Text
 		} else if filepath.Base(path) == "values.yaml" {
 			repaired, _ := repairValues(file.AsYAML())
 			text = repaired.Text

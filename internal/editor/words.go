@@ -2,6 +2,7 @@ package editor
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -62,6 +63,23 @@ func (w word) keyedMap() (code string, ok bool) {
 		return w.before[1], true
 	}
 	return "", false
+}
+
+// continuation matches the lines after an action that is not closed, for as long as they start as only code does.
+var continuation = regexp.MustCompile(`^(?:\n[ \t]+(?:[$.(|][^\n{]*|"[^\n"]*"[^\n:{]*))+`)
+
+// actionsOf returns the actions of a text that need not parse.
+func actionsOf(text string) []syntax.Action {
+	actions := syntax.Actions(text)
+	for i, a := range actions {
+		if a.IsClosed(text) {
+			continue
+		}
+		if more := len(continuation.FindString(text[a.End:])); more > 0 {
+			actions[i].End, actions[i].Inner.End = a.End+more, a.End+more
+		}
+	}
+	return actions
 }
 
 // command is a command that is being read.
@@ -165,7 +183,7 @@ func wordsNamed(text, name string) []word {
 		return nil
 	}
 	var found []word
-	for _, a := range syntax.Actions(text) {
+	for _, a := range actionsOf(text) {
 		if !strings.Contains(text[a.Start:a.End], name) {
 			continue
 		}
