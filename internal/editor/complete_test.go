@@ -43,7 +43,7 @@ func TestComplete(t *testing.T) {
 		`{{ index .Values "‸`:            "my-key name",
 		`{{ index .Values "image" "t‸"`:  "tag",
 		`{{ hasKey .Values.image "‸" }}`: "tag",
-		`{{ include "demo.‸`:             "only demo.tag demo.args demo.version",
+		`{{ include "demo.‸`:             "only demo.tag demo.args demo.version ports",
 		`{{ template "‸" . }}`:           "demo.tag",
 		`{{ .Files.Get "‸`:               "files/motd.txt",
 		`{{ print "‸" }}`:                "only",
@@ -74,6 +74,9 @@ func TestComplete(t *testing.T) {
 		"apiVersion: {{ include \"absent\" . }}\nkind: {{ default \"Job\" .Values.k }}\nspec:\n  ‸": "backoffLimit",
 		"apiVersion: example.com/v1\nkind: Odd\nmetadata:\n  ‸":                                     "labels",
 		"a: b # ‸": "only",
+
+		"-- templates/_ports.tpl --\n{{ define \"a\" }}\nkind: Pod\nspec:\n{{ end }}\n{{ define \"ports\" }}\n- name: {{ .\n  pro‸": "protocol",
+		inHelpers + "{{ define \"new\" }}\n‸": "only",
 
 		inProd + "‸":                                  "image my-key optional db",
 		inProd + "name: x\nima‸\ndebug: true":         "image !name !debug",

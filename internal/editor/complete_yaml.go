@@ -11,7 +11,7 @@ import (
 
 // completeYAML returns the keys or the values that may be written outside any action, and where they start.
 func (d *Document) completeYAML(offset int) (start int, items []Item) {
-	text := d.yamlText()
+	text := d.yamlText(offset)
 	place, ok := placeIn(text, offset)
 	switch {
 	case !ok || d.role == otherRole:
@@ -39,12 +39,21 @@ func (d *Document) completeYAML(offset int) (start int, items []Item) {
 	return place.key.Start, items
 }
 
-// yamlText returns the text in which to look for keys.
-func (d *Document) yamlText() string {
-	if d.role == templateRole {
-		return withoutActions(d.file.Text, d.actions)
+// yamlText returns the text in which to look for the keys around an offset. All before the define that it is in is masked too.
+func (d *Document) yamlText(offset int) string {
+	if d.role != templateRole {
+		return d.file.Text
 	}
-	return d.file.Text
+	masked := withoutActions(d.file.Text, d.actions)
+	if define := d.defineAt(offset); define != nil {
+		return strings.Repeat(mask, define.action.End) + masked[define.action.End:]
+	}
+	return masked
+}
+
+// defineAt returns the name of the define that an offset outside any action is in, or nil.
+func (d *Document) defineAt(offset int) *word {
+	return defineOpenedBy(d.file.Text, blocksAt(d.file.Text[:offset])[0].opener)
 }
 
 // nodeAt returns the value that a path in a values file leads to.

@@ -124,7 +124,7 @@ func yamlOf(value any) string {
 
 // describeField describes the key of a Kubernetes object under a cursor.
 func (d *Document) describeField(offset int) (source.Span, []string) {
-	masked := d.yamlText()
+	masked := d.yamlText(offset)
 	place, ok := placeIn(masked, offset)
 	if !ok || !place.hasColon || place.inValue {
 		return source.Span{}, nil

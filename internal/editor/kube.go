@@ -4,55 +4,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
-	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/analyzers/sym"
-	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/syntax"
 )
 
-// AddLandings takes from the linting of the same release where its values are spliced into Kubernetes' types.
-func (s *Snapshot) AddLandings(f *flow.Facts, k *kube.Facts) {
-	landings := map[string]*kubetypes.Type{}
-	for _, at := range k.Values {
-		if at.Node.Kind != layout.Splice || at.Type == nil || at.Type.Shape == kubetypes.Any {
-			continue
-		}
-		for _, part := range f.Spreads(at.Node.Value.Unwrapped()) {
-			if v := part.Value; v.Form == sym.Ref && landings[v.Node.String()] == nil {
-				landings[v.Node.String()] = at.Type
-			}
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.landings = landings
-}
-
-// landingOf returns the Kubernetes type of a value that is spliced, alone or as part of another. It may be nil.
-func (s *Snapshot) landingOf(n *values.Node) *kubetypes.Type {
-	if n.Parent == nil {
-		return nil
-	}
-	for _, twin := range s.entriesLike(n) {
-		if t := s.landings[twin.String()]; t != nil {
-			return t
-		}
-	}
-	if n.IsItem {
-		return s.landingOf(n.Parent).Elem()
-	}
-	return s.landingOf(n.Parent).Field(n.Key)
-}
-
 // typeAt returns the type that a path leads to in the object around an offset of a template's masked text, or nil.
+// In a define that prints part of an object, the path starts where its callers put that part.
 func (d *Document) typeAt(masked string, offset int, path []string) *kubetypes.Type {
-	if !strings.HasSuffix(d.file.Path, ".yaml") && !strings.HasSuffix(d.file.Path, ".yml") && !strings.Contains(masked, "\nkind: ") {
+	t, isKnown := d.objectAt(masked, offset)
+	if define := d.defineAt(offset); define != nil && !isKnown {
+		t = d.snapshot.landings.defines[define.text]
+	} else if !isKnown && strings.HasSuffix(d.file.Path, ".txt") {
 		return nil
 	}
-	t := d.objectAt(masked, offset)
 	for _, key := range path {
 		if key == itemStep {
 			t = t.Elem()
@@ -64,7 +28,7 @@ func (d *Document) typeAt(masked string, offset int, path []string) *kubetypes.T
 }
 
 // objectAt returns the type of the object around an offset. Where its version is not known, the stable one serves.
-func (d *Document) objectAt(masked string, offset int) *kubetypes.Type {
+func (d *Document) objectAt(masked string, offset int) (t *kubetypes.Type, known bool) {
 	versions := d.wordsOfField(masked, offset, "apiVersion")
 	// A helper that picks a version tries the old ones first.
 	slices.Reverse(versions)
@@ -74,12 +38,11 @@ func (d *Document) objectAt(masked string, offset int) *kubetypes.Type {
 	for _, kind := range d.wordsOfField(masked, offset, "kind") {
 		for _, version := range versions {
 			if t, known := d.snapshot.schemas.Lookup(version, kind); known {
-				return t
+				return t, true
 			}
 		}
 	}
-	t, _ := d.snapshot.schemas.Lookup("", "")
-	return t
+	return d.snapshot.schemas.Lookup("", "")
 }
 
 // wordsOfField returns what a top-level key of the document around an offset may be: its text, or what the action there gives.

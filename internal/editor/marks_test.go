@@ -70,18 +70,24 @@ func (m marked) buffers() Buffers { return Buffers{m.buffer.Path: m.buffer} }
 // ask puts a question to a snapshot that was made with some buffers.
 func (m marked) ask(t *testing.T, analysed Buffers, question func(*Document)) {
 	t.Helper()
+	m.analyze(t, analysed, nil).Read(m.buffer, m.buffers(), question)
+}
+
+func (m marked) analyze(t *testing.T, analysed Buffers, earlier *Snapshot) *Snapshot {
+	t.Helper()
 	snapshot, err := Analyze(chart.NewLoader(), m.dir, analysed)
 	charttest.Must(t, err)
 	facts, _ := driver.Lint(chart.NewLoader().With(analysed.Overlay(), nil), m.dir)
-	snapshot.AddLandings(facts.Flow, facts.Kube)
-	snapshot.Read(m.buffer, m.buffers(), question)
+	snapshot.AddLandings(facts.Flow, facts.Kube, earlier)
+	return snapshot
 }
 
 // askTwice asks before and after the buffer has been analysed.
 func (m marked) askTwice(t *testing.T, question func(*Document)) {
 	t.Helper()
-	m.ask(t, nil, question)
-	m.ask(t, m.buffers(), question)
+	saved := m.analyze(t, nil, nil)
+	saved.Read(m.buffer, m.buffers(), question)
+	m.analyze(t, m.buffers(), saved).Read(m.buffer, m.buffers(), question)
 }
 
 func (m marked) expectPlaces(t *testing.T, spans []source.Span) {
@@ -120,6 +126,10 @@ resources: {}
 {{ define "demo.tag" }}{{ .tag }}{{ end }}
 {{ define "demo.args" }}{{ .ctx.Release.Name }}{{ end }}
 {{ define "demo.version" }}apps/v1{{ end }}
+-- templates/_ports.tpl --
+{{ define "ports" }}
+- containerPort: 80
+{{ end }}
 -- templates/pod.yaml --
 apiVersion: v1
 kind: Pod
@@ -130,6 +140,7 @@ spec:
     - name: {{ .Values.optional }}
       image: {{ include "demo.tag" .Values.image }}
       resources: {{- toYaml .Values.resources | nindent 8 }}
+      ports: {{- include "ports" . | nindent 8 }}
       args: [{{ range .Values.servers }}{{ .weight }},{{ end }}]
 -- templates/x.yaml --
 -- values-prod.yaml --

@@ -31,8 +31,7 @@ type Snapshot struct {
 	reads   *readIndex
 	// repaired holds the paths of the buffers that do not parse.
 	repaired []string
-	// landings holds, by path, the Kubernetes type of the place that a value is spliced into.
-	landings map[string]*kubetypes.Type
+	landings landings
 }
 
 // Analyze returns the snapshot of the chart in a folder, with the buffers in place of their files.

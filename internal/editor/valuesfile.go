@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/config"
 )
 
 // maxValuesBytes is the size past which a file on disk is not taken for values. Helm loads none larger in a chart.
@@ -89,7 +90,7 @@ func chartBeside(dir, name string) (string, bool) {
 	return "", false
 }
 
-// valuesFilesOf returns a chart's values.yaml, and the files that ValuesFor gives to the chart.
+// valuesFilesOf returns a chart's values.yaml, the files that ValuesFor gives to the chart, and those that its configuration names.
 func valuesFilesOf(c *chart.Chart, buffers Buffers) []*source.File {
 	var files []*source.File
 	if c.Values != nil {
@@ -119,6 +120,15 @@ func valuesFilesOf(c *chart.Chart, buffers Buffers) []*source.File {
 		}
 		return nil
 	})
+	if c.Parent != nil || config.Find(c.Path) == "" {
+		return files
+	}
+	settings, _ := config.Load(config.Find(c.Path)) // the linting tells what is wrong with it
+	for _, path := range settings.ValuesOf(c.Path) {
+		if file := buffers.read(path); file != nil && !slices.ContainsFunc(files, func(f *source.File) bool { return f.Path == path }) {
+			files = append(files, file)
+		}
+	}
 	return files
 }
 

@@ -142,7 +142,7 @@ func (r *release) checkWhole() {
 	analysing.Wait()
 	if snapshot != nil {
 		if facts != nil {
-			snapshot.AddLandings(facts.Flow, facts.Kube)
+			snapshot.AddLandings(facts.Flow, facts.Kube, r.snapshot.Load())
 		}
 		r.snapshot.Store(snapshot)
 	}
