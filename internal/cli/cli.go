@@ -11,10 +11,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/lsp"
 	"github.com/chartlint/chartlint/internal/prove"
 	"github.com/chartlint/chartlint/internal/report"
@@ -41,7 +43,7 @@ func Main() int {
 		prove.Child()
 	}
 	defer runtime.KeepAlive(paceCollector())
-	switch err := newRoot().Execute(); {
+	switch err := newRoot(os.Args[1:]).Execute(); {
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errFindings), errors.Is(err, lsp.ErrNoShutdown):
@@ -52,8 +54,8 @@ func Main() int {
 	}
 }
 
-func newRoot() *cobra.Command {
-	var f flags
+func newRoot(args []string) *cobra.Command {
+	var f lintFlags
 	root := &cobra.Command{
 		Use:   "chartlint [flags] [PATH...]",
 		Short: "A type checker for Helm charts",
@@ -78,7 +80,25 @@ chartlint could not do its job.`,
 	root.SetFlagErrorFunc(flagError)
 	f.register(root)
 	root.AddCommand(newRules(), newExplain(), newLSP())
+	addUnlessPath(root, args)
 	return root
+}
+
+// addUnlessPath adds commands whose names charts have too. Where the arguments
+// name one and a folder of that name holds a chart, it is that folder to lint.
+func addUnlessPath(root *cobra.Command, args []string, commands ...*cobra.Command) {
+	root.AddCommand(commands...)
+	if named, _, err := root.Find(args); err == nil && slices.Contains(commands, named) && holdsChart(named.Name()) {
+		root.RemoveCommand(named)
+	}
+}
+
+func holdsChart(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return false
+	}
+	charts, _ := chart.Find([]string{path}) // Linting tells of what cannot be read.
+	return len(charts) > 0
 }
 
 func currentVersion() string {

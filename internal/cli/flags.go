@@ -16,34 +16,29 @@ import (
 	"github.com/chartlint/chartlint/rules"
 )
 
-// flags holds the flags of the root command.
+// flags holds the flags that every command with findings has.
 type flags struct {
-	linter            driver.Linter
-	format            report.Format
-	color             string
-	quiet             bool
-	writeBaseline     string
-	fix, unsafe, diff bool
-	cpuProfile        string
+	linter        driver.Linter
+	format        report.Format
+	color         string
+	quiet         bool
+	writeBaseline string
+	cpuProfile    string
 }
 
 func (f *flags) register(cmd *cobra.Command) {
-	cmd.Flags().SortFlags = false
+	set := cmd.Flags()
+	set.SortFlags = false
 	f.registerInput(cmd)
 	f.registerRules(cmd)
 	f.registerOutput(cmd)
-	set := cmd.Flags()
-	set.BoolVar(&f.linter.Prove, "prove", false, "render with Helm's engine to show each fault happening")
-	set.BoolVar(&f.fix, "fix", false, "apply the safe fixes")
-	set.BoolVar(&f.unsafe, "unsafe-fixes", false, "with --fix or --diff, also the fixes that guess intent or change a valid render")
-	set.BoolVar(&f.diff, "diff", false, "print the fixes as a patch and write nothing")
 	set.StringVar(&f.cpuProfile, "cpu-profile", "", "write a CPU profile to this `file`")
 	set.Lookup("cpu-profile").Hidden = true
 }
 
 func (f *flags) registerInput(cmd *cobra.Command) {
 	set, c := cmd.Flags(), &f.linter.Flags
-	set.StringSliceVarP(&c.Values, "values", "f", nil, "values `file` to take as evidence, as in Helm (repeatable)")
+	set.StringSliceVarP(&c.Values, "values", "f", nil, "values `file`, as in Helm (repeatable)")
 	set.StringArrayVar(&f.linter.Set.Set, "set", nil, "set `key=value`, as in Helm (repeatable)")
 	set.StringArrayVar(&f.linter.Set.SetString, "set-string", nil, "set `key=value` as a string (repeatable)")
 	set.StringArrayVar(&f.linter.Set.SetJSON, "set-json", nil, "set `key=json` (repeatable)")
@@ -54,6 +49,7 @@ func (f *flags) registerInput(cmd *cobra.Command) {
 		one(&c.KubeVersion, config.ParseKubeVersion), cobra.NoFileCompletions)
 	set.FuncP("api-versions", "a", "comma-separated API `versions` that the target cluster has",
 		many(&c.APIVersions, config.ParseAPIVersion))
+	set.StringSliceVar(&c.CRDs, "crds", nil, "file, folder or chart at this `path` that defines custom kinds (repeatable)")
 }
 
 func (f *flags) registerRules(cmd *cobra.Command) {
@@ -81,19 +77,6 @@ func (f *flags) registerOutput(cmd *cobra.Command) {
 	define(cmd, "fail-on", "least `severity` that gives exit status 1: error, warning, info or never (default warning)",
 		one(&f.linter.Flags.FailOn, config.ParseFailOn), oneOf("error", "warning", "info", "never"))
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "leave out infos, notices and the summary")
-}
-
-// validate refuses flags that make no sense together.
-func (f *flags) validate() error {
-	switch {
-	case f.unsafe && !f.fix && !f.diff:
-		return errors.New("--unsafe-fixes needs --fix or --diff")
-	case f.diff && f.writeBaseline != "":
-		return errors.New("--diff writes nothing, so it cannot go with --write-baseline")
-	case f.fix && f.writeBaseline != "":
-		return errors.New("--fix cannot go with --write-baseline: fix first, then record what remains")
-	}
-	return nil
 }
 
 // define adds a flag whose text is checked as it is read.

@@ -15,7 +15,7 @@ func TestReadmeShowsWhatTheExampleGives(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	root := newRoot()
+	root := newRoot(nil)
 	root.SetArgs([]string{"--quiet", "examples/shop"})
 	root.SetOut(&out)
 	if err := root.Execute(); !errors.Is(err, errFindings) {
