@@ -26,22 +26,25 @@ func TestSafeFixesSpareWorkarounds(t *testing.T) {
 		env       = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n    - name: web\n      image: web:1\n      env:\n        - name: A\n          value: "
 	)
 	for name, test := range map[string]struct{ defaults, template, user string }{
-		"password with quotes":   {`password: "1234"`, env + "{{ .Values.password }}", `password: '"1234"'`},
-		"boolean with quotes":    {"debug: true", env + "{{ .Values.debug }}", `debug: '"true"'`},
-		"string through toJson":  {"port: 80", env + "{{ toJson .Values.port }}", `port: "80"`},
-		"string through default": {"port: 80", env + "{{ .Values.port | default 80 }}", `port: "'80'"`},
-		"label with quotes":      {"tier: 1", configMap + "  labels:\n    tier: {{ .Values.tier }}", `tier: '"1"'`},
-		"list as a string":       {"ranges: [a, b]", service + "  loadBalancerSourceRanges: {{ .Values.ranges }}", `ranges: "[10.0.0.0/8, 10.1.0.0/16]"`},
-		"map as a string":        {"labels: {a: b}", configMap + "  labels: {{ .Values.labels }}", `labels: "{c: d}"`},
-		"size with a unit":       {"bytes: 5242880", configMap + "data:\n  max: {{ .Values.bytes | quote }}", "bytes: 5Mi"},
-		"lines indented to suit": {`text: "a\nb"`, configMap + "data:\n  text: |\n    {{ .Values.text | indent 4 }}", `text: "a\n    b"`},
-		"lines with no indent":   {`text: "a\nb"`, configMap + "data:\n  text: |\n    {{ .Values.text }}", `text: "a\n    b"`},
-		"lines given to tpl":     {`text: "a\nb"`, configMap + "data:\n  text: |\n    {{ tpl .Values.text . }}", `text: "a\n    b"`},
-		"name that was empty":    {"", configMap + "  labels:\n    app: web{{ .Release.name }}", ""},
-		"string for a template":  {"x: {a: b}", `{{ define "x" }}<{{ . }}>{{ end -}}` + "\n" + configMap + "data:\n  x: {{ template \"x\" .Values.x | upper | b64enc }}", "x: text"},
-		"number with more after": {"more: false", configMap + "data:\n  a: 1\n  {{- if .Values.more }}\n    more\n  {{- end }}", "more: true"},
-		"number with a prefix":   {"v: false", configMap + "data:\n  {{ if .Values.v }}a: v{{ else }}a: {{ end }}3", "v: true"},
-		"helper in text and map": {"", `{{ define "port" }}port: 80{{ end -}}` + "\n" + configMap + "data:\n  app.yaml: |\n    {{ include \"port\" . }}\n  {{ if not .Values.off }}{{ include \"port\" . }}{{ end }}", "'off': true"},
+		"password with quotes":        {`password: "1234"`, env + "{{ .Values.password }}", `password: '"1234"'`},
+		"boolean with quotes":         {"debug: true", env + "{{ .Values.debug }}", `debug: '"true"'`},
+		"string through toJson":       {"port: 80", env + "{{ toJson .Values.port }}", `port: "80"`},
+		"string through default":      {"port: 80", env + "{{ .Values.port | default 80 }}", `port: "'80'"`},
+		"label with quotes":           {"tier: 1", configMap + "  labels:\n    tier: {{ .Values.tier }}", `tier: '"1"'`},
+		"list as a string":            {"ranges: [a, b]", service + "  loadBalancerSourceRanges: {{ .Values.ranges }}", `ranges: "[10.0.0.0/8, 10.1.0.0/16]"`},
+		"map as a string":             {"labels: {a: b}", configMap + "  labels: {{ .Values.labels }}", `labels: "{c: d}"`},
+		"size with a unit":            {"bytes: 5242880", configMap + "data:\n  max: {{ .Values.bytes | quote }}", "bytes: 5Mi"},
+		"lines indented to suit":      {`text: "a\nb"`, configMap + "data:\n  text: |\n    {{ .Values.text | indent 4 }}", `text: "a\n    b"`},
+		"lines with no indent":        {`text: "a\nb"`, configMap + "data:\n  text: |\n    {{ .Values.text }}", `text: "a\n    b"`},
+		"lines given to tpl":          {`text: "a\nb"`, configMap + "data:\n  text: |\n    {{ tpl .Values.text . }}", `text: "a\n    b"`},
+		"string for a helper of maps": {"data: {}", `{{ define "render" }}{{ typeIs "string" . | ternary . (toYaml .) }}{{ end -}}` + "\n" + configMap + "data:\n  {{ include \"render\" .Values.data }}", `data: "a: b\n  c: d"`},
+		"empty map within a line":     {"m: {}", configMap + "data:\n  text: |\n    key: {{ toYaml .Values.m }}", ""},
+		"block without its key":       {"labelled: true\nm: {}", configMap + "{{- if .Values.labelled }}\n  labels:\n{{- end }}\n  {{- toYaml .Values.m | nindent 2 }}", "labelled: false\nm: {namespace: a}"},
+		"name that was empty":         {"", configMap + "  labels:\n    app: web{{ .Release.name }}", ""},
+		"string for a template":       {"x: {a: b}", `{{ define "x" }}<{{ . }}>{{ end -}}` + "\n" + configMap + "data:\n  x: {{ template \"x\" .Values.x | upper | b64enc }}", "x: text"},
+		"number with more after":      {"more: false", configMap + "data:\n  a: 1\n  {{- if .Values.more }}\n    more\n  {{- end }}", "more: true"},
+		"number with a prefix":        {"v: false", configMap + "data:\n  {{ if .Values.v }}a: v{{ else }}a: {{ end }}3", "v: true"},
+		"helper in text and map":      {"", `{{ define "port" }}port: 80{{ end -}}` + "\n" + configMap + "data:\n  app.yaml: |\n    {{ include \"port\" . }}\n  {{ if not .Values.off }}{{ include \"port\" . }}{{ end }}", "'off': true"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -82,10 +85,13 @@ func TestFixesOfWhatNoValueReachesAreSafe(t *testing.T) {
 	}
 }
 
-// mend applies the fixes of the default rules.
+// mend applies the fixes of the default rules. Unsafe ones get one round, as two may undo each other.
 func (f *fixture) mend(t *testing.T, unsafe bool) {
 	t.Helper()
 	result, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
+		if unsafe && len(overlay) > 0 {
+			return nil, nil
+		}
 		f.overlay = overlay
 		defer func() { f.overlay = nil }()
 		return f.findings(t, rules.Defaults()), nil

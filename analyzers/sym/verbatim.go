@@ -36,7 +36,7 @@ func (v *Value) QuotesCleanly() bool {
 // MayBeUsersText reports whether a value may be a string of the user's as it was written, with
 // whatever spaces and line breaks the user has put in it, and no text of the template's around it.
 func (v *Value) MayBeUsersText() bool {
-	found := false
+	found, inHelper := false, false
 	v.Search(0, func(part *Value) bool {
 		switch part.Form {
 		case Ref:
@@ -48,7 +48,11 @@ func (v *Value) MayBeUsersText() bool {
 				text, _ := piece.Bare().Str()
 				return strings.TrimSpace(text) != ""
 			})
+		case YAML:
+			// A helper may have a branch that prints a string as it is, which the walk leaves out for a map.
+			found = found || inHelper && part.Args[0].Has(Variable)
 		case Choice, Print, Repeat, Indent, Trim, Tpl:
+			inHelper = inHelper || part.Form == Print && part != v
 			return !found
 		}
 		return false

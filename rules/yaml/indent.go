@@ -30,7 +30,7 @@ consistent, and on a list level with its key unless it may print as ` + "`[]`" +
 
 The fix writes ` + "`nindent`" + ` with the width that the place needs. It is unsafe where that width is a guess,
 where a comment hides the block, where it would put the ` + "`{}`" + ` of an empty value among other entries, where
-the key is another template's, and for a string of the user's, who may have indented its lines to suit.`,
+the action also runs without that key, within a line of a block scalar, and for a string of the user's, who may have indented its lines to suit.`,
 	Wrong: `-- values.yaml --
 annotations: {}
 -- templates/account.yaml --

@@ -2,6 +2,7 @@ package yaml
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template/parse"
@@ -27,10 +28,39 @@ func indentFix(shape *layout.Fault, action *layout.Trail) (*lint.Fix, string) {
 		}
 		return nil, help
 	}
-	// Where a helper prints below its caller's key, another caller may have the key elsewhere.
-	ownKey := action.Outer == nil || shape.Key != nil && shape.Key.At.Trail == action.Outer
-	safe = safe && ownKey && !shape.InComment && !shape.TakesEmpty && !action.Action.MayBeUsersText()
+	safe = safe && !shape.InComment && !shape.TakesEmpty && followsItsKey(shape.Key, action) && !movesSoundText(shape, action)
 	return &lint.Fix{Description: fmt.Sprintf("use nindent %d", width), Safe: safe, Edits: edits}, help
+}
+
+// followsItsKey reports whether an action runs only after a key. On another branch, or for
+// another caller of a helper, it may follow another key, and its width may be right for that one.
+func followsItsKey(key *layout.Node, action *layout.Trail) bool {
+	if key == nil || key.Kind == layout.Document {
+		return action.Outer == nil
+	}
+	written := key.At.Literal
+	if written == nil && key.At.Trail != nil {
+		written = key.At.Trail.Action
+	}
+	if written == nil || written.Site.Template == nil {
+		return false
+	}
+	for _, branch := range written.Site.Ancestors() {
+		if branch.Type() == parse.NodeList {
+			return slices.Contains(action.Action.Site.Ancestors(), branch)
+		}
+	}
+	return false
+}
+
+// movesSoundText reports whether nindent would change a text that is right for some values: one line in the
+// middle of a line of a block scalar, or a string whose later lines the user has indented to suit the action.
+func movesSoundText(shape *layout.Fault, action *layout.Trail) bool {
+	if span := action.Span(); shape.InBlock && strings.TrimSpace(span.File.Text[span.File.Line(span.From().Line).Start:span.Start]) != "" {
+		return true
+	}
+	movesAlike := shape.Cause == layout.Outside && !shape.InBlock && action.Indent() != nil && action.Indent().Name == "nindent"
+	return !movesAlike && action.Action.MayBeUsersText()
 }
 
 // adviseOnString takes back the advice of a width for a block in a field of text: no width makes a string of a map or a list.
