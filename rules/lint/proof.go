@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
@@ -45,6 +46,12 @@ type Claim struct {
 	Path []string
 	// Refusal is set at StageSchema when the API server must refuse exactly the field at Path, for that cause.
 	Refusal apiserver.Cause
+	// Unmet is set at StageOutput when the reference at Path must find nothing in the whole render, for that cause.
+	Unmet refs.Cause
+	// OnUpgrade is set at StageSchema when the API server must refuse to update the field at Path to the next version and revision.
+	OnUpgrade bool
+	// Release is the name of the release, if the fault needs a particular one.
+	Release string
 	// Expect is text that the error or, at StageOutput, the output must hold. It may be empty.
 	Expect string
 	// Guessed is set when the witnesses may miss the fault, because it rests on a
