@@ -29,6 +29,12 @@ type Misfit struct {
 	// Source is the path of that value, and Known the evidence, where there are such.
 	Source *values.Node
 	Known  *values.Known
+	// Follows is the key or item whose own misfit is the cause of this one, or nil.
+	Follows *layout.Node
+	// Intrusion is set when another key takes the entry from its parent.
+	Intrusion *Intrusion
+	// Unprinted is the key that the entry is written for, where that is printed on other paths only.
+	Unprinted *layout.Node
 }
 
 // Path returns the YAML path of the misfit in its resource.

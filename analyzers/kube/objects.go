@@ -64,6 +64,7 @@ func Analyze(schemas *kubetypes.Schemas, f *flow.Facts, l *layout.Facts) *Facts 
 			k.identify(m, doc)
 		}
 	}
+	k.trace()
 	return k
 }
 

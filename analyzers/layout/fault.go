@@ -65,6 +65,8 @@ type Fault struct {
 	// Parses is set when the lines that are out of place fit another open collection: the value of Lands.
 	Parses bool
 	Lands  *Node
+	// File is the key of the YAML or JSON file that the fault is in. The manifest around it is sound.
+	File *Node
 	// InBlock is set for a fault in a block scalar.
 	InBlock bool
 	// InComment is set for text that is joined to a comment, and so is not in the render at all.
@@ -75,6 +77,20 @@ type Fault struct {
 	Opens bool
 	// Soft marks a fault that still parses, or that needs text which no known value has.
 	Soft bool
+	// open holds the innermost entries that are open where the fault is.
+	open []*Node
+}
+
+// IsWithin reports whether an entry is still open, on some path, where the fault is.
+func (f *Fault) IsWithin(entry *Node) bool {
+	for _, n := range f.open {
+		for ; n != nil; n = n.Parent {
+			if n == entry {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Joins reports whether a trim marker is the cause. Cut is then set.
@@ -174,6 +190,12 @@ func (t *Trail) ifBlock() *Trail {
 func (w *walker) note(s *state, also cond.Cond, f Fault) {
 	if f.When = w.conds.And(s.when, also); !w.conds.Possible(f.When) || len(w.manifest.Faults) >= maxFaults {
 		return
+	}
+	if f.File = s.fileOf(&f); w.inFiles && f.File == nil {
+		return
+	}
+	for top := s.top; top != nil && f.open == nil; top = top.parent {
+		w.eachEntry(top.entry, f.When, func(n *Node, _ cond.Cond) { f.open = append(f.open, n) })
 	}
 	if f.Cause == Ragged || f.Cause == Outside {
 		f.Lands, f.Parses = s.top.collectionAt(f.Column, f.Value)

@@ -30,8 +30,8 @@ func (w *walker) glued(s *state, text string, at Origin) bool {
 		return true
 	}
 	// An item or a key that is glued to a value is still a string, and a comment is still a comment.
-	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inHead && s.last == ':' && text[0] != ' ' ||
-		(s.mode == inPlain || s.mode == inHead || s.mode == afterSplice) && strings.HasPrefix(strings.TrimLeft(text, " "), "-") && !strings.Contains(text, ":")
+	soft := s.mode == inComment || s.mode == inBlockLine || s.mode == inHead && s.last == ':' && text[0] != ' ' && w.parsesAsOneKey(s, at) ||
+		(s.mode == inPlain || s.mode == inHead && s.last != ':' || s.mode == afterSplice) && strings.HasPrefix(strings.TrimLeft(text, " "), "-") && !strings.Contains(text, ":")
 	if w.glue(s, Fault{At: at, Cut: cut, Soft: soft && !separates}); separates {
 		w.endDocument(s) // as it was meant
 		s.mode, s.previous = afterMarker, at.Trail
@@ -39,12 +39,27 @@ func (w *walker) glued(s *state, text string, at Origin) bool {
 	return true
 }
 
+// parsesAsOneKey reports whether the YAML may still parse when a line is joined to the colon of the key before it.
+func (w *walker) parsesAsOneKey(s *state, at Origin) bool {
+	if at.Literal == nil {
+		return true
+	}
+	line, rest, _ := strings.Cut(at.Literal.Name[at.Offset:], "\n")
+	_, value, isEntry := strings.Cut(line, ":")
+	if !isEntry {
+		return s.top == nil || s.top.column < s.start // bare text cannot follow other keys
+	}
+	next, _, _ := strings.Cut(strings.TrimLeft(rest, "\n"), "\n")
+	value = strings.TrimSpace(value)
+	return value == "" || value[0] == '|' || value[0] == '>' || !strings.Contains(next, ": ") || !looksLikeLine(next) || blanks(next)+w.indent <= s.start
+}
+
 // glue completes and records the fault of text that a cut pulls up.
 func (w *walker) glue(s *state, f Fault) {
 	at, cut := f.At, f.Cut
 	f.Cause, f.Other, f.Detail, f.Want = Glued, s.from, "the line before it", -1
 	if s.top != nil && s.mode == inHead {
-		f.Parses, f.Lands = true, s.top.entry.any() // the two lines make one key
+		f.Parses, f.Lands = true, s.top.ownerOf(s.start) // the two lines make one key
 	} else if s.mode == afterSplice && s.top.mayEndInScalarItem() {
 		f.Parses, f.Lands = true, s.top.parent.entry.any() // the last item and the line make one key
 	}
@@ -59,6 +74,9 @@ func (w *walker) glue(s *state, f Fault) {
 	}
 	// What is indented below the glued line belongs to it.
 	resume := s.top.columnOrZero()
+	if s.mode == inHead {
+		resume = min(resume, s.start) // the line has closed what was open further right
+	}
 	if span := at.Span(); cut.Action == nil && span.File != nil {
 		resume = min(resume, span.From().Column-1+w.indent)
 	}

@@ -166,6 +166,24 @@ func (n *Node) OpenBefore(action *Trail) []*Node {
 	return open
 }
 
+// BareKeysBefore returns the keys with no value that the entries before n end in.
+func (n *Node) BareKeysBefore() []*Node {
+	var keys []*Node
+	for sibling, left := n.Parent.first, maxSiblings; sibling != n && left > 0; sibling, left = sibling.next, left-1 {
+		end := sibling
+		for end.last != nil {
+			end = end.last
+		}
+		if end.Kind == Key {
+			keys = append(keys, end)
+		}
+	}
+	return keys
+}
+
+// Precedes reports whether n is printed before another key or item of its manifest.
+func (n *Node) Precedes(other *Node) bool { return n.step < other.step }
+
 // Printed returns the value that is all of a Splice or a Scalar, or nil.
 func (n *Node) Printed() *sym.Value {
 	if hole := n.Text.Hole(); hole != nil {

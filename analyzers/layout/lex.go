@@ -101,6 +101,8 @@ func (w *walker) begin(s *state, text string, at Origin) int {
 	case c == '#':
 		w.beginComment(s)
 		return len(text)
+	case s.head && w.inFiles && w.skipsForeignFile(s, text):
+		return len(text)
 	case s.head && w.continues(s):
 		s.mode, s.head = inHead, true
 		return 0
@@ -227,6 +229,7 @@ func (w *walker) endToken(s *state) bool {
 		return false
 	case literal == "-":
 		w.item(s)
+	case (literal == "---" || literal == "...") && s.endsFileDocument():
 	case (literal == "---" || literal == "...") && s.start == 0:
 		s.mode = skipping
 		w.endDocument(s)
@@ -316,9 +319,11 @@ func (w *walker) endLine(s *state) {
 	case inProperty:
 		w.endProperty(s)
 	case inHeader:
-		w.add(s, s.top.entry, Node{Kind: Scalar, Style: Block, At: s.from})
-		w.setStatus(s, closed, s.from)
-		s.block = true
+		if !w.opensFile(s) {
+			w.add(s, s.top.entry, Node{Kind: Scalar, Style: Block, At: s.from})
+			w.setStatus(s, closed, s.from)
+			s.block = true
+		}
 	}
 	kept := shape{mode: skipping, block: s.block, lost: s.lost, resume: s.resume, muted: s.muted, ragged: s.ragged, raggedColumn: s.raggedColumn}
 	kept.commented = s.top == nil && (s.commented || s.mode == inComment)

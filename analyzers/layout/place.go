@@ -65,7 +65,9 @@ func (w *walker) attach(parent, n *Node) *Node {
 	} else {
 		parent.last.next = made
 	}
-	parent.last = made
+	if parent.last = made; !w.inFiles && made.FileName() != "" {
+		w.files = append(w.files, made)
+	}
 	return made
 }
 
@@ -75,12 +77,12 @@ func (w *walker) setStatus(s *state, status status, at Origin) {
 }
 
 // recover finds the context again at a line in the given column, if it can.
-func (w *walker) recover(s *state, column int) bool {
+func (w *walker) recover(s *state, column int, want form) bool {
 	top := s.top
 	for top != nil && top.column > column {
 		top = top.parent
 	}
-	if column > s.resume || top == nil || top.column != column {
+	if column > s.resume || top == nil || top.column != column || want == sequence && top.form == mapping {
 		s.mode = skipping
 		return false
 	}
@@ -93,7 +95,7 @@ func (w *walker) recover(s *state, column int) bool {
 // is a new frame, not yet the state's. Where the entry fits nowhere it records a fault and returns nil.
 func (w *walker) open(s *state, want form, v *sym.Value) *frame {
 	column, at := s.start, s.from
-	if s.lost && !w.recover(s, column) || w.isRagged(s, column) {
+	if s.lost && !w.recover(s, column, want) || w.isRagged(s, column) {
 		return nil
 	}
 	if s.top == nil {
@@ -189,7 +191,7 @@ func (w *walker) push(parent *frame, column int, kind form) *frame {
 // enter adds an entry to the collection that open returned, and makes that the innermost.
 func (w *walker) enter(s *state, f *frame, n Node, status status) {
 	n.Column, n.At = s.start, s.from
-	f.entry, f.status, f.at = w.add(s, f.parent.entry, n), status, s.from
+	f.entry, f.status, f.at, f.file = w.add(s, f.parent.entry, n), status, s.from, false
 	if n.Kind == Splice || n.Kind == Opaque {
 		f.entry = entries{}
 	}

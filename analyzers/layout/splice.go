@@ -226,7 +226,9 @@ func (w *walker) spliceEntries(s *state, v *sym.Value, want form, at Origin) {
 	n := Node{Kind: Splice, Value: v}
 	if top := s.top; want == either && top != nil && !s.lost && top.column == s.start && top.form == mapping && top.status == pending {
 		if action := at.Trail.Beyond(top.at.Trail); action != nil && (isWrittenUnder(action, top) || v.Kinds.Is(values.List)) {
-			n.Level, want = true, sequence
+			if n.Level, want = true, sequence; w.inFiles && v.Kinds.Is(values.Map) {
+				want = mapping // no type of a field can say otherwise
+			}
 		}
 	} else if want == either && top != nil && v.Kinds.Is(values.Map) && !s.lost && top.column == s.start && top.form == sequence &&
 		top.parent.column == s.start && !strings.Contains(strings.ToLower(v.String()), strings.ToLower(keyOf(top.parent))) {

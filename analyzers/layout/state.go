@@ -111,6 +111,8 @@ type frame struct {
 	column int
 	form   form
 	status status
+	// file is set when the value of the last entry is a file, which is being read as YAML.
+	file bool
 	// entry is the collection's last entry, which a deeper line belongs to.
 	entry entries
 	// at is the line that made the last entry, or that gave it its value.
@@ -164,7 +166,7 @@ func chooseEntries(when cond.Cond, yes, no entries) entries {
 
 func sameShape(a, b *frame) bool {
 	for ; a != b; a, b = a.parent, b.parent {
-		if a == nil || b == nil || a.column != b.column || a.form != b.form || a.status != b.status {
+		if a == nil || b == nil || a.column != b.column || a.form != b.form || a.status != b.status || a.file != b.file {
 			return false
 		}
 	}

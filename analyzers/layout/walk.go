@@ -42,6 +42,9 @@ type walker struct {
 	anyAnchor bool
 	// merges holds the << keys of the manifest.
 	merges []*Node
+	// files holds the keys of the manifest's YAML and JSON files, and inFiles is set for the walk that looks inside them.
+	files   []*Node
+	inFiles bool
 	// step numbers the pieces of output. States that read one piece share the nodes that it makes.
 	step, steps int
 	// conditions is the size of the table when the manifest began, and spent is set when a budget has run out.
@@ -57,7 +60,7 @@ type walker struct {
 func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 	defer flow.NameFileOnPanic(frame.Template)
 	w.manifest, w.steps = &Manifest{Frame: frame}, 0
-	w.anchors, w.anyAnchor, w.merges = nil, false, nil
+	w.anchors, w.anyAnchor, w.merges, w.files = nil, false, nil, nil
 	w.conditions, w.spent, w.reached = w.conds.Len(), false, frame.Enabled
 	overflows := w.conds.Overflows()
 	states := w.walk([]state{{when: frame.Enabled}}, frame.Output, true)
