@@ -105,6 +105,9 @@ func (t *Table) NewAtom(ifFalse, ifTrue Cost) (Atom, Cond) {
 // Cost returns the price of the cheapest setting under which c holds.
 func (t *Table) Cost(c Cond) Cost { return t.nodes[c>>1].cost[c&1] }
 
+// Price returns what one side of an atom costs.
+func (t *Table) Price(atom Atom, on bool) Cost { return t.prices[atom][Of(on)] }
+
 // Possible reports whether c can hold under settings that somebody may make.
 func (t *Table) Possible(c Cond) bool { return t.Cost(c) < Never }
 

@@ -19,6 +19,9 @@ func (e *interp) pipeline(pipe *parse.PipeNode) *sym.Value {
 		} else {
 			e.declare(target.Ident[0], v)
 		}
+		if target.Ident[0] == "$" {
+			e.frame.Dollars = append(e.frame.Dollars, Use{e.place(pipe), v})
+		}
 		e.observe(target, v)
 	}
 	return v

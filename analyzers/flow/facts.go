@@ -71,6 +71,8 @@ type Frame struct {
 	Output *sym.Value
 	// Enabled is the condition that a root's chart is part of the release.
 	Enabled cond.Cond
+	// Dollars are the declarations and assignments that give $ another value than Arg, in order.
+	Dollars []Use
 	// Callers is empty for a root.
 	Callers []*Call
 

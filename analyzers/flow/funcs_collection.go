@@ -135,7 +135,7 @@ func (e *interp) get(call *Call) *sym.Value {
 		}
 		value, has := e.Find(base, name)
 		e.TouchAll(value)
-		return e.OrAbsent(base, has, value, e.Empty)
+		return e.OrAbsent(base, has, value, e.NothingGot(call.Site(), name))
 	})
 }
 

@@ -55,10 +55,7 @@ type soundKey struct {
 var unchecked = &kubetypes.Type{Shape: kubetypes.Any}
 
 func (k *Facts) refuse(m Misfit) {
-	if !k.flow.Conds.Possible(m.When) || k.isTooNew(m.Resource.APIVersion, m.Resource.Kind, m.When) {
-		return
-	}
-	if m.Source == nil || len(m.Inside) > 0 || m.Field != "" || !k.reach.FiltersOn(m.When, m.Source) {
+	if k.flow.Conds.Possible(m.When) && !k.isTooNew(m.Resource.APIVersion, m.Resource.Kind, m.When) {
 		k.Misfits = append(k.Misfits, m)
 	}
 }

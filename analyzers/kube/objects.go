@@ -152,11 +152,7 @@ func (k *Facts) identify(m *layout.Manifest, n *layout.Node) {
 // isTooNew reports whether a condition holds only on clusters that do not serve a version yet. A chart
 // that leaves the version to the user on old clusters has a default there that the user must replace.
 func (k *Facts) isTooNew(version, kind string, when cond.Cond) bool {
-	if !k.flow.DependsOnCluster(when) {
-		return false
-	}
-	served := k.flow.Conds.And(when, k.flow.KubeAtLeast(kubetypes.Introduced(version, kind)))
-	return !k.flow.Conds.Possible(served) || k.reach.Doubts(served) > k.reach.Doubts(when)
+	return k.flow.DependsOnCluster(when) && k.reach.OnlyBefore(kubetypes.Introduced(version, kind), when)
 }
 
 func (k *Facts) add(r *Resource) {

@@ -100,7 +100,7 @@ func (w *walker) expandFlow(s *state, parent *Node, when cond.Cond) {
 // confirmDoubt records what looked wrong in a flow collection as a fault, if all its text is known and Helm's decoder refuses it.
 func (w *walker) confirmDoubt(s *state, form Form, r *flowReader) {
 	text, when, known := w.defaultText(form)
-	if !known || w.reach.Doubts(when) > w.reach.Doubts(s.when) {
+	if !known {
 		return
 	}
 	_, err := yaml.YAMLToJSON([]byte("k: " + text))

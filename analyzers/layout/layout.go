@@ -13,7 +13,6 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
@@ -227,7 +226,7 @@ func (n *Node) Root() *Node {
 
 // Analyze lays out the manifests of every chart that is not vendored.
 func Analyze(f *flow.Facts) *Facts {
-	facts, w := &Facts{}, &walker{flow: f, reach: reach.Of(f), conds: f.Conds}
+	facts, w := &Facts{}, &walker{flow: f, conds: f.Conds}
 	for _, frame := range f.Roots {
 		if t := frame.Template; frame.Define != nil || t.IsNotes() || t.Chart.Vendored {
 			continue

@@ -7,7 +7,6 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
-	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -26,7 +25,6 @@ const (
 // walker lays out one manifest at a time.
 type walker struct {
 	flow     *flow.Facts
-	reach    *reach.Facts
 	conds    *cond.Table
 	manifest *Manifest
 

@@ -3,6 +3,7 @@ package reach
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/sym"
@@ -49,6 +50,24 @@ func partVerbs(function string) [2]string {
 	return [2]string{}
 }
 
+// isForCode reports whether the test asks if a value holds template code, which any user may write there.
+func (t partTest) isForCode() bool { return t.part == "{{" }
+
+// passedBy reports whether a value passes the test.
+func (t partTest) passedBy(value any) bool {
+	text, _ := value.(string)
+	switch t.function {
+	case "contains":
+		return strings.Contains(text, t.part)
+	case "hasPrefix":
+		return strings.HasPrefix(text, t.part)
+	case "hasSuffix":
+		return strings.HasSuffix(text, t.part)
+	}
+	items, _ := value.([]any)
+	return slices.ContainsFunc(items, func(item any) bool { return item == t.part })
+}
+
 func (t partTest) phrase(passes bool) string {
 	return fmt.Sprintf("%s %s %q", t.node, partVerbs(t.function)[cond.Of(passes)], t.part)
 }
@@ -65,7 +84,7 @@ func (s *solution) hasPart(n *values.Node) bool {
 func (s *solution) passPartTests() {
 	for _, atom := range s.others {
 		test, ok := s.partTest(s.TopicOf(atom).Value)
-		if _, forced := s.forced[test.node]; !ok || forced || !test.direct || !s.setting[atom] || test.part == "{{" {
+		if _, forced := s.forced[test.node]; !ok || forced || !test.direct || test.isForCode() || !s.setting[atom] {
 			continue
 		}
 		if test.function == "has" {

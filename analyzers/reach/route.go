@@ -11,10 +11,13 @@ import (
 )
 
 // Facts answers questions about the ways through the templates of a release.
-type Facts struct{ *flow.Facts }
+type Facts struct {
+	*flow.Facts
+	isSupplied func(*values.Node) bool
+}
 
 // Of returns the ways through what a walk has found.
-func Of(f *flow.Facts) *Facts { return &Facts{f} }
+func Of(f *flow.Facts) *Facts { return &Facts{f, f.Values.Supplier()} }
 
 const (
 	// maxRouteSteps bounds the search for the callers of one place.

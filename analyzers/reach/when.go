@@ -28,7 +28,9 @@ func (f *Facts) Describe(route Route, assignments ...sym.Assignment) string {
 	}
 	var distinct []string
 	for _, phrase := range phrases {
-		distinct = appendNew(distinct, phrase)
+		if phrase != "" {
+			distinct = appendNew(distinct, phrase)
+		}
 	}
 	return strings.Join(distinct, " and ")
 }
@@ -70,7 +72,7 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 	case about.API != "":
 		return "the cluster lacks " + about.API
 	case about.Value == nil:
-		return "a test that is too large to follow holds"
+		return ""
 	case on && isWholeTest(about.Value):
 		return about.Value.Args[1].Node.String() + " is given with --set"
 	case about.Value.Has(sym.Lookup):
@@ -79,10 +81,14 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 	if test, ok := s.partTest(about.Value); ok {
 		return test.phrase(on)
 	}
-	if about.Value.Form == sym.Unknown && (about.Value.Name == "" || len(pathsIn(about.Value)) == 0 && !about.Value.Has(sym.KubeVersion)) {
-		return "a test that cannot be tied to values goes that way"
+	var names []string
+	for _, n := range pathsIn(about.Value) {
+		names = appendNew(names, n.String())
 	}
-	return fmt.Sprintf("%s is %t", about.Value, on)
+	if names == nil {
+		return ""
+	}
+	return "the test of " + strings.Join(names, " and ") + " goes that way"
 }
 
 // isWholeTest reports whether a guess says that a number of the values is an int64.

@@ -90,6 +90,18 @@ func (s *Facts) AlwaysWrong(r *flow.Read) bool {
 	return s.EveryArg(r.Frame, r.Frame.Arg.Same) || !slices.ContainsFunc(r.Frame.Arg.Entries, func(entry sym.Entry) bool { return entry.Value.Same(r.Base) })
 }
 
+// RootAt is RootIn for a place, where $ may have been given another value than the argument.
+func (s *Facts) RootAt(at flow.Place, object string) (root string, everywhere bool) {
+	root, everywhere = s.RootIn(at.Frame, object)
+	for _, dollar := range slices.Backward(at.Frame.Dollars) {
+		around := dollar.Site().Ancestors()
+		if dollar.Node.Position() < at.Node.Position() && len(around) > 1 && syntax.Holds(around[1], at.Node) {
+			return pathToRoot(dollar.Value, object), everywhere
+		}
+	}
+	return root, everywhere
+}
+
 // RootIn returns an expression for something in the frame's argument that has
 // a built-in object, or "", and whether that holds for every caller.
 func (s *Facts) RootIn(frame *flow.Frame, object string) (root string, everywhere bool) {

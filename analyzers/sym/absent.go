@@ -9,7 +9,7 @@ import (
 // It is False where that takes a section of the user's making, whose shape is unknown.
 func (d *Domain) Absent(n *values.Node) cond.Cond {
 	isNil := d.IsNil(d.Ref(n))
-	if isNil == cond.False || n.Required {
+	if isNil == cond.False || n.Required || n.IsGiven() {
 		return cond.False
 	}
 	return d.Conds.And(isNil, d.Unfilled(n))

@@ -2,9 +2,11 @@ package sym
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart"
 )
 
 // MergeMode says how an entry of a Dict stands to the later ones with the same key.
@@ -67,6 +69,21 @@ func (d *Domain) Absence(v *Value, key string) *Value {
 	null.Args[0] = v
 	null.hash = combine(v.hash, d.hashOf(key))
 	return null
+}
+
+// NothingGot returns the empty string that the call of get at a site gives for an absent key.
+func (d *Domain) NothingGot(site chart.Site, key string) *Value {
+	empty := d.Constant("")
+	empty.Site, empty.Name = site, gotPrefix+key
+	return empty
+}
+
+const gotPrefix = "get "
+
+// KeyNotGot returns the key for which the call of get at the value's Site gave this empty string.
+func (v *Value) KeyNotGot() (key string, ok bool) {
+	key, ok = strings.CutPrefix(v.Name, gotPrefix)
+	return key, ok && v.Form == Const && v.Const == "" && v.Site.Node != nil
 }
 
 // Missing returns the map and the key whose absence made this nil.

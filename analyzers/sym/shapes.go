@@ -218,3 +218,8 @@ func (v *Value) PrintedRaw(text string) (raw *values.Node) {
 	})
 	return raw
 }
+
+// IsLookupTest reports whether a guess asks if lookup finds an object, or a field of one.
+func (v *Value) IsLookupTest() bool {
+	return v.FromLookup() || v.IsResultOf("hasKey") && v.Args[0].FromLookup()
+}

@@ -45,12 +45,7 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 	}
 	// An empty default often stands for "not set", whatever the type that is meant. An
 	// empty map or list is taken at its word, unless another value shows some other type.
-	mixed := slices.ContainsFunc(n.Known, func(known values.Known) bool {
-		return known.Value != nil && values.KindOf(known.Value) != values.KindOf(n.Default)
-	})
-	if mixed && d.picksItems(when, n) {
-		return
-	}
+	mixed := n.HasMixedKinds()
 	for _, known := range n.Known {
 		kind := values.KindOf(known.Value)
 		if !kind.May(wanted) || known.Origin == values.FromExample {
@@ -72,15 +67,6 @@ func (d *Domain) pathTypings(ref *Value, when cond.Cond, wanted values.Kind, vis
 			visit(t)
 		}
 	}
-}
-
-// picksItems reports whether a condition lets only some items of a list get to n, by comparing another of their keys.
-func (d *Domain) picksItems(when cond.Cond, n *values.Node) bool {
-	return n.InItem && !n.IsItem && slices.ContainsFunc(n.Parent.Children(), func(other *values.Node) bool {
-		return other != n && slices.ContainsFunc(d.Asked(other).Equals, func(o Option[any]) bool {
-			return d.Conds.Implies(when, o.Holds) || d.Conds.Implies(when, d.PathEquals(other, o.Answer).Not())
-		})
-	})
 }
 
 // declaredKind returns the one kind that the schema gives a path of which no value is known, or 0.

@@ -138,6 +138,7 @@ func (ev *evidence) describe(n *Node) {
 	for _, e := range ev.others {
 		n.learn(e)
 	}
+	n.takeGivenSection()
 	ev.schemas.describe(n)
 	if n.Kinds &^= Nil; n.Kinds == 0 {
 		n.Kinds = Any &^ Nil

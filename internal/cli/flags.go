@@ -14,6 +14,7 @@ import (
 	"github.com/chartlint/chartlint/internal/driver"
 	"github.com/chartlint/chartlint/internal/report"
 	"github.com/chartlint/chartlint/rules"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // flags holds the flags that every command with findings has.
@@ -23,6 +24,7 @@ type flags struct {
 	color         string
 	quiet         bool
 	writeBaseline string
+	debugQuiet    []*lint.Rule
 	cpuProfile    string
 }
 
@@ -32,6 +34,7 @@ func (f *flags) register(cmd *cobra.Command) {
 	f.registerInput(cmd)
 	f.registerRules(cmd)
 	f.registerOutput(cmd)
+	define(cmd, "debug-quiet", "print each fault of these `rules` that is not reported, and why", many(&f.debugQuiet, config.ParseRule), completeRules)
 	set.StringVar(&f.cpuProfile, "cpu-profile", "", "write a CPU profile to this `file`")
 	set.Lookup("cpu-profile").Hidden = true
 }

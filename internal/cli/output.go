@@ -86,6 +86,9 @@ func (o output) findings(result driver.Result) error {
 		r.Findings = slices.DeleteFunc(r.Findings, func(f lint.Finding) bool { return f.Severity == lint.Info })
 		r.Notices = nil
 	}
+	for _, rule := range o.debugQuiet {
+		r.WriteDropped(o.stderr, result.Dropped, rule.Name)
+	}
 	if err := o.format.Write(o.stdout, r); err != nil {
 		return err
 	}

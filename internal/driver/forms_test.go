@@ -62,7 +62,6 @@ var plainFindings = []string{
 	"templates/account.yaml:1:77-1:82 unknown-field",
 	"templates/pod.yaml:1:16-1:35 nil-deref",
 	"templates/pod.yaml:9:5-9:43 indent",
-	"templates/pod.yaml:13:18-13:41 latest-tag",
 	"templates/pod.yaml:17:19-17:27 dot-scope",
 	"templates/pod.yaml:19:7-19:18 unknown-field",
 	"values.yaml:1:1-1:5 unused-value",

@@ -47,7 +47,7 @@ func (j *job) analyze(c *chart.Chart) *lint.Facts {
 			j.digests[rule] = rule.Digest(facts, j.options.Options)
 		}
 	}
-	j.findings = lint.Run(j.options.Rules, facts, j.options.Options)
+	j.findings, j.dropped = lint.Run(j.options.Rules, facts, j.options.Options)
 	j.notices = notices
 	j.comments = suppress.Read(c)
 	j.unfetched = c.Unfetched()
@@ -100,8 +100,13 @@ func (j *job) configure() {
 		j.suppressed += len(j.findings) - len(fresh)
 		j.beforeBaseline, j.findings = j.findings, fresh
 	}
-	for i, f := range j.findings {
-		j.findings[i].Severity = cmp.Or(j.setup.config.Severity[f.Rule], f.Severity)
+	j.setSeverities(j.findings)
+}
+
+// setSeverities gives findings the severities that the configuration has for their rules.
+func (j *job) setSeverities(findings []lint.Finding) {
+	for i, f := range findings {
+		findings[i].Severity = cmp.Or(j.setup.config.Severity[f.Rule], f.Severity)
 	}
 }
 

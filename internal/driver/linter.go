@@ -41,6 +41,8 @@ type Result struct {
 	// Findings are sorted. One that several charts share is there once.
 	Findings []lint.Finding
 	Notices  []lint.Notice
+	// Dropped are the faults that the judge left out, sorted.
+	Dropped []lint.Finding
 	// Errors say why the other charts were not linted, and what else could not be done.
 	Errors []error
 	// Suppressed counts what comments, the configuration and the baseline hide.
@@ -140,12 +142,14 @@ func collect(jobs []*job) Result {
 		}
 		r.Charts = append(r.Charts, j.path)
 		r.Findings = append(r.Findings, j.findings...)
+		r.Dropped = append(r.Dropped, j.dropped...)
 		r.Notices = append(r.Notices, j.notices...)
 		r.Suppressed += j.suppressed
 		r.Refuted += len(j.refuted)
 		r.Failed = r.Failed || slices.ContainsFunc(j.findings, j.setup.config.Fails)
 	}
 	r.Findings, r.Stale = distinct(r.Findings), staleEntries(jobs)
+	r.Dropped = distinct(r.Dropped)
 	slices.SortFunc(r.Notices, func(a, b lint.Notice) int {
 		return cmp.Or(cmp.Compare(a.Chart, b.Chart), cmp.Compare(a.Message, b.Message))
 	})

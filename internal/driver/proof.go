@@ -11,6 +11,7 @@ import (
 )
 
 // prove tries the claims of the jobs' findings on the charts as they are on disk, and hides those that Helm refutes.
+// Of the faults that the judge was unsure of, it reports those that Helm confirms.
 func (l *Linter) prove(ctx context.Context, jobs []*job) {
 	var claimed []*job
 	total := 0
@@ -31,15 +32,33 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 			if f.Proof != nil {
 				f.Proof.Fetch = j.unfetched
 			}
-			if isRefuted(f) {
+			if isRefuted(f) && f.Dropped == "" {
 				j.refuted = append(j.refuted, f)
 			}
 		}
-		j.findings = slices.DeleteFunc(j.findings, isRefuted)
+		j.findings = slices.DeleteFunc(j.findings, func(f lint.Finding) bool { return isRefuted(f) || f.Dropped != "" && !isConfirmed(f) })
+		for i, f := range j.findings {
+			j.dropped = slices.DeleteFunc(j.dropped, func(other lint.Finding) bool { return f.Dropped != "" && lint.Compare(f, other) == 0 })
+			j.findings[i].Dropped = ""
+		}
 	})
 }
 
 func isRefuted(f lint.Finding) bool { return f.Proof != nil && f.Proof.Verdict == lint.Refuted }
+
+func isConfirmed(f lint.Finding) bool { return f.Proof != nil && f.Proof.Verdict == lint.Confirmed }
+
+// unsure returns the dropped faults that a proof may bring back, less those that would then be hidden.
+func (j *job) unsure() []lint.Finding {
+	unsure := slices.DeleteFunc(distinct(slices.Clone(j.dropped)), func(f lint.Finding) bool {
+		return f.Claim == nil || j.comments.Hides(f) || j.setup.config.Ignores(f)
+	})
+	if j.setup.baseline != nil {
+		unsure = j.setup.baseline.New(unsure)
+	}
+	j.setSeverities(unsure)
+	return unsure
+}
 
 // prepareClaims returns the number of claims. A fault may need the user's own
 // values, so each claim also gets its witnesses laid over those, to try last.
@@ -47,6 +66,7 @@ func (j *job) prepareClaims() (n int) {
 	if j.err != nil {
 		return 0
 	}
+	j.findings = append(j.findings, j.unsure()...)
 	hasGiven := len(j.options.Given.Values()) > 0
 	for i, f := range j.findings {
 		if f.Claim == nil {

@@ -100,7 +100,7 @@ func checkChecksumMissing(p *lint.Pass) {
 				continue
 			}
 			when = p.Flow.Conds.And(when, p.Flow.Conds.And(p.Kube.Installed(config.Resource), pod.Resource.When))
-			f := p.InOutput(pod.Resource.Manifest, p.Flow.Conds.And(when, pod.Resource.Manifest.Unknown.Not()), cond.True)
+			f := p.InOutput(pod.Resource.Manifest, p.Flow.Conds.And(when, pod.Resource.Manifest.Unknown.Not()))
 			_, file, _ := strings.Cut(config.Manifest.Frame.Template.Name, "/templates")
 			f.Message = fmt.Sprintf("the pod uses a %s of this chart and has no checksum of it, so a change does not restart the pod", config.Kind)
 			f.Help = fmt.Sprintf("annotate the pod with checksum/config: {{ include (print $.Template.BasePath %q) . | sha256sum }}", file)

@@ -93,7 +93,7 @@ func checkDanglingRef(p *lint.Pass) {
 		if reported[why] && d.What == "volume" || !isLikely(p.Flow.Conds, d) || picksAbsent(p, d) {
 			continue
 		}
-		f := p.InOutput(d.From.Manifest, d.When, cond.True)
+		f := p.InOutput(d.From.Manifest, d.When)
 		switch d.What {
 		case "volume":
 			f.Message = fmt.Sprintf("there is no volume named %q, so the pod is never created", d.Name.Text)

@@ -98,7 +98,7 @@ func reportDuplicate(p *lint.Pass, reader *kube.Reader, first, second namedResou
 	if second.name.IsUnoffered() || usesRivalDefine(p, first) || usesRivalDefine(p, second) {
 		return
 	}
-	f := p.InOutput(second.Manifest, when, cond.True)
+	f := p.InOutput(second.Manifest, when)
 	p.PlaceOwn(&f, second.name.At.Parent.At)
 	f.Message = fmt.Sprintf("another %s has the same name and namespace, so the two cannot both be installed", second.Kind)
 	f.Help = "give each its own name, or make their conditions exclude each other"

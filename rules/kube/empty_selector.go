@@ -54,7 +54,7 @@ func checkEmptySelector(p *lint.Pass) {
 				}
 			}
 			empty := conds.And(conds.And(selector.When, filled.Not()), conds.And(r.When, r.Manifest.Unknown.Not()))
-			f := p.InOutput(r.Manifest, empty, selector.When)
+			f := p.InOutput(r.Manifest, empty)
 			p.Place(&f, selector.At)
 			f.Message, f.Help = "the selector of "+r.Describe()+" is empty, which the API server refuses", "give it matchLabels with labels of the pod"
 			p.ReportFault(f)

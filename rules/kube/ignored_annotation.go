@@ -41,7 +41,7 @@ func checkIgnoredAnnotation(p *lint.Pass) {
 			continue
 		}
 		for _, key := range r.Node.Find("metadata", "annotations", "helm.sh/resource-policy") {
-			f := p.InOutput(r.Manifest, p.Kube.When(kube.Placement{Resource: r, Node: key}), key.When)
+			f := p.InOutput(r.Manifest, p.Kube.When(kube.Placement{Resource: r, Node: key}))
 			p.PlaceOwn(&f, key.At)
 			f.Message = "Helm ignores helm.sh/resource-policy on an item of a List, so an uninstall deletes it"
 			f.Help = "print the object as a document of its own, after ---"

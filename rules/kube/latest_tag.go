@@ -75,7 +75,7 @@ func checkImage(p *lint.Pass, at kube.Placement) {
 			text, _ := tag.(string)
 			return strings.HasSuffix(before+strings.TrimSpace(text), ":latest")
 		}
-		f := p.InOutput(at.Resource.Manifest, form.When, at.Node.When)
+		f := p.InOutput(at.Resource.Manifest, form.When)
 		f.Message, f.Help = "the image's tag is latest, so what runs changes without an upgrade", "name a version or a digest"
 		f.Predicts = lint.Claim{Stage: lint.StageOutput, Expect: ":latest"}
 		if canOverride {

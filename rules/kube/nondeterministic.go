@@ -75,7 +75,7 @@ func isOptionalRestart(p *lint.Pass, at kube.Placement) bool {
 }
 
 func reportRandom(p *lint.Pass, at kube.Placement, call *sym.Value, trail *layout.Trail, when cond.Cond, last *source.Span) {
-	f := p.InOutput(at.Resource.Manifest, when, at.Node.When)
+	f := p.InOutput(at.Resource.Manifest, when)
 	printer := p.OwnAction(trail).Span()
 	if f.Span = call.Site.Span(); !p.Chart.Owns(f.Span) {
 		f.Span = printer

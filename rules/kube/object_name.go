@@ -63,7 +63,7 @@ func requireName(p *lint.Pass, r *kube.Resource, metadata *layout.Node) {
 	if !conds.Possible(lacks) {
 		return
 	}
-	f := p.InOutput(r.Manifest, conds.And(lacks, metadata.Lacks(conds, "generateName")), metadata.When)
+	f := p.InOutput(r.Manifest, conds.And(lacks, metadata.Lacks(conds, "generateName")))
 	p.Place(&f, metadata.At)
 	f.Message = r.Describe() + " has no metadata.name"
 	p.ReportFault(f)
@@ -82,7 +82,7 @@ func checkNameText(p *lint.Pass, at kube.Placement) {
 		if cause == "" {
 			continue
 		}
-		f := p.InOutput(at.Resource.Manifest, form.When, at.Node.When)
+		f := p.InOutput(at.Resource.Manifest, form.When)
 		p.PlaceOwn(&f, at.Node.Parent.At)
 		f.Message = fmt.Sprintf("the name of %s %s, which the API server refuses", at.Resource.Describe(), cause)
 		p.ReportFault(f)

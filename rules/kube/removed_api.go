@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -43,7 +42,7 @@ func checkRemovedAPI(p *lint.Pass) {
 		if !removed || p.Flow.DependsOnCluster(r.When) || isOptIn(p, r) {
 			continue
 		}
-		f := p.InOutput(r.Manifest, p.Flow.Conds.And(r.When, p.Flow.KubeAtLeast(minor)), cond.True)
+		f := p.InOutput(r.Manifest, p.Flow.Conds.And(r.When, p.Flow.KubeAtLeast(minor)))
 		f.Message = fmt.Sprintf("Kubernetes 1.%d removed %s from %s, so installing it fails there", minor, r.Kind, r.APIVersion)
 		if f.Help = "use " + replacement; replacement == "" {
 			f.Help = fmt.Sprintf("remove it, or print it only if .Capabilities.APIVersions.Has %q", r.APIVersion+"/"+r.Kind)

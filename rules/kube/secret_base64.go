@@ -171,7 +171,7 @@ func checkNotEncoded(p *lint.Pass, at kube.Placement, form layout.Form) {
 	if !sole || !part.Value.Unquoted().IsEncoded() || part.Value.Has(sym.Random) {
 		return
 	}
-	f := p.InOutput(at.Resource.Manifest, form.When, at.Node.When)
+	f := p.InOutput(at.Resource.Manifest, form.When)
 	f.Severity = lint.Warning
 	f.Message, f.Help = "stringData takes plain text, so the program gets this value still in base64", "remove b64enc, or move it to data"
 	p.PlaceAtEntry(&f, at.Node, part.At)

@@ -55,7 +55,7 @@ func checkUnknownField(p *lint.Pass) {
 		}
 		if meant, ok := spell.Nearest(r.Kind, kubetypes.KindsOf(r.APIVersion)); ok && !slices.Contains(kubetypes.KindsOf(r.APIVersion), r.Kind) && !isChosen(p, r) {
 			for key := range r.Node.Named("kind") {
-				f := p.InOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When), key.When)
+				f := p.InOutput(r.Manifest, p.Flow.Conds.And(r.When, key.When))
 				p.Place(&f, key.At)
 				f.Message, f.Help = fmt.Sprintf("%s has no kind %s", r.APIVersion, r.Kind), "write "+meant
 				if f.Span.File != nil {
@@ -114,7 +114,7 @@ func homeOf(m *kube.Misfit) string {
 func checkRequiredFields(p *lint.Pass, r *kube.Resource) {
 	require := func(owner *layout.Node, key string, scope cond.Cond) {
 		lacks := p.Flow.Conds.And(owner.Lacks(p.Flow.Conds, key), p.Flow.Conds.And(scope, r.Manifest.Unknown.Not()))
-		f := p.InOutput(r.Manifest, lacks, owner.Reached)
+		f := p.InOutput(r.Manifest, lacks)
 		p.Place(&f, owner.At)
 		f.Message = fmt.Sprintf("%s has no %s", r.Describe(), layout.PathName(append(owner.Path(), key)))
 		f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(owner.Path(), key), Refusal: apiserver.Missing}

@@ -1,18 +1,21 @@
 package lint
 
-import "github.com/chartlint/chartlint/analyzers/values"
+import (
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
 
 // ReportAbsent reports a fault that happens while nobody has set a path, and tells whether it can.
 // Most candidates are guarded, so word fills in the finding only for one that is not.
 func (p *Pass) ReportAbsent(f Fault, n *values.Node, word func(*Fault)) bool {
-	f.At = p.Under(f.At, p.Flow.Absent(n))
-	route, ok := p.Reach.Route(f.At.Frame, f.At.When)
-	if !ok || p.Reach.MayImplySet(route, n) {
+	f.At, f.Absent = p.Under(f.At, p.Flow.Absent(n)), n
+	verdict := p.judge(f)
+	if verdict.Confidence == reach.Impossible {
 		return false
 	}
 	f.Related = RelateValue(n)
 	word(&f)
-	return p.ReportOnRoute(f, route)
+	return p.record(f, verdict)
 }
 
 // Absence says how a path comes to be nil.

@@ -22,9 +22,8 @@ func (r *Rule) Digest(facts *Facts, options Options) Digest {
 func (r *Rule) Compare(digests []Digest) [][]Finding {
 	found := make([][]Finding, len(digests))
 	r.Across.Compare(digests, func(i int, f Finding) {
-		pass := Pass{rule: r, findings: found[i]}
-		pass.Report(f)
-		found[i] = pass.findings
+		(&Pass{rule: r}).complete(&f)
+		found[i] = append(found[i], f)
 	})
 	return found
 }

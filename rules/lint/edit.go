@@ -19,6 +19,14 @@ type Fix struct {
 	Edits []Edit
 }
 
+// with returns a fix that also makes the edits of another which does the same elsewhere. Either may be nil.
+func (f *Fix) with(other *Fix) *Fix {
+	if f == nil || other == nil || f.Description != other.Description {
+		return f
+	}
+	return &Fix{f.Description, f.Safe && other.Safe, slices.Concat(f.Edits, other.Edits)}
+}
+
 // Edit puts Text in the place of Span.
 type Edit struct {
 	Span source.Span

@@ -1,31 +1,35 @@
 package lint
 
 import (
-	"slices"
-
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 // maxCallers is the most calls that a finding lists as related.
 const maxCallers = 4
 
-// Fault is a finding that happens on some paths only. Reporting it works out
-// whether any values get there, which ones, and through which calls.
+// Fault is a finding that happens on some paths only. Reporting it asks the judge
+// whether invited values get there, which ones, and through which calls.
 type Fault struct {
 	// Finding's Span defaults to the place's. When and Claim are filled in.
 	Finding
-	// At is where it goes wrong, and at.When the whole condition within that frame.
+	// At is where it goes wrong, and At.When the whole condition within that frame.
 	At flow.Place
 	// Culprit is the value at fault. A fault in a vendored chart is reported only
 	// if a call of this chart passes the culprit in, and then at that call.
 	Culprit *sym.Value
-	// Certain drops the fault if it needs an odd value, or a test that the analysis cannot tie to values.
-	// It may need as many of those as one of the conditions in reached does, which get to its places at all.
-	Certain bool
-	Reached []cond.Cond
+	// Absent is the path whose absence is the fault. A rule's faults of one absent section make one finding.
+	Absent *values.Node
+	// Via is the route to the fault, for a rule that words it differently for each caller.
+	Via *reach.Route
+	// Doubt is a reason to stay quiet that package reach has found.
+	Doubt reach.Doubt
+	// Follows is the place of a fault that this one follows from. Where that is reported under the same values, it stands for both.
+	Follows source.Span
 	// Given are values that the fault needs beyond its condition, such as a particular text.
 	Given []sym.Assignment
 	// Predicts has the Stage, and the Path and Expect if any. It is zero if there is
@@ -39,17 +43,19 @@ func (p *Pass) Under(at flow.Place, c cond.Cond) flow.Place {
 	return at
 }
 
-// ReportFault reports a fault on the cheapest route to it, and tells whether there is one.
-func (p *Pass) ReportFault(f Fault) bool {
-	route, ok := p.Reach.Route(f.At.Frame, f.At.When)
-	return ok && p.ReportOnRoute(f, route)
+// ReportFault hands a fault to the judge, and tells whether it is reported.
+func (p *Pass) ReportFault(f Fault) bool { return p.record(f, p.judge(f)) }
+
+func (p *Pass) judge(f Fault) reach.Verdict {
+	return p.Reach.Judge(reach.Fault{At: f.At, Culprit: f.Culprit, Absent: f.Absent, Given: f.Given, Via: f.Via, Doubt: f.Doubt})
 }
 
-// ReportOnRoute reports a fault on a route that the rule has chosen.
-func (p *Pass) ReportOnRoute(f Fault, route reach.Route) bool {
-	if f.Certain && !p.isCertain(route, f) {
+// record keeps a fault with its verdict, and tells whether it is reported.
+func (p *Pass) record(f Fault, verdict reach.Verdict) bool {
+	if verdict.Confidence == reach.Impossible {
 		return false
 	}
+	route := verdict.Route
 	if f.Predicts.Place.File == nil && f.At.Node != nil {
 		f.Predicts.Place = f.At.Span()
 	}
@@ -59,27 +65,18 @@ func (p *Pass) ReportOnRoute(f Fault, route reach.Route) bool {
 	if !p.Chart.Owns(f.Span) && !p.moveToCaller(&f, route) {
 		return false
 	}
-	cost := p.Flow.Conds.Cost(route.When) + cond.Cost(len(f.Given))
-	if f.Severity == 0 {
-		f.Severity = p.rule.Severity
+	p.complete(&f.Finding)
+	if f.Dropped = verdict.Doubt; verdict.Supplied {
+		f.Severity = min(f.Severity, Warning)
 	}
-	if !p.improves(f.Finding, cost) {
-		return true
+	judged := &entry{Fault: f, verdict: verdict, cost: p.Flow.Conds.Cost(route.When) + cond.Cost(len(f.Given))}
+	if p.keep(judged) {
+		for _, call := range route.Calls[:min(len(route.Calls), maxCallers)] {
+			judged.Relate(call.Span(), "called from here")
+		}
+		judged.When = p.Reach.Describe(route, f.Given...)
 	}
-	for _, call := range route.Calls[:min(len(route.Calls), maxCallers)] {
-		f.Relate(call.Span(), "called from here")
-	}
-	f.When = p.Reach.Describe(route, f.Given...)
-	p.keep(f.Finding, cost, p.predict(f, route))
-	return true
-}
-
-func (p *Pass) isCertain(route reach.Route, f Fault) bool {
-	if p.Reach.IsWidened(route.When) {
-		return slices.ContainsFunc(f.Reached, func(c cond.Cond) bool { return p.Flow.Conds.Implies(c, f.At.When) })
-	}
-	doubts := p.Reach.Doubts(route.When)
-	return doubts == 0 || slices.ContainsFunc(f.Reached, func(c cond.Cond) bool { return p.Reach.Doubts(c) >= doubts })
+	return verdict.Confidence == reach.Sure
 }
 
 // moveToCaller moves a fault that stands in no file of this chart to the call that causes it.

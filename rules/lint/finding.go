@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
@@ -46,6 +47,8 @@ type Finding struct {
 	// Absorbed are the faults that are not reported because this finding stands for them.
 	Absorbed []Finding
 	Fix      *Fix
+	// Dropped is the reason why the judge does not report the fault. It is empty for a finding.
+	Dropped reach.Doubt
 	// Claim is what a proof should observe. It is set only when proofs were
 	// asked for and the rule has something to observe.
 	Claim *Claim

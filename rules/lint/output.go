@@ -12,21 +12,14 @@ import (
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-// InOutput starts a fault in what a manifest prints under a condition. reached is the condition
-// of getting to the place at all: the fault may rest on no more guesses than that does.
-func (p *Pass) InOutput(m *layout.Manifest, when, reached cond.Cond) Fault {
-	return Fault{At: flow.Place{Frame: m.Frame, When: when}, Certain: true, Reached: []cond.Cond{reached}}
+// InOutput starts a fault in what a manifest prints under a condition.
+func (p *Pass) InOutput(m *layout.Manifest, when cond.Cond) Fault {
+	return Fault{At: flow.Place{Frame: m.Frame, When: when}}
 }
 
 // InResource starts a fault of a node of a resource, which the API server refuses at the node's path.
 func (p *Pass) InResource(at kube.Placement, when cond.Cond) Fault {
-	f := p.InOutput(at.Resource.Manifest, when, at.Node.Root().Reached)
-	for n := at.Node; n.Parent != nil; n = n.Parent {
-		// host:{{ .port }} is a key only if the port is empty, which is no part of getting there.
-		if n.Kind != layout.Key || n.Text == nil || n != at.Node {
-			f.Reached = append(f.Reached, n.Reached)
-		}
-	}
+	f := p.InOutput(at.Resource.Manifest, when)
 	f.Predicts = Claim{Stage: StageSchema, Path: at.Node.Path()}
 	return f
 }

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -45,11 +47,29 @@ type Pass struct {
 	*Facts
 	Options
 
-	rule     *Rule
-	findings []Finding
-	// predictions has an entry, which may be nil, for each finding.
-	predictions []*prediction
-	reported    map[reportKey]report
+	rule    *Rule
+	entries []*entry
+	placed  map[reportKey]*entry
+}
+
+// entry is a fault with what has become of it. One that depends on no path has no verdict.
+type entry struct {
+	Fault
+	verdict reach.Verdict
+	cost    cond.Cost
+	// into is the entry that has absorbed this one.
+	into *entry
+}
+
+// mayStand reports whether the entry is reported as a finding of its own, or will be if a proof confirms it.
+func (e *entry) mayStand() bool { return e.verdict.Confidence != reach.Dismissed && e.into == nil }
+
+// stands reports whether the entry is reported as a finding of its own.
+func (e *entry) stands() bool { return e.Dropped == "" && e.into == nil }
+
+// compare puts the surest fault first, then the worst, and then the nearest to the defaults.
+func (e *entry) compare(other *entry) int {
+	return cmp.Or(cmp.Compare(other.verdict.Confidence, e.verdict.Confidence), cmp.Compare(other.Severity, e.Severity), cmp.Compare(e.cost, other.cost))
 }
 
 // A rule reports once at a place, however many paths and callers get there.
@@ -58,63 +78,62 @@ type reportKey struct {
 	span source.Span
 }
 
-type report struct {
-	index int
-	cost  cond.Cost
-}
-
-// Run checks the facts with each of the rules.
-func Run(rules []*Rule, facts *Facts, options Options) []Finding {
-	aside := sync.OnceValue(func() []Finding { return check(rules, true, &Facts{Chart: facts.Chart}, options) })
+// Run checks the facts with each of the rules. It returns the findings, and the faults that the judge dropped.
+func Run(rules []*Rule, facts *Facts, options Options) (findings, dropped []Finding) {
+	aside := sync.OnceValue(func() *Pass { return check(rules, true, &Facts{Chart: facts.Chart}, options) })
 	go func() {
 		defer func() { _ = recover() }() // the same panic reaches the call below
 		aside()
 	}()
-	findings := check(rules, false, facts, options)
-	return oneForEachCause(append(findings, aside()...))
+	pass := check(rules, false, facts, options)
+	pass.entries = append(pass.entries, aside().entries...)
+	oneForEachSection(pass.entries)
+	oneForEachCause(pass.entries, facts.Flow.Conds)
+	if options.Claims {
+		pass.makeClaims()
+	}
+	for _, e := range pass.entries {
+		if e.stands() {
+			findings = append(findings, e.Finding)
+		} else {
+			dropped = append(dropped, e.Finding)
+		}
+	}
+	return findings, dropped
 }
 
 // check runs the rules that are FilesOnly, or those that are not.
-func check(rules []*Rule, filesOnly bool, facts *Facts, options Options) []Finding {
-	pass := &Pass{Facts: facts, Options: options, reported: map[reportKey]report{}}
+func check(rules []*Rule, filesOnly bool, facts *Facts, options Options) *Pass {
+	pass := &Pass{Facts: facts, Options: options, placed: map[reportKey]*entry{}}
 	for _, pass.rule = range rules {
 		if pass.rule.Check != nil && pass.rule.FilesOnly == filesOnly {
 			pass.rule.Check(pass)
 		}
 	}
-	if options.Claims && !filesOnly {
-		pass.makeClaims()
-	}
-	return pass.findings
+	return pass
 }
 
 // Report records a finding of the running rule that does not depend on a path.
 func (p *Pass) Report(f Finding) {
-	f.Rule, f.Cause = p.rule.Name, p.rule.Cause
-	if f.Severity == 0 {
-		f.Severity = p.rule.Severity
-	}
-	p.findings, p.predictions = append(p.findings, f), append(p.predictions, nil)
+	p.complete(&f)
+	p.entries = append(p.entries, &entry{Fault: Fault{Finding: f}})
 }
 
-// improves reports whether a finding is new at its place, or worse or nearer to the defaults than the one there.
-func (p *Pass) improves(f Finding, cost cond.Cost) bool {
-	old, ok := p.reported[reportKey{p.rule.Name, f.Span}]
-	if !ok {
-		return true
-	}
-	severity := p.findings[old.index].Severity
-	return f.Severity > severity || f.Severity == severity && cost < old.cost
+// complete fills in what a finding takes from the running rule.
+func (p *Pass) complete(f *Finding) {
+	f.Rule, f.Cause, f.Severity = p.rule.Name, p.rule.Cause, cmp.Or(f.Severity, p.rule.Severity)
 }
 
-// keep records a finding in the stead of any other of the running rule at its place.
-func (p *Pass) keep(f Finding, cost cond.Cost, predicted *prediction) {
-	f.Rule, f.Cause = p.rule.Name, p.rule.Cause
-	key := reportKey{f.Rule, f.Span}
-	old, ok := p.reported[key]
-	if !ok {
-		old.index = len(p.findings)
-		p.Report(f)
+// keep records a fault, and tells whether it did. Of a rule's faults at one place it keeps the first in order.
+func (p *Pass) keep(e *entry) bool {
+	key := reportKey{e.Rule, e.Span}
+	if old := p.placed[key]; old != nil {
+		better := e.compare(old) < 0
+		if better {
+			p.entries[slices.Index(p.entries, old)], p.placed[key] = e, e
+		}
+		return better
 	}
-	p.findings[old.index], p.predictions[old.index], p.reported[key] = f, predicted, report{old.index, cost}
+	p.entries, p.placed[key] = append(p.entries, e), e
+	return true
 }

@@ -1,53 +1,43 @@
 package lint
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/reach"
-	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
-// prediction is a claim that still lacks its witnesses. They wait until every
-// rule has run, so that they can steer clear of the chart's other faults.
-type prediction struct {
-	claim Claim
-	route reach.Route
-	given []sym.Assignment
-}
-
-func (p *Pass) predict(f Fault, route reach.Route) *prediction {
-	if !p.Claims || f.Predicts.Stage == "" || route.Root.Define != nil {
-		return nil
-	}
-	f.Predicts.Template, f.Predicts.Guessed = route.Root.Template.Name, p.Reach.Guesses(route) > 0
-	if f.Predicts.Place.File == nil {
-		f.Predicts.Place = f.Span
-	}
-	return &prediction{f.Predicts, route, f.Given}
-}
-
-// makeClaims gives each finding that has a prediction its claim.
+// makeClaims gives each fault that predicts something its claim. That waits until every rule
+// has run, so that the witnesses can steer clear of the chart's other faults.
 func (p *Pass) makeClaims() {
+	predicting := slices.DeleteFunc(slices.Clone(p.entries), func(e *entry) bool {
+		return e.Predicts.Stage == "" || e.verdict.Confidence < reach.Unsure || e.verdict.Route.Root.Define != nil
+	})
 	sample := p.Kube.Sampler()
-	for i, own := range p.predictions {
-		if own == nil {
+	for _, own := range predicting {
+		if own.into != nil {
 			continue
 		}
 		// Helm renders every template before it reads any output.
 		var earlier []reach.Route
-		for j, other := range p.predictions {
-			if other != nil && j != i && p.findings[j].Severity == Error &&
-				(other.claim.Stage == StageRender || other.claim.Stage == StageYAML && own.claim.Stage != StageRender) {
-				earlier = append(earlier, other.route)
+		for _, other := range predicting {
+			stage := other.Predicts.Stage
+			if other != own && other.Dropped == "" && (other.Severity == Error || other.verdict.Supplied) &&
+				(stage == StageRender || stage == StageYAML && own.Predicts.Stage != StageRender) {
+				earlier = append(earlier, other.verdict.Route)
 			}
 		}
-		claim := &own.claim
-		claim.Witnesses = p.Reach.Witnesses(own.route, earlier, sample, own.given...)
+		claim, route := own.Predicts, own.verdict.Route
+		claim.Template, claim.Guessed = route.Root.Template.Name, p.Reach.Guesses(route) > 0
+		claim.Place = cmp.Or(claim.Place, own.Span)
+		claim.Witnesses = p.Reach.Witnesses(route, earlier, sample, own.Given...)
 		for i := range claim.Witnesses {
 			for _, api := range p.APIVersions {
 				claim.Witnesses[i].Args = append(claim.Witnesses[i].Args, "--api-versions", api)
 			}
 		}
-		p.findings[i].Claim = claim
+		own.Claim = &claim
 	}
 }
 

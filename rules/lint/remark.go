@@ -34,7 +34,7 @@ func (p *Pass) Remark(at flow.Place, f Finding) (reported bool) {
 			}
 			f.Span, f.Related = route.Calls[i].Span(), []Related{Relate(inner, "it happens here")}
 		}
-		reported = p.ReportOnRoute(Fault{Finding: f, At: at}, route)
+		reported = p.ReportFault(Fault{Finding: f, At: at, Via: &route})
 		return !reported
 	})
 	return reported

@@ -14,19 +14,13 @@ func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *l
 	for _, m := range p.Layout.Manifests {
 		for i := range m.Faults {
 			shape := &m.Faults[i]
-			if shape.Slip() != slip {
+			if shape.Slip() != slip || isWrongAnyway(m, shape) {
 				continue
 			}
-			if shape.NeedsUnknownShape() && !p.isMeantAsBlock(m, shape) || isWrongAnyway(m, shape) {
-				continue
+			f := p.InOutput(m, shape.When)
+			if f.Culprit = shape.Value; shape.NeedsUnknownShape() && !p.isMeantAsBlock(m, shape) {
+				f.Doubt = reach.UnknownShape
 			}
-			if v := shape.Value; v != nil && v.IsPath() && v.Node.IsItem && v.Node.Default != nil && p.Reach.FiltersOn(shape.When, v.Node) {
-				continue // the entries that get here are not the ones whose shape is known
-			}
-			if shape.Cause == layout.EmptyAmongEntries && reach.IsFilledInEveryItem(shape.Value) {
-				continue
-			}
-			f := p.InOutput(m, shape.When, shape.Reached)
 			f.Predicts = Claim{Stage: StageYAML, Place: shape.At.Span()}
 			if shape.Soft {
 				f.Severity, f.Predicts = Warning, Claim{}

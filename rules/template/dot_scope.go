@@ -89,7 +89,7 @@ func checkRootRead(p *lint.Pass, r *flow.Read) {
 func checkArgumentRead(p *lint.Pass, r *flow.Read) {
 	w := wrongContext{value: r.Base, missing: r.Key, effect: "fails", always: r.When == cond.True}
 	w.asRoot = len(r.Rest) > 0 && sym.IsRootKey(r.Rest[0])
-	w.At, w.Predicts, w.Severity, w.Certain = p.Under(r.Place, p.Scope.Lacks(r)), lint.RenderFails(""), lint.Error, !w.asRoot
+	w.At, w.Predicts, w.Severity = p.Under(r.Place, p.Scope.Lacks(r)), lint.RenderFails(""), lint.Error
 	reportContext(p, w, nil)
 }
 
@@ -106,7 +106,7 @@ func outOfScope(p *lint.Pass, r *flow.Read, fails bool) lint.Finding {
 			f.Related = []lint.Related{lint.Relate(r.Frame.SpanOf(block), "the dot moves here")}
 		}
 	}
-	root, everywhere := p.Scope.RootIn(r.Frame, r.Key)
+	root, everywhere := p.Scope.RootAt(r.Place, r.Key)
 	if root == "" || f.Span.File == nil {
 		f.Help = "pass the root context in, and read it from there"
 		return f
@@ -134,7 +134,7 @@ func checkTplContext(p *lint.Pass, call *flow.Call) {
 		w.At, w.Severity = flow.Place{Frame: call.Frame, Node: call.Node, When: when}, lint.Warning
 		reportContext(p, w, func() lint.Finding {
 			f := lint.Finding{Span: call.ArgSpan(1), Message: fmt.Sprintf("tpl gets %s as its context, so the text cannot read .Values or .Release", context)}
-			if root, _ := p.Scope.RootIn(call.Frame, "Values"); root != "" {
+			if root, _ := p.Scope.RootAt(call.Place, "Values"); root != "" {
 				f.Help, f.Fix = "write "+root, lint.Rewrite(f.Span, root, false)
 			}
 			return f

@@ -65,8 +65,8 @@ func reportContext(p *lint.Pass, w wrongContext, here func() lint.Finding) {
 		default:
 			return true
 		}
-		f.Severity = w.Severity
-		p.ReportOnRoute(f, route)
+		f.Severity, f.Via = w.Severity, &route
+		p.ReportFault(f)
 		return true
 	})
 }
@@ -132,7 +132,7 @@ func describeHandover(p *lint.Pass, h handover) lint.Finding {
 		}
 		return f
 	}
-	root, everywhere := p.Scope.RootIn(call.Frame, h.object())
+	root, everywhere := p.Scope.RootAt(call.Place, h.object())
 	switch {
 	case written.Type() == parse.NodeCommand && h.value.IsDict() && root != "" && h.missing != "":
 		f.Help = fmt.Sprintf("pass %s, or add %q %[1]s.%[2]s to the dict", root, h.missing)

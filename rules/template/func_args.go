@@ -171,9 +171,7 @@ func reportTyping(p *lint.Pass, call *flow.Call, t sym.Typing, f lint.Finding) {
 		f.Related = append(f.Related, lint.Relate(t.Value.Node.Place(), "the value is set here"))
 	}
 	typed := lint.Fault{Finding: f, At: call.Place, Culprit: t.Value, Given: t.Given}
-	// A kind that only some paths give may be ruled out by a test that the analysis cannot follow.
 	typed.At.When = t.When
-	typed.Certain = t.When != call.When || !t.Value.IsPath() && !t.Value.IsConst() || p.Reach.GuessesAbout(t.When, t.Value)
 	if f.Severity != lint.Warning {
 		typed.Predicts = lint.RenderFails("")
 	}

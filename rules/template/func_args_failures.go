@@ -80,7 +80,7 @@ func checkRecursion(p *lint.Pass, call *flow.Call) {
 		checkTplText(p, call)
 	}
 	if call.Endless {
-		p.ReportFault(lint.Fault{At: call.Place, Certain: true, Predicts: lint.RenderFails(""), Finding: lint.Finding{
+		p.ReportFault(lint.Fault{At: call.Place, Predicts: lint.RenderFails(""), Finding: lint.Finding{
 			Message: "this calls a template that is already running, and nothing ends the recursion",
 		}})
 	}
@@ -105,7 +105,7 @@ func checkPosition(p *lint.Pass, call *flow.Call) {
 	}
 	if items, isList := list.Node.Default.([]any); isList && position >= len(items) {
 		short := p.Flow.Conds.And(p.Flow.Unchanged(list), p.Flow.PathAtLeast(list.Node, len(items)+1).Not())
-		f := lint.Fault{At: p.Under(call.Place, short), Culprit: list, Certain: true, Predicts: lint.RenderFails("out of range")}
+		f := lint.Fault{At: p.Under(call.Place, short), Culprit: list, Predicts: lint.RenderFails("out of range")}
 		f.Message = fmt.Sprintf("index fails on position %d of %s, whose length is %d by default", position, list, len(items))
 		f.UseKnown(list.Node, nil)
 		p.ReportFault(f)
@@ -164,7 +164,7 @@ func (g *grammar) check(p *lint.Pass, call *flow.Call, i int) {
 		if !known || text == "" && !c.Value.IsConst() || g.refusal(text) == nil {
 			continue
 		}
-		f := lint.Fault{At: p.Under(call.Place, p.Flow.Conds.And(c.When, p.Flow.Unchanged(c.Value))), Culprit: c.Value, Certain: !syntax.IsLiteral(call.ArgNode(i))}
+		f := lint.Fault{At: p.Under(call.Place, p.Flow.Conds.And(c.When, p.Flow.Unchanged(c.Value))), Culprit: c.Value}
 		f.Message, f.Predicts = fmt.Sprintf("%s fails on %q, which is not a %s: %v", call.Func, text, g.what, g.refusal(text)), lint.RenderFails("")
 		if call.Func == "regexMatch" {
 			f.Severity, f.Predicts = lint.Warning, lint.Claim{}

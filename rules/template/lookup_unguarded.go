@@ -73,6 +73,5 @@ func checkLookupArgument(p *lint.Pass, call *flow.Call, i int) {
 
 func reportEmptyLookup(p *lint.Pass, at flow.Place, result *sym.Value, f lint.Finding) {
 	f.Help = "test the result with if first, or read it with dig"
-	// Where one lookup has found something, another may be sure to.
-	p.ReportFault(lint.Fault{Finding: f, At: p.Under(at, p.Flow.IsNil(result)), Certain: p.Flow.DependsOnLookup(at.When), Predicts: lint.RenderFails("")})
+	p.ReportFault(lint.Fault{Finding: f, At: p.Under(at, p.Flow.IsNil(result)), Predicts: lint.RenderFails("")})
 }

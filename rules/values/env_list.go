@@ -62,7 +62,7 @@ func checkEnvList(p *lint.Pass) {
 			if !list.Kinds.May(values.List) {
 				return
 			}
-			f := p.InOutput(at.Resource.Manifest, when, at.Node.When)
+			f := p.InOutput(at.Resource.Manifest, when)
 			f.Message = fmt.Sprintf("%s is a list of variables, so an override replaces all of them", sym.PathName(list))
 			f.Help = "keep a map from name to value, and range over it"
 			p.PlaceAtEntry(&f, at.Node, origin)

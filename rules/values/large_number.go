@@ -82,7 +82,7 @@ func reportLarge(p *lint.Pass, at kube.Placement, v *sym.Value, trail *layout.Tr
 		if math.Abs(number) < 1e6 || number != math.Trunc(number) {
 			continue
 		}
-		f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(when, p.Flow.Truth(v)), at.Node.When)
+		f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(when, p.Flow.Truth(v)))
 		f.Predicts, f.Predicts.Expect = claim, fmt.Sprint(number)
 		f.Message = fmt.Sprintf("%s is %.0f, which prints as %v", v, number, number)
 		f.Help = "pipe it through int64"

@@ -97,7 +97,7 @@ func reportLossy(p *lint.Pass, n *values.Node, known *values.Known, lossy lint.F
 			if !v.IsPath() || v.Node != n && (!v.Node.IsItem || v.Node.Parent != n.Parent) {
 				return
 			}
-			f := p.InOutput(at.Resource.Manifest, when, at.Node.When)
+			f := p.InOutput(at.Resource.Manifest, when)
 			f.Finding, f.Predicts = lossy, lint.Claim{Stage: lint.StageOutput, Place: p.OwnAction(trail).Span(), Expect: fmt.Sprint(known.Value)}
 			f.UseKnown(n, known)
 			f.Relate(f.Predicts.Place, "it is printed here")

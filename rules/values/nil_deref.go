@@ -22,8 +22,9 @@ var _ = register(&lint.Rule{
 
 The rule stays quiet under a guard, wherever that stands: in an ` + "`and`" + `, a variable, a caller or a helper's
 result. It accepts ` + "`(.Values.a).b`, `dig` and `default dict`" + `. Where the user has to supply a whole section
-to get to the read, the shape of that section is unknown and nothing is reported. Neither is a read that
-Helm cannot get to because an earlier one below the same value fails.
+to get to the read, the shape of that section is unknown and nothing is reported. An absent section is one finding,
+with its other reads as related places. It is a warning if a values file kept with the chart (` + "`values-*.yaml`, `ci/`" + `)
+supplies the section, and there is none if ` + "`-f` or `--set`" + ` does.
 
 The unsafe fix corrects a misspelt key, and otherwise adds the parentheses that make the read give nil.`,
 	Wrong: `-- values.yaml --
@@ -39,15 +40,7 @@ resources: {}
 	Check: checkNilDeref,
 })
 
-// section is an absent value as one frame meets it.
-type section struct {
-	frame *flow.Frame
-	node  *values.Node
-}
-
 func checkNilDeref(p *lint.Pass) {
-	// failed is the condition that Helm has already stopped at an earlier read below a section.
-	failed := map[section]cond.Cond{}
 	for _, read := range p.Flow.Reads {
 		base := read.Base
 		isMap := base.Kinds.May(values.Map|values.Object) && (base.Node == nil || !values.KindOf(base.Node.Default).May(values.Scalar|values.List))
@@ -56,7 +49,7 @@ func checkNilDeref(p *lint.Pass) {
 		case !isMap:
 			checkFieldOfScalar(p, read)
 		default:
-			p.Flow.Arms(read.Result, read.When, func(arm *sym.Value, when cond.Cond) { checkFieldOfNil(p, read, arm, when, failed) })
+			p.Flow.Arms(read.Result, read.When, func(arm *sym.Value, when cond.Cond) { checkFieldOfNil(p, read, arm, when) })
 		}
 	}
 	for _, call := range p.Flow.Calls["index"] {
@@ -66,7 +59,7 @@ func checkNilDeref(p *lint.Pass) {
 	}
 }
 
-func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Cond, failed map[section]cond.Cond) {
+func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Cond) {
 	f := lint.Fault{At: read.Place, Culprit: arm, Predicts: lint.RenderFails("nil pointer")}
 	f.At.When = when
 	if from, key, ok := arm.Missing(); ok && from.Name == "" && !p.Scope.ReadsWrongArgument(read) {
@@ -74,7 +67,7 @@ func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Co
 			from = read.Base // as set and merge have left it
 		}
 		f.At = p.Under(f.At, p.Flow.Lacks(from, key))
-		f.Message, f.Certain = fmt.Sprintf("%s has no key %s, so reading .%s from it fails", from, key, read.Rest[0]), true
+		f.Message = fmt.Sprintf("%s has no key %s, so reading .%s from it fails", from, key, read.Rest[0])
 		f.Help = "add the key where the map is made"
 		p.ReportFault(f)
 	}
@@ -83,17 +76,10 @@ func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Co
 	}
 	// A chain that starts from nil gives nil and does not fail.
 	f.At = p.Under(f.At, p.Flow.IsNil(read.Base).Not())
-	key := section{read.Frame, arm.Node}
-	for key.node.InItem && !key.node.IsItem {
-		key.node = key.node.Parent // an entry that lacks several sections is one cause
-	}
-	f.At = p.Under(f.At, failed[key].Not())
-	if p.ReportAbsent(f, arm.Node, func(f *lint.Fault) {
+	p.ReportAbsent(f, arm.Node, func(f *lint.Fault) {
 		f.Message = fmt.Sprintf("%s %s, so reading .%s from it fails", arm, lint.Absence(arm.Node), read.Rest[0])
 		f.Help, f.Fix = nilDerefRemedy(p, read, arm.Node)
-	}) {
-		failed[key] = p.Flow.Conds.Or(failed[key], f.At.When)
-	}
+	})
 }
 
 func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lint.Fix) {
@@ -132,16 +118,19 @@ func checkFieldOfScalar(p *lint.Pass, read *flow.Read) {
 	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || kinds == 0 || base.IsUnknown() && base.Kinds.May(values.Nil) {
 		return
 	}
-	f := lint.Fault{At: read.Place, Culprit: base, Certain: true, Predicts: lint.RenderFails("can't evaluate field")}
+	f := lint.Fault{At: read.Place, Culprit: base, Predicts: lint.RenderFails("can't evaluate field")}
 	if base.IsPath() {
 		// A user who replaces an empty default may well write a map.
 		kinds = values.KindOf(base.Node.Default)
 		f.At = p.Under(f.At, p.Flow.Conds.And(p.Flow.Unfilled(base.Node), p.Flow.IsKind(base, kinds)))
-		if f.Related = lint.RelateValue(base.Node); !p.Reach.GuessesAbout(read.When, base) {
-			f.Reached = []cond.Cond{read.When}
-		}
+		f.Related = lint.RelateValue(base.Node)
 	}
 	f.Message = fmt.Sprintf("%s is %s, so reading .%s from it fails", base, kinds, read.Key)
 	f.Help = "only a map has fields: check the path, and what the dot is here"
+	if key, isGot := base.KeyNotGot(); isGot && p.Chart.Owns(base.Site.Span()) {
+		f.Span, f.Help = base.Site.Span(), "correct the key, or add | default dict"
+		f.Message = fmt.Sprintf(`get finds no key %q and gives "", so reading .%s from that fails`, key, read.Key)
+		f.Relate(read.Span(), "it is read here")
+	}
 	p.ReportFault(f)
 }

@@ -66,7 +66,7 @@ func reportDefaults(p *lint.Pass, at kube.Placement, part layout.Part, v *sym.Va
 	if text, _ := text.(string); strings.TrimSpace(text) == "" || v.Has(sym.Braces) || !v.IsPath() && !v.IsConst() {
 		return
 	}
-	f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(when, p.Flow.Unchanged(v)), at.Node.When)
+	f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(when, p.Flow.Unchanged(v)))
 	f.Message = name + " lands in a Secret, where anyone who has the chart can read it"
 	f.Help = "leave the default empty, and ask for the value with required"
 	p.PlaceAtEntry(&f, at.Node, part.At)

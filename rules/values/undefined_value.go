@@ -96,6 +96,8 @@ func suggest(p *lint.Pass, f *lint.Fault, s *usage.Undeclared, reads []*flow.Rea
 	f.Help, f.Related, f.Fix = "write "+sym.PathName(s.Meant), lint.RelateValue(s.Meant), renameKey(s.Meant, reads)
 	if s.Meant.Key == s.Node.Key+"s" && s.Meant.Kinds.Is(values.List) && p.Usage.IsRead(s.Meant) {
 		f.Help, f.Fix = fmt.Sprintf("read %s, or an item of it if one is meant", sym.PathName(s.Meant)), nil
+	} else if parts := s.Meant.Children(); s.Meant.Kinds.Is(values.Map) && len(parts) > 0 && isPrintedAsScalar(p, s.Node, f.At.Frame) {
+		f.Help, f.Fix = fmt.Sprintf("%s is a map: write one of its keys, such as %s", sym.PathName(s.Meant), sym.PathName(parts[0])), nil
 	} else if p.Usage.Extent(s.Meant) == tally.Unread && s.Meant.Parent == s.Node.Parent {
 		f.Help += ", or rename the key to " + s.Node.Key + " if the slip is in the values"
 	}
@@ -104,6 +106,12 @@ func suggest(p *lint.Pass, f *lint.Fault, s *usage.Undeclared, reads []*flow.Rea
 			f.Related = append(f.Related, lint.Relate(again, "it is read here too"))
 		}
 	}
+}
+
+// isPrintedAsScalar reports whether a frame prints a path as it stands, which only a scalar can be meant for.
+func isPrintedAsScalar(p *lint.Pass, n *values.Node, frame *flow.Frame) bool {
+	printings := p.Flow.SearchPrints(func(other *values.Node) bool { return other == n }).In(frame.Output)
+	return slices.ContainsFunc(printings, func(printing sym.Printing) bool { return !printing.AsYAML && !printing.Encoded })
 }
 
 func reportPrinted(p *lint.Pass, s *usage.Undeclared, read *flow.Read, printings []sym.Printing) {

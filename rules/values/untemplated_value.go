@@ -115,7 +115,7 @@ func reportUntemplated(p *lint.Pass, root *flow.Frame, printing sym.Printing, co
 	if site.Node == nil || code.known.IsOverride() && isGivenToTpl(p, n) {
 		return
 	}
-	f := lint.Fault{At: flow.Place{Frame: root, When: printing.When}, Certain: true}
+	f := lint.Fault{At: flow.Place{Frame: root, When: printing.When}}
 	f.Span = site.Span()
 	f.Message = fmt.Sprintf("%s holds %s, which is printed as it is because nothing passes it to tpl", sym.PathName(n), code.action)
 	f.Help = "pass the text to tpl, with the root as its context"

@@ -58,8 +58,7 @@ func checkDuplicateKey(p *lint.Pass) {
 	for _, m := range p.Layout.Manifests {
 		for _, twin := range m.Twins(p.Flow) {
 			first, second := twin.First, twin.Second
-			f := p.InOutput(m, twin.When, first.When)
-			f.Reached = append(f.Reached, second.When)
+			f := p.InOutput(m, twin.When)
 			at := second.At
 			if call := at.Trail.Beyond(first.At.Trail); call != nil {
 				// The helper is right for its other callers: the line to edit is the one that brings it in.

@@ -35,7 +35,7 @@ func checkListsAmongFields(p *lint.Pass) {
 			continue // the width is right, and misplaced-block names the key that is in the way
 		}
 		if action := n.At.Trail.Beyond(n.Parent.At.Trail); action != nil && len(n.OpenBefore(action)) > 0 && !isPlaceholderFor(n.Value, n.Parent.Key) {
-			f := p.InOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
+			f := p.InOutput(at.Resource.Manifest, p.Kube.When(at))
 			p.Place(&f, layout.Origin{Trail: action})
 			f.Message = fmt.Sprintf("this width puts the items of %s among the fields of %s", n.Value, layout.PathName(n.Path()))
 			if list != nil && !p.Flow.Conds.Possible(p.Flow.Conds.And(list.When, n.When)) {
@@ -67,7 +67,7 @@ func checkLevelMaps(p *lint.Pass) {
 		}
 		shape := &layout.Fault{Cause: layout.Outside, Key: n.Parent, Column: n.Column, Want: n.Column + 2}
 		action := n.At.Trail.Beyond(n.Parent.At.Trail)
-		f := p.InOutput(at.Resource.Manifest, p.Kube.When(at), n.When)
+		f := p.InOutput(at.Resource.Manifest, p.Kube.When(at))
 		p.Place(&f, layout.Origin{Trail: action})
 		f.Relate(n.Parent.At.Span(), "it belongs to this key")
 		f.Message, f.Predicts.Stage = blockMessage(shape, action), lint.StageYAML

@@ -78,7 +78,7 @@ func checkArgument(p *lint.Pass, at kube.Placement, container *layout.Node) {
 		if match == nil {
 			continue
 		}
-		f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(form.When, runsShell(p, container).Not()), cond.True)
+		f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(form.When, runsShell(p, container).Not()))
 		f.Message = "no shell reads this argument, so the program gets the quotes as part of its value"
 		f.Help = "remove the quotes, or put them around the whole argument"
 		f.Predicts = lint.Claim{Stage: lint.StageOutput, Expect: "=" + match[2][:1]}

@@ -84,7 +84,7 @@ func checkInterruptedSplices(p *lint.Pass) {
 		}
 		list, intruders := at.Node.Interrupted()
 		for _, intruder := range intruders {
-			f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(p.Kube.When(at), intruder.When), at.Node.When)
+			f := p.InOutput(at.Resource.Manifest, p.Flow.Conds.And(p.Kube.When(at), intruder.When))
 			f.Predicts = lint.Claim{Stage: lint.StageYAML, Place: at.Node.At.Span()}
 			reportIntruder(p, f, list, intruder, at.Node.At)
 		}
@@ -112,7 +112,7 @@ func checkSwapped(p *lint.Pass, m *layout.Manifest, metadata *layout.Node, key, 
 				name = n.Value.Node.Key
 			}
 			if lower := strings.ToLower(name); strings.HasSuffix(lower, other) && !strings.Contains(lower, strings.TrimSuffix(key, "s")) {
-				f := p.InOutput(m, n.When, n.When)
+				f := p.InOutput(m, n.When)
 				p.Place(&f, layout.Origin{Trail: action})
 				f.Severity, f.Message = lint.Warning, fmt.Sprintf("%s is spliced into %s, not into %s", name, key, other)
 				f.Relate(owner.At.Span(), "the open key is this one")

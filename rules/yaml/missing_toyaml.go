@@ -87,9 +87,6 @@ func reportRawCollection(p *lint.Pass, at kube.Placement, v *sym.Value, kind val
 	if whole && shape == kubetypes.String && v.IsPath() && isShapedByExample(v.Node) {
 		return // the field says more about the value than a comment that may belong to its neighbour
 	}
-	if v.IsPath() && v.Node.IsItem && !wantsCollection && p.Reach.NeedsUndeclared(when) {
-		return // a key that is no longer declared selects an older shape of the items
-	}
 	// Empty, only a map shows that it is one. In a list field one scalar is still right.
 	shows := p.Flow.Conds.And(p.Flow.IsNil(v).Not(), cond.Of(kind == values.Map))
 	isPlaceholder := v.IsPath() && !slices.ContainsFunc(v.Node.Known, func(k values.Known) bool { return values.Truth(k.Value) })
@@ -102,7 +99,7 @@ func reportRawCollection(p *lint.Pass, at kube.Placement, v *sym.Value, kind val
 		shows = p.Flow.Truth(v)
 	}
 	f := p.InResource(at, p.Flow.Conds.And(when, shows))
-	f.Certain = false
+	f.Culprit = v
 	if !p.Chart.Owns(trail.Span()) {
 		trail = n.ValueAction(layout.Origin{Trail: trail})
 	}

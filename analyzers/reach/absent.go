@@ -1,0 +1,62 @@
+package reach
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// mayBeSet doubts the absence of a path on a route that may go along with setting it: one that changes the list item
+// that it lies in, tests which sort of item that is, or sets a key that nothing documents, whose user has read the template.
+func (t trial) mayBeSet() Doubt {
+	n := t.fault.Absent
+	if n == nil {
+		return ""
+	}
+	setting := t.Conds.Solve(t.route.When)
+	for atom := range setting {
+		if tested := t.TopicOf(atom).Node; n.InItem && tested != nil && tellsItemsApart(tested) && !n.IsWithin(tested) && !tested.IsWithin(n) {
+			return MayBeSet
+		}
+	}
+	for _, atom := range t.Conds.Changed(setting) {
+		switch set := t.TopicOf(atom).Node; {
+		case set == nil || set == n:
+		case set.InItem && n.InItem, isUndeclared(set) && n.IsWithin(set.Parent):
+			return MayBeSet
+		}
+	}
+	return ""
+}
+
+// tellsItemsApart reports whether a path lies in an item, and is not the same in all the default ones.
+func tellsItemsApart(n *values.Node) bool {
+	return n.InItem && (n.Partial || slices.ContainsFunc(n.Known, func(known values.Known) bool {
+		return known.Origin == values.FromDefaults && !reflect.DeepEqual(known.Value, n.Default)
+	}))
+}
+
+// otherItems doubts what is known of the items of a list, on a route that takes other items than the known ones: a key that
+// is no longer declared selects an older shape of them, or a test of another key picks some among several sorts.
+func (t trial) otherItems() Doubt {
+	v := t.fault.Culprit
+	if v == nil || !v.IsPath() || !v.Node.InItem {
+		return ""
+	}
+	n := v.Node
+	if n.IsItem && n.Kinds.Is(values.Collection) && slices.ContainsFunc(t.paths, isUndeclared) || !n.IsItem && n.HasMixedKinds() && t.picksItems(n) {
+		return OtherItems
+	}
+	return ""
+}
+
+// picksItems reports whether the route lets only some items of a list get to n, by comparing another of their keys.
+func (t trial) picksItems(n *values.Node) bool {
+	return slices.ContainsFunc(n.Parent.Children(), func(other *values.Node) bool {
+		return other != n && slices.ContainsFunc(t.Asked(other).Equals, func(o sym.Option[any]) bool {
+			return t.Conds.Implies(t.route.When, o.Holds) || t.Conds.Implies(t.route.When, t.PathEquals(other, o.Answer).Not())
+		})
+	})
+}

@@ -1,0 +1,109 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
+)
+
+// oneForEachSection makes one finding of a rule's faults that come of one absent section. It stands at the
+// read that is nearest to the defaults, has the others as related places, and its fix mends them all.
+func oneForEachSection(entries []*entry) {
+	type cause struct {
+		rule    string
+		section *values.Node
+	}
+	reads := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Absent == nil || !e.mayStand() })
+	slices.SortStableFunc(reads, func(a, b *entry) int {
+		return cmp.Or(a.compare(b), Compare(a.Finding, b.Finding))
+	})
+	firsts := map[cause]*entry{}
+	for _, read := range reads {
+		key := cause{read.Rule, read.Absent}
+		for key.section.InItem && !key.section.IsItem {
+			key.section = key.section.Parent // an entry that lacks several keys is one cause
+		}
+		first := firsts[key]
+		if first == nil {
+			firsts[key] = read
+			continue
+		}
+		first.Relate(read.Span, "it is read here too")
+		first.Fix = first.Fix.with(read.Fix)
+		first.absorb(read)
+	}
+}
+
+// oneForEachCause leaves out an error or a warning that follows from another fault: one that it names,
+// or one with a greater cause on the same text. conds is the table of their conditions.
+func oneForEachCause(entries []*entry, conds *cond.Table) {
+	type line struct {
+		file   *source.File
+		number int
+	}
+	lineOf := func(span source.Span) line { return line{span.File, span.From().Line} }
+	byLine := map[line][]*entry{}
+	for _, e := range entries {
+		if e.stands() {
+			byLine[lineOf(e.Span)] = append(byLine[lineOf(e.Span)], e)
+		}
+	}
+	for _, e := range entries {
+		if !e.mayStand() || e.Severity == Info {
+			continue
+		}
+		candidates := byLine[lineOf(e.Span)]
+		if e.Follows.File != nil {
+			candidates = slices.Concat(byLine[lineOf(e.Follows)], candidates)
+		}
+		if i := slices.IndexFunc(candidates, func(cause *entry) bool { return cause.explains(e, conds) }); i >= 0 {
+			candidates[i].holder().absorb(e)
+		}
+	}
+}
+
+// explains reports whether another fault follows from this one.
+func (e *entry) explains(other *entry, conds *cond.Table) bool {
+	switch {
+	case e.holder() == other:
+		return false
+	case overlap(e.Span, other.Follows):
+		return e.happensWith(other, conds)
+	case e.Cause > other.Cause && overlap(e.Span, other.Span):
+		return e.Severity >= other.Severity || e.happensWith(other, conds)
+	}
+	return false
+}
+
+// happensWith reports whether the fault happens under the least values that reach another.
+func (e *entry) happensWith(other *entry, conds *cond.Table) bool {
+	if e.verdict.Confidence == reach.Impossible || other.verdict.Confidence == reach.Impossible {
+		return e.When == "" // one of them depends on no path
+	}
+	return conds.Holds(e.verdict.Route.When, conds.Solve(other.verdict.Route.When))
+}
+
+func overlap(a, b source.Span) bool {
+	return a == b || a.File == b.File && a.Start < b.End && b.Start < a.End
+}
+
+// absorb makes the entry stand for another too, with the worse of their severities.
+func (e *entry) absorb(other *entry) {
+	if other.stands() {
+		e.Severity = max(e.Severity, other.Severity)
+	}
+	e.Absorb(other.Finding)
+	other.into, other.Dropped = e, reach.Consequence
+}
+
+// holder returns the entry that stands for this one.
+func (e *entry) holder() *entry {
+	for e.into != nil {
+		e = e.into
+	}
+	return e
+}
