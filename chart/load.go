@@ -26,6 +26,9 @@ type Loader struct {
 	// It costs the memory of one tree for each template that was ever loaded.
 	KeepTrees bool
 
+	// anySize lifts Helm 3's limit on one file.
+	anySize bool
+
 	// only lists the charts to load, or is nil for all.
 	only  []*Chart
 	trees *treeCache
@@ -35,6 +38,13 @@ type Loader struct {
 
 // NewLoader returns a loader that parses each library once, however many charts depend on it.
 func NewLoader() *Loader { return &Loader{trees: &treeCache{}, libraries: &sync.Map{}} }
+
+// For returns a loader with the limits of one major version of Helm, or of both for 0. It shares what this one has parsed.
+func (l *Loader) For(helm int) *Loader {
+	other := *l
+	other.anySize = helm == 4
+	return &other
+}
 
 // Load reads the chart folder or .tgz at path, with its dependencies.
 // It fails only when the input cannot be read or is past a limit: a fault in the chart is in

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
-	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/engine"
 
@@ -203,7 +202,7 @@ func TestRefusedInput(t *testing.T) {
 		}
 		return archive.String()
 	}
-	huge := strings.Repeat("a", int(loader.MaxDecompressedFileSize)+1)
+	huge := strings.Repeat("a", 5<<20+1)
 	for want, c := range map[string]struct {
 		archive string
 		link    string
@@ -226,5 +225,14 @@ func TestRefusedInput(t *testing.T) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}
+	}
+}
+
+func TestHelm4LoadsLargeFiles(t *testing.T) {
+	huge := strings.Repeat("a", 5<<20+1)
+	dir := charttest.Write(t, "-- big.txt --\n"+huge+"\n-- charts/sub.tgz/Chart.yaml --\n{apiVersion: v2, name: sub, version: 1.0.0}\n-- charts/sub.tgz/big.txt --\n"+huge)
+	c, err := chart.NewLoader().For(4).Load(dir)
+	if err != nil || c.Files["big.txt"] == nil || c.Subcharts[0].Files["big.txt"] == nil {
+		t.Errorf("the files are not loaded: %v", err)
 	}
 }

@@ -15,8 +15,8 @@ type Namespace struct {
 	overridden []*Define
 	// prefixes holds the first dotted part of every define's name.
 	prefixes map[string]bool
-	// absent holds the names and aliases of the dependencies that are not in charts/.
-	absent map[string]bool
+	// absent holds the names and aliases of the dependencies that are not in charts/, and present those of the other charts.
+	absent, present map[string]bool
 	// unknown reports whether a file that could not be read may define anything.
 	unknown func() bool
 }
@@ -42,8 +42,9 @@ func (c *Chart) TemplatesInOrder() []*Template {
 
 // newNamespace parses only the files that may hold a define, so that the others can be parsed meanwhile.
 func newNamespace(root *Chart) *Namespace {
-	n := &Namespace{byName: map[string]func() *Define{}, prefixes: map[string]bool{}, absent: map[string]bool{}}
+	n := &Namespace{byName: map[string]func() *Define{}, prefixes: map[string]bool{}, absent: map[string]bool{}, present: map[string]bool{}}
 	for _, c := range root.All() {
+		n.present[c.Meta.Name] = true
 		for _, dep := range c.Absent {
 			n.absent[dep.Name] = true
 			n.absent[NameOf(dep)] = true
@@ -103,6 +104,19 @@ func (n *Namespace) All() []*Define { return n.defines }
 // The caller must not change the slice.
 func (n *Namespace) Overridden() []*Define { return n.overridden }
 
+// Owners returns the charts that have a define of the same name. Helm loses the name when they are all switched off.
+func (n *Namespace) Owners(define *Define) []*Chart {
+	owners := []*Chart{define.Template.Chart}
+	first, _ := slices.BinarySearchFunc(n.overridden, define.Name, func(d *Define, name string) int { return cmp.Compare(d.Name, name) })
+	for _, other := range n.overridden[first:] {
+		if other.Name != define.Name {
+			break
+		}
+		owners = append(owners, other.Template.Chart)
+	}
+	return owners
+}
+
 // Names returns the names of All.
 func (n *Namespace) Names() []string {
 	names := make([]string, len(n.defines))
@@ -116,7 +130,7 @@ func (n *Namespace) Names() []string {
 // a file that does not parse, or a dependency that is not in charts/.
 func (n *Namespace) Open(name string) bool {
 	prefix := prefixOf(name)
-	return len(n.absent) > 0 && (n.absent[prefix] || !n.prefixes[prefix]) || n.unknown()
+	return len(n.absent) > 0 && (n.absent[prefix] || !n.prefixes[prefix] && !n.present[prefix]) || n.unknown()
 }
 
 func prefixOf(name string) string {

@@ -19,14 +19,19 @@ import (
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-// Limits on one chart with all its dependencies. Helm's own limits apply as
-// well: 5 MiB for a file, and 100 MiB for what one archive holds.
+// Limits on one chart with all its dependencies. Helm's own limit of 100 MiB for what one archive holds applies as well.
 const (
+	// maxFileBytes is the limit of Helm 3, and of Helm 4 before 4.3.
+	maxFileBytes = 5 << 20
+
 	maxBytes  = 200 << 20
 	maxFiles  = 100_000
 	maxDepth  = 20
 	maxCharts = 2000
 )
+
+// The reader applies the limit on one file itself, since that depends on the version of Helm.
+func init() { loader.MaxDecompressedFileSize = loader.MaxDecompressedChartSize }
 
 // errLimit marks input that is refused for its size.
 var errLimit = errors.New("too large")
@@ -49,6 +54,8 @@ func (r *reader) spend(path string, size int) error {
 	r.bytes += size
 	r.files++
 	switch {
+	case size > maxFileBytes && !r.anySize:
+		return fmt.Errorf("%s: %w: Helm loads no file of more than %d MiB before 4.3 (see --helm 4)", path, errLimit, maxFileBytes>>20)
 	case r.bytes > maxBytes:
 		return fmt.Errorf("%s: %w: the chart holds more than %d MiB", path, errLimit, maxBytes>>20)
 	case r.files > maxFiles:
@@ -165,11 +172,8 @@ func (r *reader) file(path string, info fs.FileInfo) (string, error) {
 	if edited {
 		size = int64(len(buffer))
 	}
-	switch {
-	case !info.Mode().IsRegular():
+	if !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s: not a regular file, which Helm refuses in a chart", path)
-	case size > loader.MaxDecompressedFileSize:
-		return "", fmt.Errorf("%s: %w: Helm loads no file of more than %d MiB", path, errLimit, loader.MaxDecompressedFileSize>>20)
 	}
 	if err := r.spend(path, int(size)); err != nil {
 		return "", err

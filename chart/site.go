@@ -56,6 +56,16 @@ func pathUp(top, target parse.Node) (path []parse.Node) {
 	return append(path, top)
 }
 
+// Called reports whether the expression at the site is given arguments, by a pipe or after it.
+func (s Site) Called() bool {
+	ancestors := s.Ancestors()
+	if len(ancestors) < 2 {
+		return false
+	}
+	command, ok := ancestors[0].(*parse.CommandNode)
+	return ok && command.Args[0] == s.Node && (len(command.Args) > 1 || ancestors[1].(*parse.PipeNode).Cmds[0] != command)
+}
+
 // Tested reports whether the expression at the site is asked if it is empty, or is
 // given a fallback: directly, or by way of the variable that takes it.
 func (s Site) Tested() bool { return isTested(s.Node, s.Ancestors()) }

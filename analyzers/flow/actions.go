@@ -44,6 +44,7 @@ func (e *interp) nodes(nodes []parse.Node) *sym.Value {
 			return e.Opaque(values.String)
 		}
 		before := e.loop.left()
+		e.At = e.site(n)
 		if part := e.action(n); part != e.Empty {
 			parts = append(parts, part)
 		}
@@ -167,18 +168,30 @@ func (e *interp) declare(name string, v *sym.Value) {
 	e.vars = append(e.vars, variable{name, v, e.guard})
 }
 
+// variable returns the innermost variable of a name, or nil.
 func (e *interp) variable(name string) *variable {
-	for i := len(e.vars) - 1; i > 0; i-- {
+	for i := len(e.vars) - 1; i >= 0; i-- {
 		if e.vars[i].name == name {
 			return &e.vars[i]
 		}
 	}
-	return &e.vars[0]
+	return nil
+}
+
+// bound returns the variable that a node names. One that the parser accepts may still be
+// undeclared when it runs. That is noted once, and the walk goes on with an unknown value.
+func (e *interp) bound(n *parse.VariableNode) *variable {
+	if found := e.variable(n.Ident[0]); found != nil {
+		return found
+	}
+	e.Unbound = append(e.Unbound, e.place(n))
+	e.declare(n.Ident[0], e.failedRead())
+	return &e.vars[len(e.vars)-1]
 }
 
 // assign gives a variable a value on the current path. Elsewhere it keeps the old one.
-func (e *interp) assign(pipe *parse.PipeNode, name string, v *sym.Value) {
-	target := e.variable(name)
+func (e *interp) assign(pipe *parse.PipeNode, n *parse.VariableNode, v *sym.Value) {
+	target, name := e.bound(n), n.Ident[0]
 	if e.loop.unbounded() && !v.Kinds.Is(values.Collection) && slices.Contains(variablesIn(pipe.Cmds), name) {
 		// A sum or a growing string has no one value after a loop of unknown length.
 		v = e.Opaque(v.Kinds, e.snapshot(v))

@@ -65,8 +65,10 @@ type scope struct {
 
 // Analyze walks every template of a chart and of its dependencies.
 func Analyze(c *chart.Chart, tree *values.Tree, options Options) *Facts {
-	e := newInterp(c, tree, sym.NewDomain(versionsFor(c, options)), options)
+	e := newInterp(c, tree, sym.NewDomain(versionsFor(c, tree.Helm, options)), options)
+	e.Includes = e.includes
 	e.run(c)
+	e.Includes = nil
 	return e.Facts
 }
 
@@ -87,7 +89,7 @@ func newInterp(c *chart.Chart, tree *values.Tree, domain *sym.Domain, options Op
 
 func (e *interp) run(c *chart.Chart) {
 	e.contexts = map[*chart.Chart]context{}
-	e.buildContexts(c, cond.True, e.contexts)
+	e.buildContexts(c, cond.True)
 	// The order matters: a set on .Values lasts into the next file.
 	for _, t := range c.TemplatesInOrder() {
 		if context := e.contexts[t.Chart]; !t.IsPartial() && t.Tree().Root != nil {
@@ -137,15 +139,27 @@ func (e *interp) walkRoot(frame *Frame, body *parse.ListNode) {
 }
 
 func (e *interp) giveUp(t *chart.Template, why string) {
-	e.Incomplete = true
-	if notice := fmt.Sprintf("%s %s: part of it was not checked", t.Name, why); !slices.Contains(e.Notices, notice) {
+	e.Abandon(e.rootOr(t), why)
+	e.notify(fmt.Sprintf("%s %s: part of it was not checked", t.Name, why))
+}
+
+func (e *interp) notify(notice string) {
+	if !slices.Contains(e.Notices, notice) {
 		e.Notices = append(e.Notices, notice)
 	}
 }
 
+// rootOr returns the template that is being rendered, or t between two renders.
+func (e *interp) rootOr(t *chart.Template) *chart.Template {
+	if len(e.stack) > 0 {
+		return e.stack[0].Template
+	}
+	return t
+}
+
 // walk evaluates the body of a frame.
 func (e *interp) walk(frame *Frame, body *parse.ListNode) {
-	outer := e.scope
+	outer, caller := e.scope, e.At
 	e.scope = scope{frame: frame, when: cond.True, dot: frame.Arg, vars: outer.vars[len(outer.vars):]}
 	e.declare("$", frame.Arg)
 	e.stack = append(e.stack, frame)
@@ -153,7 +167,7 @@ func (e *interp) walk(frame *Frame, body *parse.ListNode) {
 	frame.Output = e.list(body)
 	frame.walking = false
 	e.stack = e.stack[:len(e.stack)-1]
-	e.scope = outer
+	e.scope, e.At = outer, caller
 	if frame.Output.Size() > maxOutput {
 		frame.Output = e.Opaque(values.String)
 		e.giveUp(frame.Template, fmt.Sprintf("prints more than %d pieces", maxOutput))
@@ -204,6 +218,9 @@ func (e *interp) skip(code parse.Node) {
 		if name == "." {
 			return e.dot
 		}
-		return e.variable(name).value
+		if found := e.variable(name); found != nil {
+			return found.value
+		}
+		return nil
 	})
 }

@@ -20,7 +20,7 @@ type context struct {
 	enabled cond.Cond
 }
 
-func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond, into map[*chart.Chart]context) *sym.Value {
+func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond) *sym.Value {
 	if e.release == nil {
 		upgrade := e.NewUpgrade()
 		e.release = e.Object(".Release", values.Map,
@@ -34,11 +34,13 @@ func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond, into map[*char
 	}
 	var subcharts []sym.Field
 	for _, sub := range c.Subcharts {
-		subcharts = append(subcharts, sym.Field{Key: sub.Name, Value: e.buildContexts(sub, e.Conds.And(enabled, e.isEnabled(sub)), into)})
+		on := e.switchedOn(c, sub.Dependency)
+		subcharts = append(subcharts, sym.Field{Key: sub.Name, Value: e.buildContexts(sub, e.Conds.And(enabled, on)), Unless: on.Not()})
 	}
 	for _, absent := range c.Absent {
 		subcharts = append(subcharts, sym.Field{Key: chart.NameOf(absent), Value: e.Opaque(values.Map)})
-		e.readSwitches(c, absent.Condition, absent.Tags)
+		e.switchedOn(c, absent)
+		e.Consume(e.Ref(e.Values.Of(c).Child("global"))) // the dependency may read any of them
 	}
 	root := e.Object(sym.RootName, values.Map,
 		sym.Field{Key: "Values", Value: e.Ref(e.Values.Of(c))},
@@ -50,69 +52,8 @@ func (e *interp) buildContexts(c *chart.Chart, enabled cond.Cond, into map[*char
 			sym.Field{Key: "Name", Value: e.Opaque(values.String)},
 			sym.Field{Key: "BasePath", Value: e.Constant(c.FullName + "/templates")})},
 		sym.Field{Key: "Subcharts", Value: e.Object(sym.SubchartsName, values.Map, subcharts...)})
-	into[c] = context{root, enabled}
+	e.contexts[c] = context{root, enabled}
 	return root
-}
-
-// isEnabled is the condition that a subchart's condition or tags switch it on.
-func (e *interp) isEnabled(sub *chart.Chart) cond.Cond {
-	if sub.Dependency == nil {
-		return cond.True
-	}
-	switches := e.readSwitches(sub.Parent, sub.Dependency.Condition, sub.Dependency.Tags)
-	for _, n := range switches {
-		if n.Default != nil {
-			return e.PathTruth(n)
-		}
-	}
-	return cond.True
-}
-
-// readSwitches returns the paths of a dependency's condition and tags, which Helm itself reads.
-func (e *interp) readSwitches(parent *chart.Chart, condition string, tags []string) []*values.Node {
-	var switches []*values.Node
-	for path := range strings.SplitSeq(condition, ",") {
-		if path = strings.TrimSpace(path); path != "" {
-			n := e.Values.Of(parent)
-			for key := range strings.SplitSeq(path, ".") {
-				n = n.Child(key)
-			}
-			switches = append(switches, n)
-		}
-	}
-	for _, tag := range tags {
-		switches = append(switches, e.Values.Root.Child("tags").Child(tag))
-	}
-	for _, n := range switches {
-		e.Consume(e.Ref(n))
-	}
-	return switches
-}
-
-func (e *interp) buildChart(c *chart.Chart) *sym.Value {
-	meta := c.Meta
-	annotations := map[string]any{}
-	for key, text := range meta.Annotations {
-		annotations[key] = text
-	}
-	fields := []sym.Field{
-		{Key: "IsRoot", Value: e.Constant(c.Parent == nil)},
-		{Key: "Deprecated", Value: e.Constant(meta.Deprecated)},
-		{Key: "Annotations", Value: e.Lift(annotations)},
-		{Key: "Validate", Value: e.Opaque(values.Any)},
-	}
-	for _, name := range []string{"Sources", "Keywords", "Maintainers", "Dependencies"} {
-		fields = append(fields, sym.Field{Key: name, Value: e.Opaque(values.List)})
-	}
-	for _, text := range [][2]string{
-		{"Name", c.Name}, {"Version", meta.Version}, {"AppVersion", meta.AppVersion}, {"APIVersion", meta.APIVersion},
-		{"Description", meta.Description}, {"Home", meta.Home}, {"Icon", meta.Icon}, {"Type", meta.Type},
-		{"KubeVersion", meta.KubeVersion}, {"Condition", meta.Condition}, {"Tags", meta.Tags},
-	} {
-		fields = append(fields, sym.Field{Key: text[0], Value: e.Constant(text[1])})
-	}
-	// Helm 3 makes it a struct and Helm 4 a map.
-	return e.Object(sym.ChartName, values.Object|values.Map, fields...)
 }
 
 // method returns the result of calling a method of a built-in object.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -26,11 +27,15 @@ const (
 )
 
 // versionsFor returns the versions that the options and the chart's kubeVersion allow.
-func versionsFor(c *chart.Chart, options Options) sym.Versions {
+func versionsFor(c *chart.Chart, helm int, options Options) sym.Versions {
 	k := sym.Versions{Latest: options.NewestMinor}
-	if target, err := semver.NewVersion(options.KubeVersion); err == nil {
-		k.Usual = int(min(target.Minor(), 999))
-		k.Oldest, k.Newest = k.Usual, k.Usual
+	if target, err := chartutil.ParseKubeVersion(options.KubeVersion); err == nil {
+		minor, _ := strconv.Atoi(target.Minor)
+		k.Usual = min(minor, 999)
+		k.Oldest, k.Newest, k.Target = k.Usual, k.Usual, target.Version
+		if helm != 3 { // which drops a vendor's suffix from --kube-version
+			k.Target = "v" + strings.TrimPrefix(options.KubeVersion, "v")
+		}
 		return k
 	}
 	k.Oldest, k.Newest = oldestMinor, options.NewestMinor
@@ -59,15 +64,19 @@ func (e *interp) buildCapabilities() *sym.Value {
 		v.Traits |= sym.KubeVersion
 		return v
 	}
-	version := about(versionName, fmt.Sprintf("v1.%d.0", e.Kube.Usual))
-	return e.Object(sym.CapabilitiesName, values.Object,
+	text := cmp.Or(e.Kube.Target, fmt.Sprintf("v1.%d.0", e.Kube.Usual))
+	version, plain := about(versionName, text), about(versionName, text)
+	if end := strings.IndexAny(text, "-+"); end >= 0 {
+		plain = about(".Capabilities.KubeVersion.String", text[:end])
+	}
+	return e.Typed(e.Object(sym.CapabilitiesName, values.Object,
 		sym.Field{Key: "KubeVersion", Value: e.Object(".Capabilities.KubeVersion", values.Object,
-			sym.Field{Key: "Version", Value: version}, sym.Field{Key: "GitVersion", Value: version}, sym.Field{Key: "String", Value: version},
+			sym.Field{Key: "Version", Value: version}, sym.Field{Key: "GitVersion", Value: version}, sym.Field{Key: "String", Value: plain},
 			sym.Field{Key: "Major", Value: e.Constant("1")},
 			sym.Field{Key: "Minor", Value: about(minorName, strconv.Itoa(e.Kube.Usual))})},
 		sym.Field{Key: "APIVersions", Value: e.Part(sym.APIVersionsName, values.List)},
 		sym.Field{Key: "HelmVersion", Value: e.Opaque(values.Object)},
-		sym.Field{Key: "Copy", Value: e.Opaque(values.Object)})
+		sym.Field{Key: "Copy", Value: e.Opaque(values.Object)}), sym.Struct)
 }
 
 // hasAPI models .Capabilities.APIVersions.Has as helm template answers it. That a
@@ -121,20 +130,35 @@ func (e *interp) semverCompare(constraint, version *sym.Value) *sym.Value {
 	e.Consume(version)
 	holds := cond.False
 	for _, c := range e.Cases(version) {
-		passes, asked := e.constraints[text]
-		if !e.isVersion(c.Value) {
+		passes, known := e.versionMeets(text, c.Value)
+		if !known {
 			unknown := e.Result("semverCompare", values.Bool, constraint, c.Value)
 			unknown.Traits |= sym.KubeVersion
 			passes = e.Guess(unknown)
-		} else if !asked {
-			wanted, err := semver.NewConstraint(text)
-			if err != nil {
-				return nil
-			}
-			passes = e.KubeIs(func(minor int) bool { return wanted.Check(versionOf(minor, 0)) })
-			e.constraints[text] = passes
 		}
 		holds = e.Conds.Or(holds, e.Conds.And(c.When, passes))
 	}
 	return e.Boolean(holds)
+}
+
+// versionMeets is the condition that a version meets a constraint, if the version is the cluster's and both parse.
+func (e *interp) versionMeets(constraint string, version *sym.Value) (holds cond.Cond, known bool) {
+	if !e.isVersion(version) {
+		return cond.False, false
+	}
+	if holds, known = e.constraints[constraint]; known {
+		return holds, true
+	}
+	wanted, err := semver.NewConstraint(constraint)
+	switch {
+	case err != nil:
+		return cond.False, false
+	case e.Kube.Target != "":
+		// The template may have cut the suffix off, which otherwise makes the version a pre-release.
+		text, _ := e.Default(version)
+		target, err := semver.NewVersion(fmt.Sprint(text))
+		return cond.Of(err == nil && wanted.Check(target)), err == nil
+	}
+	e.constraints[constraint] = e.KubeIs(func(minor int) bool { return wanted.Check(versionOf(minor, 0)) })
+	return e.constraints[constraint], true
 }

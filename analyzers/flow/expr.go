@@ -15,7 +15,7 @@ func (e *interp) pipeline(pipe *parse.PipeNode) *sym.Value {
 	v := e.commands(pipe)
 	for _, target := range pipe.Decl {
 		if pipe.IsAssign {
-			e.assign(pipe, target.Ident[0], v)
+			e.assign(pipe, target, v)
 		} else {
 			e.declare(target.Ident[0], v)
 		}
@@ -107,7 +107,7 @@ func (e *interp) operand(n parse.Node) *sym.Value {
 	case *parse.FieldNode:
 		v = e.fields(n, e.dot, n.Ident)
 	case *parse.VariableNode:
-		v = e.fields(n, e.Narrow(e.variable(n.Ident[0]).value, e.when), n.Ident[1:])
+		v = e.fields(n, e.Narrow(e.bound(n).value, e.when), n.Ident[1:])
 	case *parse.ChainNode:
 		v = e.fields(n, e.operand(n.Node), n.Field)
 	default:

@@ -50,6 +50,8 @@ type Facts struct {
 	Braced []Use
 	// Unparsed holds the files that are given to tpl and do not parse.
 	Unparsed []Unparsed
+	// Unbound holds the variables that are read or assigned where none of their name is declared.
+	Unbound []Place
 	// Notices says where a budget ran out.
 	Notices []string
 
@@ -117,6 +119,10 @@ type Call struct {
 	Callee *Frame
 	// Undefined is the name that include or template asks for in vain.
 	Undefined string
+	// Unloaded is the define of that name, where the cause is that its chart is switched off.
+	Unloaded *chart.Define
+	// Unresolved is the name that they ask for where something that could not be read may define it.
+	Unresolved string
 	// Refused is the known text that tpl is given, if it does not parse.
 	Refused *syntax.Tree
 	// Endless is set when the callee is already running, and nothing can stop it from being called again.

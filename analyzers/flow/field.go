@@ -69,7 +69,8 @@ func (e *interp) member(base *sym.Value, key string, chained bool) (result *sym.
 	case now.Form == sym.Ref:
 		child := now.Node.Child(key)
 		e.Touch(child)
-		return e.Ref(child), child.Default == nil || child.Partial
+		result = e.Found(child)
+		return result, child.Default == nil || child.Partial || result != e.Ref(child)
 	case now.Kinds == values.Nil:
 		return now, sym.IsRootKey(key)
 	case !now.Kinds.May(values.Map | values.Object):
@@ -158,8 +159,7 @@ func (e *interp) hasCase(v, key *sym.Value) cond.Cond {
 		value, has := e.Find(v, name)
 		e.TouchAll(value)
 		if v.Form == sym.Ref && value.Form == sym.Ref && value.Node.Declared && value.Node.Default == nil {
-			// Helm 3 keeps a null default as a key, and Helm 4 drops it.
-			return e.Conds.Or(has, e.Guess(e.Result("hasKey", values.Bool, v, key)))
+			return e.Conds.Or(has, e.keepsNull(v, key, value.Node))
 		}
 		return has
 	}
@@ -172,6 +172,16 @@ func (e *interp) hasCase(v, key *sym.Value) cond.Cond {
 		return has
 	}
 	return e.Conds.And(e.Truth(v), e.Guess(e.unknownCall("hasKey", values.Bool, []*sym.Value{v, key})))
+}
+
+// keepsNull is the condition that a key with a null default is in its map. Helm 3 keeps it, and Helm 4 drops it outside lists.
+func (e *interp) keepsNull(section, key *sym.Value, n *values.Node) cond.Cond {
+	if e.Values.Helm == 0 || n.InItem {
+		return e.Guess(e.Result("hasKey", values.Bool, section, key))
+	}
+	defaults, _ := section.Node.Default.(map[string]any)
+	_, kept := defaults[n.Key]
+	return cond.Of(kept)
 }
 
 func (e *interp) dig(args []*sym.Value) *sym.Value {

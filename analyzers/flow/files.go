@@ -48,6 +48,9 @@ func (e *interp) filesMember(files *sym.Value, key string) (result *sym.Value, d
 		text.Assume(true)
 		return text, false
 	}
+	if i := slices.IndexFunc(files.Entries, func(file sym.Entry) bool { return file.Key == key }); i >= 0 {
+		return files.Entries[i].Value, false
+	}
 	return e.Opaque(values.Any), true
 }
 

@@ -83,11 +83,14 @@ func (e *interp) callDefine(call *Call, name string, arg *sym.Value) *sym.Value 
 			}
 		}
 		// Only a template that may exist somewhere can read the whole root.
-		e.ConsumeUnlessRoot(arg, call.Undefined == "")
+		if call.Undefined == "" {
+			call.Unresolved = name
+		}
+		e.Because(fmt.Sprintf("hands them to %q, whose define could not be read", name), func() { e.ConsumeUnlessRoot(arg, call.Undefined == "") })
 		return e.Opaque(values.String)
 	}
 	e.CountCall(name)
-	return e.enter(call, Frame{Template: define.Template, Define: define, Arg: arg}, define.Body)
+	return e.enterWhileLoaded(call, define, arg)
 }
 
 // enter returns the output of a body for an argument, walking it unless that was done before.
@@ -101,7 +104,7 @@ func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *sym.Valu
 	if frame == nil || frame.impure {
 		if e.tooDeep(callee.Define) {
 			call.Endless = e.levelsOf(callee.Define) > 0 && e.alwaysRecurs(call, callee.Define)
-			e.Consume(callee.Arg)
+			e.Because("hands them to a helper that calls itself", func() { e.Consume(callee.Arg) })
 			e.skip(call.Node)
 			return e.Opaque(values.String)
 		}
@@ -193,7 +196,7 @@ func (e *interp) expandParts(call *Call, text *sym.Value) (sample *sym.Value, li
 			e.Mention(e.chartOf(), s)
 		}
 		if part.Form == sym.Unknown && part.Has(sym.FileText) {
-			e.MentionFiles()
+			e.MentionFiles(e.chartOf())
 		}
 		return part.Form != sym.Tpl && part.Name != "tpl"
 	})

@@ -31,7 +31,7 @@ type Inspection struct {
 // Inspect walks a release for any cluster, and tells see of each expression. A define of
 // the chart's own that nothing calls is walked with the root context.
 func Inspect(c *chart.Chart, tree *values.Tree, see func(Sighting)) *Inspection {
-	e := newInterp(c, tree, sym.NewDomain(versionsFor(c, Options{NewestMinor: oldestMinor})), Options{})
+	e := newInterp(c, tree, sym.NewDomain(versionsFor(c, tree.Helm, Options{NewestMinor: oldestMinor})), Options{})
 	e.Kube.Oldest, e.Kube.Newest = 0, 99
 	e.watch = see
 	e.run(c)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"fmt"
 	"slices"
 	"text/template/parse"
 
@@ -10,8 +11,11 @@ import (
 	"github.com/chartlint/chartlint/chart/syntax"
 )
 
-// maxUnroll is the most known entries that a loop is run for one by one.
-const maxUnroll = 64
+// The most known entries, and files, that a loop is run for one by one. One walk stands for the rest.
+const (
+	maxUnroll      = 64
+	maxUnrollFiles = 1000
+)
 
 // loop is a range that the walk is in.
 type loop struct {
@@ -50,10 +54,21 @@ func (e *interp) rangeAction(n *parse.RangeNode) *sym.Value {
 		return body
 	}
 	none, otherwise := e.Truth(over).Not(), e.Empty
-	if !e.under(none, func() { otherwise = e.list(n.ElseList) }) {
+	if !e.under(none, func() { otherwise = e.elseOfRange(n, over) }) {
 		e.skip(n.ElseList)
 	}
 	return e.Choose(none, otherwise, body)
+}
+
+// elseOfRange walks the else of a loop, where its variables hold what it found empty.
+func (e *interp) elseOfRange(n *parse.RangeNode, over *sym.Value) *sym.Value {
+	declared := len(e.vars)
+	for _, target := range n.Pipe.Decl {
+		e.declare(target.Ident[0], over)
+	}
+	out := e.list(n.ElseList)
+	e.vars = e.vars[:declared]
+	return out
 }
 
 // iterate returns what the loop prints for a map or list.
@@ -64,14 +79,29 @@ func (e *interp) iterate(over *sym.Value) *sym.Value {
 			e.onlyIf(over.Cond, func() *sym.Value { return e.iterate(over.Args[0]) }),
 			e.onlyIf(over.Cond.Not(), func() *sym.Value { return e.iterate(over.Args[1]) }),
 		})
-	case len(over.Entries) > maxUnroll:
+	case over.Form == sym.List && len(over.Entries) > maxUnroll:
+		first, rest := e.Collect(sym.List, over.Entries[:maxUnroll]), e.Collect(sym.List, over.Entries[maxUnroll:])
+		return e.Concat([]*sym.Value{e.iterateList(first), e.iterateRest(rest, maxUnroll)})
 	case over.Form == sym.List:
 		return e.iterateList(over)
 	case over.Form == sym.Builtin && over.Name == sym.FilesName:
-		return e.iterateMembers(filesIn(over))
+		return e.iterateMembers(filesIn(over), maxUnrollFiles)
 	case over.Form == sym.Dict && len(e.Spreads(over)) == 0 && over.Size() <= sym.MaxWalk:
-		return e.iterateMembers(e.Members(over))
+		return e.iterateMembers(e.Members(over), maxUnroll)
 	}
+	return e.iterateUnknown(over)
+}
+
+// iterateRest returns what the loop prints for the known entries after the first few, which are not followed one by one.
+func (e *interp) iterateRest(rest *sym.Value, after int) *sym.Value {
+	// The numbers of until have nothing to show that the first ones did not.
+	if rest.Entries[0].Value.Kinds != values.Int {
+		e.notify(fmt.Sprintf("%s has a range over more than %d entries: what the later ones hold was not checked", e.frame.Template.Name, after))
+	}
+	return e.iterateUnknown(rest)
+}
+
+func (e *interp) iterateUnknown(over *sym.Value) *sym.Value {
 	return e.onlyIf(e.Truth(over), func() *sym.Value { return e.repeat(over, e.itemOf(over), e.Several(over)) })
 }
 
@@ -85,10 +115,18 @@ func (e *interp) onlyIf(c cond.Cond, f func() *sym.Value) *sym.Value {
 	return e.Choose(c, out, e.Empty)
 }
 
-func (e *interp) iterateMembers(members []sym.Member) *sym.Value {
-	parts := make([]*sym.Value, len(members))
-	for i, m := range members {
-		parts[i] = e.onlyIf(m.When, func() *sym.Value { return e.iteration(e.Constant(m.Key), m.Value) })
+func (e *interp) iterateMembers(members []sym.Member, most int) *sym.Value {
+	var parts []*sym.Value
+	var rest []sym.Entry
+	for _, m := range members {
+		if len(parts) == most {
+			rest = append(rest, sym.Entry{Key: m.Key, Value: m.Value, When: m.When})
+		} else {
+			parts = append(parts, e.onlyIf(m.When, func() *sym.Value { return e.iteration(e.Constant(m.Key), m.Value) }))
+		}
+	}
+	if rest != nil {
+		parts = append(parts, e.iterateRest(e.Collect(sym.Dict, rest), most))
 	}
 	return e.Concat(parts)
 }
@@ -190,7 +228,7 @@ func (e *interp) iteration(key, item *sym.Value) *sym.Value {
 			v = key
 		}
 		if pipe.IsAssign {
-			e.assign(pipe, target.Ident[0], v)
+			e.assign(pipe, target, v)
 		} else {
 			e.declare(target.Ident[0], v)
 		}

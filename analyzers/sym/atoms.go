@@ -40,7 +40,9 @@ type Questions struct {
 	truth, present cond.Cond
 	Equals         []Option[any]
 	Kinds          []Option[values.Kind]
-	Size           Ladder
+	// Size is the ladder of a length or a number, which has scale steps from one whole number to the next.
+	Size  Ladder
+	scale int
 	// whole is the condition that a number comes from --set, as an int64.
 	whole cond.Cond
 	// Counted is set when a template takes the path as a number.
@@ -52,15 +54,6 @@ type Option[T any] struct {
 	Answer T
 	// own is the option's atom, and Holds is that atom with none of the earlier ones.
 	own, Holds cond.Cond
-}
-
-// Ladder holds the conditions that a number is at least k, sorted by k.
-type Ladder []Rung
-
-// Rung is the condition that a number is at least K.
-type Rung struct {
-	K     int
-	Holds cond.Cond
 }
 
 func newAtoms(conds *cond.Table) atoms {
@@ -125,6 +118,11 @@ func (a *atoms) gate(n *values.Node) cond.Cond {
 func (a *atoms) PathTruth(n *values.Node) cond.Cond {
 	kind, set := values.KindOf(n.Default), values.Truth(n.Default)
 	switch {
+	case n.Dormant != nil:
+		return cond.False
+	case kind == values.Map && !set && !n.InItem && n.Source() != nil:
+		// An empty map of globals is filled from above.
+		return a.PathTruth(n.Source())
 	case n.Parent == nil, n.IsItem && n.Default == nil && !values.Truth(n.Parent.Default):
 		return cond.True
 	case kind == values.Map && set && !n.InItem:
@@ -147,8 +145,8 @@ func (a *atoms) PathTruth(n *values.Node) cond.Cond {
 
 // PathPresent is the condition that a path is not nil.
 func (a *atoms) PathPresent(n *values.Node) cond.Cond {
-	if n.Parent == nil || n.IsItem || n.Default != nil && !n.Partial {
-		return cond.True
+	if n.Parent == nil || n.IsItem || n.Default != nil && !n.Partial || n.Dormant != nil {
+		return cond.Of(n.Dormant == nil)
 	}
 	p := a.Asked(n)
 	if p.present == cond.False {
@@ -175,8 +173,8 @@ func (a *atoms) PathEquals(n *values.Node, c any) cond.Cond {
 	case kind == values.Bool && n.Kinds == values.Bool:
 		return a.PathTruth(n)
 	case kind == values.Number && n.Kinds.Is(values.Number):
-		k := cast.ToInt(c)
-		return a.conds.And(a.PathAtLeast(n, k), a.PathAtLeast(n, k+1).Not())
+		x := cast.ToFloat64(c)
+		return a.conds.And(a.pathWithin(n, bound{limit: x}), a.pathWithin(n, bound{x, true}).Not())
 	}
 	p := a.Asked(n)
 	if p.Equals == nil && values.Truth(n.Default) && values.KindOf(n.Default).May(values.Scalar) {
@@ -241,51 +239,6 @@ func (a *atoms) pathIs(n *values.Node, kinds values.Kind) cond.Cond {
 		}
 	}
 	return is
-}
-
-// PathAtLeast is the condition that a number, or the length of anything else, is k or more.
-func (a *atoms) PathAtLeast(n *values.Node, k int) cond.Cond {
-	if k <= 0 {
-		return cond.True
-	}
-	p := a.Asked(n)
-	if p.Size == nil {
-		p.Size = Ladder{{1, a.PathTruth(n)}}
-	}
-	return a.climb(&p.Size, k, func() cond.Cond {
-		size, flip := Measure(n.Default), cond.Change
-		if size >= k && values.KindOf(n.Default) == values.Map {
-			flip = cond.Never
-		}
-		return a.pathAtom(n, size >= k, flip)
-	})
-}
-
-// Measure returns a number as an int, or the length of a map or a list.
-func Measure(value any) int {
-	switch value := value.(type) {
-	case []any:
-		return len(value)
-	case map[string]any:
-		return len(value)
-	}
-	return cast.ToInt(value)
-}
-
-// climb returns the rung for k, and adds it between its neighbours if it is new.
-func (a *atoms) climb(l *Ladder, k int, newAtom func() cond.Cond) cond.Cond {
-	i, found := slices.BinarySearchFunc(*l, k, func(r Rung, k int) int { return r.K - k })
-	if !found {
-		holds := newAtom()
-		if i > 0 {
-			holds = a.conds.And(holds, (*l)[i-1].Holds)
-		}
-		if i < len(*l) {
-			holds = a.conds.Or(holds, (*l)[i].Holds)
-		}
-		*l = slices.Insert(*l, i, Rung{k, holds})
-	}
-	return (*l)[i].Holds
 }
 
 // Guess is the condition that a value, which the analysis cannot tie to paths, is true.

@@ -17,6 +17,8 @@ type Domain struct {
 	Conds *cond.Table
 	// Kube holds the versions of Kubernetes that conditions range over.
 	Kube Versions
+	// Includes, unless nil, gives the condition that a dependency is on, as far as the place of the walk leaves that open.
+	Includes func(...*chart.Chart) cond.Cond
 	atoms
 	minors Ladder
 
@@ -27,6 +29,7 @@ type Domain struct {
 	refs     []*Value
 	defaults map[*Value]outcome
 	members  map[*Value][]Member
+	goTypes  map[*Value]GoType
 
 	fresh uint64
 	// Covered holds the values that a merge has covered with others, which a user may take away.
@@ -48,6 +51,7 @@ func NewDomain(kube Versions) *Domain {
 		seed:     maphash.MakeSeed(),
 		defaults: map[*Value]outcome{},
 		members:  map[*Value][]Member{},
+		goTypes:  map[*Value]GoType{},
 	}
 	d.atoms = newAtoms(d.Conds)
 	d.Null, d.Empty, d.yes, d.no = d.Constant(nil), d.Constant(""), d.Constant(true), d.Constant(false)
@@ -161,6 +165,22 @@ func (d *Domain) Ref(n *values.Node) *Value {
 		d.refs[n.ID] = d.newRef(n)
 	}
 	return d.refs[n.ID]
+}
+
+// Found returns what a template finds at a path: the value there, or nil while the dependency that supplies it is off.
+func (d *Domain) Found(n *values.Node) *Value {
+	if on := d.supplied(n); on != cond.True {
+		return d.Choose(on, d.Ref(n), d.Ref(n.WithoutSupplier()))
+	}
+	return d.Ref(n)
+}
+
+// supplied is the condition that the dependency which alone declares a path, if there is one, is on.
+func (d *Domain) supplied(n *values.Node) cond.Cond {
+	if n.Supplier == nil || d.Includes == nil {
+		return cond.True
+	}
+	return d.Includes(n.Supplier)
 }
 
 func (d *Domain) newRef(n *values.Node) *Value {

@@ -9,13 +9,15 @@ import (
 type Field struct {
 	Key   string
 	Value *Value
+	// Unless is the condition that the object lacks the field.
+	Unless cond.Cond
 }
 
 // Object returns a built-in object.
 func (d *Domain) Object(name string, kinds values.Kind, fields ...Field) *Value {
 	entries := make([]Entry, len(fields))
 	for i, f := range fields {
-		if entries[i] = (Entry{Key: f.Key, Value: f.Value, When: cond.True}); f.Value.Form == Const && f.Value.Name == "" {
+		if entries[i] = (Entry{Key: f.Key, Value: f.Value, When: f.Unless.Not()}); f.Value.Form == Const && f.Value.Name == "" {
 			f.Value.Name = name + "." + f.Key
 		}
 	}

@@ -8,6 +8,8 @@ type Versions struct {
 	Usual, Oldest, Newest int
 	// Latest is the newest version that there is.
 	Latest int
+	// Target is the cluster's whole version as templates see it, such as v1.30.8-eks-1, if the user names one.
+	Target string
 }
 
 // KubeAtLeast returns the condition that the cluster runs Kubernetes 1.minor or later.

@@ -1,7 +1,6 @@
 package sym
 
 import (
-	"math"
 	"strings"
 
 	"github.com/spf13/cast"
@@ -48,8 +47,7 @@ func (d *Domain) equalCases(a, b *Value) cond.Cond {
 	case b.Const == "" && a.Kinds == values.String:
 		return d.Truth(a).Not()
 	case b.Kinds.May(values.Number) && countable(a):
-		k := cast.ToInt(b.Const)
-		return d.Conds.And(d.atLeast(a, k), d.atLeast(a, k+1).Not())
+		return d.equalsNumber(a, cast.ToFloat64(b.Const))
 	case b.Kinds == values.String && a.Form == Unknown && (a.Name == "lower" || a.Name == "upper") && a.Args[0].Bare().Form == Ref:
 		return d.equalsInAnyCase(a.Args[0].Bare().Node, b)
 	}
@@ -72,62 +70,6 @@ func (d *Domain) symmetric(a, b *Value) *Value {
 	v := d.Result("eq", values.Bool, a, b)
 	v.hash = combine(d.hashOf("eq"), a.hash+b.hash)
 	return v
-}
-
-// counted returns the path whose number or length the value is, or nil.
-func counted(v *Value) *values.Node {
-	kinds := values.Number
-	for v.Form == Unknown && len(v.Args) == 1 {
-		switch v.Name {
-		case "int", "int64", "float64", "atoi":
-		case "len":
-			kinds = values.Collection
-		default:
-			return nil
-		}
-		v = v.Args[0].Bare()
-	}
-	if v.Form == Ref && (v.Kinds.Is(kinds) || v.Node.Default == nil && v.Kinds.May(kinds)) {
-		return v.Node
-	}
-	return nil
-}
-
-func countable(v *Value) bool {
-	return counted(v) != nil || v.Form == Unknown && v.Name == "len" && v.Args[0].Form != Unknown && v.Args[0].Form != Ref
-}
-
-// atLeast is the condition that a number is k or more.
-func (d *Domain) atLeast(v *Value, k int) cond.Cond {
-	switch {
-	case v.Form == Const:
-		return cond.Of(cast.ToFloat64(v.Const) >= float64(k))
-	case v.Form == Choice && v.size <= MaxWalk:
-		return d.either(v.Cond, d.atLeast(v.Args[0], k), d.atLeast(v.Args[1], k))
-	case counted(v) != nil:
-		d.Asked(counted(v)).Counted = v.Name != "len"
-		return d.PathAtLeast(counted(v), k)
-	case v.Form == Unknown && v.Name == "len" && k <= 1:
-		return d.Conds.Or(cond.Of(k <= 0), d.Truth(v.Args[0]))
-	case v.Form == Unknown && (v.Name == "int" || v.Name == "int64") && v.Args[0].Form == Choice && v.Args[0].Kinds.Is(values.Number):
-		return d.atLeast(v.Args[0], k)
-	}
-	return d.Guess(d.Result("ge", values.Bool, d.Result("float64", values.Float, v), d.Constant(float64(k))))
-}
-
-// Less is the condition that a < b, or a <= b with orEqual.
-func (d *Domain) Less(a, b *Value, orEqual bool) cond.Cond {
-	if b.Form == Const && b.Kinds.May(values.Number) {
-		limit := cast.ToFloat64(b.Const)
-		if orEqual {
-			return d.atLeast(a, int(math.Floor(limit))+1).Not()
-		}
-		return d.atLeast(a, int(math.Ceil(limit))).Not()
-	}
-	if orEqual || a.Form == Const && a.Kinds.May(values.Number) {
-		return d.Less(b, a, !orEqual).Not()
-	}
-	return d.Guess(d.Result("lt", values.Bool, a, b))
 }
 
 // Several returns the condition that a map or list has two entries or more.
@@ -173,11 +115,8 @@ func (d *Domain) Unchanged(v *Value) cond.Cond {
 
 // Holds returns the condition that a path has the given value, as far as tests can tell.
 func (d *Domain) Holds(n *values.Node, value any) cond.Cond {
-	switch kind := values.KindOf(value); {
-	case kind.May(values.Collection):
+	if kind := values.KindOf(value); kind.May(values.Collection) {
 		return d.Conds.And(d.PathTruth(n)^cond.Of(!values.Truth(value)), d.pathIs(n, kind))
-	case kind.May(values.Number) && cast.ToFloat64(value) < 1 && values.Truth(value):
-		return d.PathTruth(n)
 	}
 	return d.PathEquals(n, value)
 }

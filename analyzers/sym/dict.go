@@ -34,6 +34,10 @@ type Member struct {
 func (d *Domain) Key(v *Value, key string) *Value {
 	value, has := d.Find(v, key)
 	switch {
+	case value.Form == Ref && v.Current().Form == Ref && (value.Node.Supplier != nil || value.Node.Dormant != nil):
+		return d.Found(value.Node)
+	case has == cond.False && d.GoTypeOf(v) == StringMap:
+		return d.Empty
 	case has == cond.False:
 		return d.Absence(v, key)
 	case value.Form == Unknown, value.Form == Ref && has == d.PathPresent(value.Node):
@@ -101,7 +105,7 @@ func (d *Domain) Find(v *Value, key string) (*Value, cond.Cond) {
 		return d.Null, cond.False
 	case v.Form == Ref:
 		child := v.Node.Child(key)
-		return d.Ref(child), d.PathPresent(child)
+		return d.Ref(child), d.Conds.And(d.supplied(child), d.PathPresent(child))
 	case v.size > MaxWalk:
 	case v.Form == Dict:
 		return d.lookupEntries(v, key)

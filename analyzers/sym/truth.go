@@ -116,8 +116,8 @@ func (d *Domain) resultTruth(v *Value) cond.Cond {
 	case "until":
 		return d.atLeast(v.Args[0], 1)
 	case "int", "int64", "float64", "len":
-		if counted(v) != nil {
-			return d.PathAtLeast(counted(v), 1)
+		if n, _ := counted(v); n != nil {
+			return d.equalsNumber(v, 0).Not()
 		}
 	case "join":
 		return d.joinTruth(v)

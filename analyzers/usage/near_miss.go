@@ -132,7 +132,7 @@ func (u *Facts) MeantBy(n *values.Node) *values.Node {
 		return meant
 	}
 	isIdle := func(m *values.Node) bool {
-		return m.Declared && !m.Foreign && !m.Anchored && !u.Incomplete && u.IsOwnSetting(m) && !u.IsRead(m)
+		return m.Declared && !m.Foreign && !m.Anchored && u.IsOwnSetting(m) && !u.IsRead(m)
 	}
 	// A global is for a parent chart to declare.
 	if meant := mistypedShort(n, isIdle); meant != nil || n.IsGlobal() {

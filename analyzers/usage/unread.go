@@ -67,13 +67,13 @@ func (u *Facts) EachUnread(visit func(*values.Node) bool) {
 		for _, child := range below {
 			inner, reach := u.readersBelow(readers, child)
 			switch {
-			case child.Foreign || reach == tally.Whole:
+			case child.Foreign || child.Source() != nil || reach == tally.Whole:
 			case reach == tally.Unread && visit(child), slices.ContainsFunc(inner, u.IsTakenApart):
 				walk(child, inner)
 			}
 		}
 	}
-	if root := u.flow.Values.Root; !u.Incomplete && !u.chart.IsLibrary() && len(u.flow.Roots) > 0 && u.Extent(root) != tally.Whole {
+	if root := u.flow.Values.Root; !u.chart.IsLibrary() && u.Extent(root) != tally.Whole {
 		walk(root, []*values.Node{root})
 	}
 }
@@ -94,13 +94,7 @@ func (u *Facts) IsOwnSetting(n *values.Node) bool {
 }
 
 // ChartAt returns the chart whose .Values the path is, or nil.
-func (u *Facts) ChartAt(n *values.Node) *chart.Chart {
-	all := u.chart.All()
-	if i := slices.IndexFunc(all, func(c *chart.Chart) bool { return u.flow.Values.Of(c) == n }); i >= 0 {
-		return all[i]
-	}
-	return nil
-}
+func (u *Facts) ChartAt(n *values.Node) *chart.Chart { return u.flow.Values.ChartAt(n) }
 
 // Spared returns a test for the values that have a use although no template reads them at their own path.
 func (u *Facts) Spared() func(*values.Node) bool {

@@ -11,64 +11,66 @@ import (
 	"github.com/chartlint/chartlint/chart"
 )
 
+// coalesced returns the defaults of a release in which only some dependencies take part.
+func (t *Tree) coalesced(takesPart func(*chart.Chart) bool) *entry {
+	var given *entry
+	if t.given != nil {
+		given = t.given.root
+	}
+	defaults := spreadGlobals(t.chart, t.defaultsOf(t.chart, given, takesPart), takesPart)
+	if t.Helm == 4 {
+		return withoutNulls(defaults)
+	}
+	return defaults
+}
+
+func everyChart(*chart.Chart) bool { return true }
+
 // defaultsOf returns a chart's values.yaml laid over those of its subcharts
-// and over what it imports from them.
-func (t *Tree) defaultsOf(c *chart.Chart) *entry {
+// and over what it imports from them. given is the user's section for the chart.
+func (t *Tree) defaultsOf(c *chart.Chart, given *entry, takesPart func(*chart.Chart) bool) *entry {
 	own := cmp.Or(t.read(c.Values, FromDefaults), emptyMap(""))
-	for _, sub := range c.Subcharts {
-		section, under := own.part(sub.Name), t.defaultsOf(sub).named(sub.Name)
+	subs := slices.DeleteFunc(slices.Clone(c.Subcharts), func(sub *chart.Chart) bool { return !takesPart(sub) })
+	for _, sub := range subs {
+		section, under := own.part(sub.Name), t.defaultsOf(sub, given.part(sub.Name), takesPart).named(sub.Name)
 		if section.isMap() {
+			// Helm 4 drops a null before it meets the subchart's default, unless the user has values for that subchart.
+			if t.Helm == 4 && given.part(sub.Name) == nil {
+				section = withoutNulls(section)
+			}
 			under = overlay(section, under)
-		} else if section != nil {
-			t.Problems = append(t.Problems, Problem{
-				Span:      section.Key,
-				Message:   fmt.Sprintf("%s is %s, where Helm needs a map of that dependency's values", sub.Name, KindOf(section.Value)),
-				OnlyHelm3: section.Value == nil,
-			})
 		}
 		own = own.with(under)
 	}
 	var imported *entry
-	for _, sub := range c.Subcharts {
-		for _, each := range importsOf(sub.Dependency) {
-			if table := own.part(sub.Name).at(each.child); table.isMap() {
-				imported = overlay(imported, nest(each.parent, table))
-			}
-		}
+	for _, sub := range subs {
+		imported = overlay(imported, importsFrom(sub, own))
 	}
 	return overlay(own, imported)
 }
 
-// spreadGlobals hands each chart's globals down to its subcharts.
-func spreadGlobals(c *chart.Chart, values *entry) *entry {
-	globals := values.part(globalKey)
-	if !globals.isMap() {
-		globals = emptyMap(globalKey)
-	}
+// checkSections notes where a chart has something other than a map for a subchart.
+func (t *Tree) checkSections(c *chart.Chart) {
 	for _, sub := range c.Subcharts {
-		if section := values.part(sub.Name); section.isMap() {
-			section = section.with(overlay(globals, section.part(globalKey)))
-			values = values.with(spreadGlobals(sub, section))
+		if section := t.files[c.Values].part(sub.Name); section != nil && !section.isMap() {
+			t.Problems = append(t.Problems, Problem{
+				Span:    section.Key,
+				Message: fmt.Sprintf("%s is %s, where Helm needs a map of that dependency's values", sub.Name, KindOf(section.Value)),
+				// Helm 4 drops the null only after it has gone through the declared dependencies.
+				OnlyHelm3: section.Value == nil && len(c.Meta.Dependencies) == 0,
+			})
 		}
 	}
-	return values
 }
 
-// allGlobals merges the globals of every chart, the parent's first. It returns
-// nil where no chart that renders has any.
-func allGlobals(c *chart.Chart, values *entry) *entry {
-	globals := values.part(globalKey)
-	for _, sub := range c.Subcharts {
-		below := allGlobals(sub, values.part(sub.Name))
-		switch {
-		case below == nil || sub.IsLibrary() && below.Key.File == nil:
-		case globals.isMap():
-			globals = overlay(globals, below)
-		default:
-			globals = below
+// importsFrom returns what the import-values of a subchart bring into the values of its parent, or nil.
+func importsFrom(sub *chart.Chart, parent *entry) (imported *entry) {
+	for _, each := range importsOf(sub.Dependency) {
+		if table := parent.part(sub.Name).at(each.child); table.isMap() {
+			imported = overlay(imported, nest(each.parent, table))
 		}
 	}
-	return globals
+	return imported
 }
 
 // valueImport is one item of import-values: a path in the dependency and one in its parent.

@@ -53,7 +53,13 @@ func (n *Node) pathIn(top *Node) (path string, inside bool) {
 
 // commentIn returns the comment at the first of the node's keys in a file that has one.
 func (n *Node) commentIn(file *source.File) string {
-	for _, known := range n.Known {
+	written := slices.Clip(n.Known)
+	for _, e := range n.evidence.others {
+		if e.mention && e.Origin == FromDefaults { // a subchart's default for a global
+			written = append(written, e.Known)
+		}
+	}
+	for _, known := range written {
 		if known.Key.File != file {
 			continue
 		}

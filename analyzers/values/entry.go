@@ -27,6 +27,8 @@ type entry struct {
 	documented bool
 	// mention marks a key that a comment names without giving a value to trust.
 	mention bool
+	// dropped marks a null default that Helm 4 takes out of its map.
+	dropped bool
 }
 
 func (e *entry) isMap() bool { return e != nil && KindOf(e.Value) == Map }
@@ -70,7 +72,7 @@ func (e *entry) setParts(parts []*entry) {
 	value := make(map[string]any, len(parts))
 	for _, part := range parts {
 		// A null that overrides a default removes the key.
-		if !part.mention && (part.Value != nil || part.overridden == nil) {
+		if !part.mention && !part.dropped && (part.Value != nil || part.overridden == nil) {
 			value[part.name] = part.Value
 		}
 	}
@@ -102,7 +104,7 @@ func emptyMap(name string) *entry { return (&entry{name: name}).withParts(nil) }
 // else replaces what is under it. Either may be nil.
 func overlay(over, under *entry) *entry {
 	switch {
-	case over == nil:
+	case over == nil, over.dropped && under != nil:
 		return under
 	case under == nil || over == under:
 		return over

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/strvals"
@@ -28,33 +29,67 @@ type Given struct {
 	root     *entry
 	problems []Problem
 	repeats  []Repeat
+	// byHelm holds the values as each version of Helm reads them. It is nil where they agree.
+	byHelm map[int]*Given
 }
 
 // ReadGiven reads and merges the user's values with Helm's precedence. A file
 // that is not YAML is no error: it becomes a Problem of each Tree.
 func ReadGiven(flags Flags) (*Given, error) {
-	given := &Given{}
-	var files *entry
-	merged := map[string]any{}
+	var files []*source.File
 	for _, name := range flags.Files {
 		file, err := flags.readFile(name)
 		if err != nil {
 			return nil, err
 		}
-		doc, problem := readValues(file, FromUser)
+		files = append(files, file)
+	}
+	if !slices.ContainsFunc(files, hasSeveralDocuments) {
+		return flags.merge(0, files)
+	}
+	if flags.Piped == nil {
+		flags.Piped = map[string][]byte{}
+	}
+	byHelm := map[int]*Given{}
+	for _, helm := range []int{0, 3, 4} {
+		given, err := flags.merge(helm, files)
+		if err != nil {
+			return nil, err
+		}
+		byHelm[helm], given.byHelm = given, byHelm
+	}
+	return byHelm[0], nil
+}
+
+// merge lays the --set flags over the files, as a version of Helm reads those.
+func (f Flags) merge(helm int, files []*source.File) (*Given, error) {
+	given := &Given{}
+	var written *entry
+	merged := map[string]any{}
+	for _, file := range files {
+		doc, problem := readFor(helm, file, FromUser)
 		if problem != nil {
 			given.problems = append(given.problems, *problem)
-			continue
 		}
-		given.repeats = append(given.repeats, doc.repeats...)
-		files = overlay(doc.root, files)
-		Merge(merged, doc.root.Value.(map[string]any))
+		if doc != nil {
+			given.repeats = append(given.repeats, doc.repeats...)
+			written = overlay(doc.root, written)
+			Merge(merged, doc.root.Value.(map[string]any))
+		}
 	}
-	if err := flags.set(merged); err != nil {
+	if err := f.set(merged); err != nil {
 		return nil, err
 	}
-	given.root = entryOf("", merged, FromUser, files)
+	given.root = entryOf("", merged, FromUser, written)
 	return given, nil
+}
+
+// For returns the values as one major version of Helm reads them, or both for 0.
+func (g *Given) For(helm int) *Given {
+	if g == nil || g.byHelm == nil {
+		return g
+	}
+	return g.byHelm[helm]
 }
 
 // Values returns a copy of the merged values, as Helm would pass them to a chart.

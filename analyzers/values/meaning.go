@@ -22,12 +22,6 @@ func (n *Node) AnyBelow(match func(*Node) bool) bool {
 	return match(n) || slices.ContainsFunc(n.Children(), func(child *Node) bool { return child.AnyBelow(match) })
 }
 
-// IsGlobal reports whether the path is global or lies in it.
-func (n *Node) IsGlobal() bool {
-	globals := n.tree.Root.Find("global")
-	return globals != nil && n.IsWithin(globals)
-}
-
 // HoldsWords reports whether a value holds a kind of text that never looks like a number or a boolean: a
 // path, an address, the name of an existing object, or one of a few words such as a protocol.
 func (n *Node) HoldsWords() bool {

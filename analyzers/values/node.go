@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
@@ -62,6 +63,8 @@ type Node struct {
 	Enum []any
 	// Pattern is the schema's regular expression for a string, if it has one.
 	Pattern string
+	// NonNegative is set where the schema refuses a number below zero.
+	NonNegative bool
 
 	// Partial is set in an item where some default entry lacks the value or has it empty.
 	Partial bool
@@ -70,11 +73,21 @@ type Node struct {
 	// Required reports whether the schema demands the key wherever its parent is present.
 	Required bool
 
+	// Supplier is set at the outermost paths that only a dependency declares which may be switched off.
+	Supplier *chart.Chart
+	// Dormant is the Supplier that is off, in a node that stands for such a path or one below it meanwhile.
+	// The node is always nil, and is no child of its Parent.
+	Dormant *chart.Chart
+
 	tree     *Tree
+	chart    *chart.Chart
 	evidence evidence
 	children []*Node
 	byKey    map[string]*Node
 	item     *Node
+	// standsIn is set where the node has a Source. sharesRest marks a map whose other keys are those of its Source.
+	standsIn, sharesRest bool
+	source, dormant      *Node
 }
 
 // Child returns the node under a key, and makes an undeclared one if no evidence names it.
@@ -82,23 +95,32 @@ func (n *Node) Child(key string) *Node {
 	if child := n.byKey[key]; child != nil {
 		return child
 	}
+	if n.sharesRest {
+		return n.source.Child(key)
+	}
 	child := n.addChild(key, n.evidence.child(key))
 	child.grow()
 	return child
 }
 
 // Find returns the node under a key, or nil if there is none so far.
-func (n *Node) Find(key string) *Node { return n.byKey[key] }
+func (n *Node) Find(key string) *Node {
+	child := n.byKey[key]
+	if child == nil && n.sharesRest {
+		return n.source.Find(key)
+	}
+	return child
+}
 
 // Children returns the named children so far: those of the files in their
-// order, then the others as they were made. The globals are listed under the
-// root alone, so a walk meets each node once. The caller must not change the slice.
+// order, then the others as they were made. A global that charts share is listed
+// under the topmost alone, so a walk meets each node once. The caller must not change the slice.
 func (n *Node) Children() []*Node { return n.children }
 
 // Item returns the node that stands for every entry of a list or a map.
 func (n *Node) Item() *Node {
 	if n.item == nil {
-		n.item = n.tree.newNode(Node{Parent: n, IsItem: true, InItem: true, Foreign: n.Foreign}, n.evidence.item())
+		n.item = n.tree.newNode(Node{Parent: n, IsItem: true, InItem: true, Foreign: n.Foreign, Dormant: n.Dormant, standsIn: n.standsIn}, n.evidence.item())
 		n.item.grow()
 	}
 	return n.item
@@ -152,9 +174,9 @@ func (n *Node) Place() source.Span {
 }
 
 func (n *Node) addChild(key string, ev evidence) *Node {
-	child := n.tree.newNode(Node{Parent: n, Key: key, InItem: n.InItem, Foreign: n.Foreign}, ev)
+	child := n.tree.newNode(Node{Parent: n, Key: key, InItem: n.InItem, Foreign: n.Foreign, Dormant: n.Dormant, standsIn: n.standsIn}, ev)
 	child.Required = n.evidence.schemas.require(key)
-	child.Documented = child.Documented || n.evidence.schemas.name(key)
+	child.Documented = child.Documented || n.Dormant != nil || n.evidence.schemas.name(key)
 	n.children = append(n.children, child)
 	n.link(key, child)
 	return child

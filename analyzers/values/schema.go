@@ -195,6 +195,11 @@ func (all schemas) describe(n *Node) {
 		if n.Pattern == "" && !s.optional {
 			n.Pattern, _ = s.keywords["pattern"].(string)
 		}
+		for _, keyword := range [...]string{"minimum", "exclusiveMinimum"} {
+			if least, ok := s.keywords[keyword].(float64); ok && least >= 0 && !s.optional {
+				n.NonNegative = true
+			}
+		}
 	}
 }
 

@@ -9,11 +9,11 @@ import (
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-const globalKey = "global"
-
 // Tree holds the values of one release. It grows on demand, so it belongs to one goroutine.
 type Tree struct {
 	Root *Node
+	// Helm is the major version whose reading of the values this is. For 0, which is both, the defaults are Helm 3's.
+	Helm int
 	// Problems are the faults for which Helm refuses a values file.
 	Problems []Problem
 	// Repeats are the keys that a values file has twice in one mapping.
@@ -39,19 +39,19 @@ type Tree struct {
 // Analyze gathers the evidence about the values of a chart and its
 // dependencies. The given values, which may be nil, add to the evidence and
 // leave the defaults as they are.
-func Analyze(c *chart.Chart, given *Given) *Tree {
+func Analyze(c *chart.Chart, given *Given) *Tree { return AnalyzeFor(0, c, given) }
+
+// AnalyzeFor is Analyze for one major version of Helm, or for both with 0.
+func AnalyzeFor(helm int, c *chart.Chart, given *Given) *Tree {
+	given = given.For(helm)
 	t := &Tree{
-		chart: c, given: given,
+		Helm: helm, chart: c, given: given,
 		nodes:   map[*chart.Chart]*Node{},
 		files:   map[*source.File]*entry{},
 		schemas: map[*source.File]*schemaFile{},
 	}
-	t.defaults = spreadGlobals(c, t.defaultsOf(c))
-	var ev evidence
-	ev.first = t.defaults
-	if globals := allGlobals(c, t.defaults); globals != nil {
-		ev.first = t.defaults.with(globals)
-	}
+	t.defaults = t.coalesced(everyChart)
+	ev := evidence{first: t.defaults}
 	ev.addDefault(ev.first)
 	if given != nil {
 		t.Problems = append(t.Problems, given.problems...)
@@ -62,15 +62,25 @@ func Analyze(c *chart.Chart, given *Given) *Tree {
 
 	var globals evidence
 	t.growChart(c, t.Root, &globals)
-	t.shareGlobals(globals)
+	t.growGlobals(globals)
 	for _, each := range c.All() {
+		t.checkSections(each)
 		t.markForeign(each)
+		t.markSupplied(each)
 	}
 	return t
 }
 
 // Of returns the .Values of a chart of the release.
 func (t *Tree) Of(c *chart.Chart) *Node { return t.nodes[c] }
+
+// ChartAt returns the chart whose .Values the path is, or nil.
+func (t *Tree) ChartAt(n *Node) *chart.Chart {
+	if n == nil {
+		return nil
+	}
+	return n.chart
+}
 
 func (t *Tree) newNode(n Node, ev evidence) *Node {
 	n.ID, n.tree, n.evidence = t.size, t, ev
@@ -85,9 +95,11 @@ func (t *Tree) read(file *source.File, origin Origin) *entry {
 	if done || file == nil {
 		return root
 	}
-	if doc, problem := readValues(file, origin); problem != nil {
+	doc, problem := readFor(t.Helm, file, origin)
+	if problem != nil {
 		t.Problems = append(t.Problems, *problem)
-	} else {
+	}
+	if doc != nil {
 		root, t.Repeats = doc.root, append(t.Repeats, doc.repeats...)
 		if origin == FromDefaults {
 			doc.readExamples(file)
@@ -111,9 +123,9 @@ func (t *Tree) withOwnFiles(c *chart.Chart, ev evidence) evidence {
 }
 
 // growChart makes the nodes below a chart's .Values. It sets the evidence for
-// globals aside, since all charts share one node for them.
+// globals aside, since the charts share nodes for them.
 func (t *Tree) growChart(c *chart.Chart, n *Node, globals *evidence) {
-	t.nodes[c] = n
+	t.nodes[c], n.chart = n, c
 	for _, key := range n.evidence.keys() {
 		i := slices.IndexFunc(c.Subcharts, func(sub *chart.Chart) bool { return sub.Name == key.name })
 		switch {
@@ -121,7 +133,7 @@ func (t *Tree) growChart(c *chart.Chart, n *Node, globals *evidence) {
 			*globals, key.evidence = key.evidence, *globals
 			globals.join(key.evidence)
 		case key.name == globalKey:
-			globals.join(key.evidence)
+			globals.joinGlobals(key.evidence)
 		case i >= 0:
 			t.growChart(c.Subcharts[i], n.addChild(key.name, t.withOwnFiles(c.Subcharts[i], key.evidence)), globals)
 		default:
@@ -136,36 +148,20 @@ func (t *Tree) growChart(c *chart.Chart, n *Node, globals *evidence) {
 	}
 }
 
-func (t *Tree) shareGlobals(ev evidence) {
-	if len(t.nodes) == 1 && len(ev.defaults)+len(ev.others)+len(ev.schemas) == 0 {
-		return
-	}
-	// The node is made last, and listed where the file has it.
-	globals := t.Root.addChild(globalKey, ev)
-	globals.grow()
-	isGlobal := func(e *entry) bool { return e.name == globalKey }
-	if at := slices.IndexFunc(t.Root.evidence.first.parts, isGlobal); at >= 0 {
-		children := t.Root.children
-		t.Root.children = slices.Insert(children[:len(children)-1], at, globals)
-	}
-	for _, n := range t.nodes {
-		n.link(globalKey, globals)
-	}
-}
+// isUnread reports whether a chart has a values.yaml that Helm refuses.
+func (t *Tree) isUnread(c *chart.Chart) bool { return c.Values != nil && t.files[c.Values] == nil }
 
 // markForeign marks what a chart's broken values.yaml or absent dependencies may declare.
 func (t *Tree) markForeign(c *chart.Chart) {
 	n := t.nodes[c]
-	if c.Values != nil && t.files[c.Values] == nil {
+	if t.isUnread(c) {
 		n.disown()
-		n.Child(globalKey).disown()
 		if c.Dependency != nil {
 			disownImports(t.nodes[c.Parent], c.Dependency)
 		}
 	}
 	for _, absent := range c.Absent {
 		n.Child(chart.NameOf(absent)).disown()
-		n.Child(globalKey).disown()
 		disownImports(n, absent)
 	}
 }

@@ -154,15 +154,20 @@ func TestSubcharts(t *testing.T) {
 		"spare.port":         "a number, declared, default=5432",
 		"main.disk.size":     "a number, declared, default=1",
 		"timeout":            "a number, declared, default=5",
-		"main.global.region": "a string, declared, default=eu, default=us",
-		"global.tier":        "a number, declared, default=1",
-		"global.zone":        "a string, declared, default=a",
+		"main.global.region": "a string, declared, documented, default=eu",
+		"main.global.tier":   "a number, declared, default=1",
+		"main.global.zone":   "a string, declared, default=a",
+		"spare.global.zone":  "anything, documented",
+		"global.tier":        "anything, documented",
 		"global.debug":       "a boolean, user=true",
 	})
 	for _, c := range tree.chart.All() {
-		if tree.Of(c).Find("global") != at(tree, "global") {
-			t.Errorf("%s has globals of its own", c.FullName)
+		if tree.Of(c).Find("global").Find("region") != at(tree, "global.region") {
+			t.Errorf("%s does not share the root's global", c.FullName)
 		}
+	}
+	if own := at(tree, "main.global.tier"); own.Source() != at(tree, "global.tier") || !own.IsGlobal() {
+		t.Errorf("a subchart's own global stands in for %v", own.Source())
 	}
 	if tree.Of(tree.chart.Subcharts[0]) != at(tree, "main") {
 		t.Error("the subchart's values are not under its alias")
@@ -221,7 +226,7 @@ a: b: c
 	expect(t, tree, map[string]string{
 		"cache.enabled": "a boolean, declared, foreign, default=true",
 		"cache.x[].y":   "anything, foreign",
-		"global.x":      "anything, foreign",
+		"global.x":      "anything",
 		"taken":         "anything, foreign",
 		"broken.x":      "anything, foreign",
 		"own":           "a number, declared, default=1",

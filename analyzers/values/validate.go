@@ -24,22 +24,31 @@ type Violation struct {
 // each enabled chart, as Helm does before it renders. A value from --set has no
 // line, so its violation is placed in the schema.
 func (t *Tree) Validate() []Violation {
-	values := t.defaults
-	if t.given != nil {
-		values = overlay(spreadGlobals(t.chart, t.given.root), values)
-		values = spreadGlobals(t.chart, values)
+	values := t.underGiven(t.defaults, everyChart)
+	charts, enabled := t.chart.All(), enabledUnder(t.chart, values)
+	takesPart := func(c *chart.Chart) bool { return enabled[c] }
+	if len(enabled) < len(charts) && slices.ContainsFunc(charts, func(c *chart.Chart) bool { return c.Schema != nil }) {
+		values = t.underGiven(t.coalesced(takesPart), takesPart)
 	}
-	return t.validate(t.chart, values, values)
+	return t.validate(t.chart, values, takesPart)
 }
 
-func (t *Tree) validate(c *chart.Chart, values, release *entry) []Violation {
+// underGiven lays the given values over defaults.
+func (t *Tree) underGiven(defaults *entry, takesPart func(*chart.Chart) bool) *entry {
+	if t.given == nil {
+		return defaults
+	}
+	return spreadGlobals(t.chart, overlay(spreadGlobals(t.chart, t.given.root, takesPart), defaults), takesPart)
+}
+
+func (t *Tree) validate(c *chart.Chart, values *entry, takesPart func(*chart.Chart) bool) []Violation {
 	var found []Violation
 	if f := t.schemaOf(c); f != nil {
 		found = t.validateChart(c, f, values)
 	}
 	for _, sub := range c.Subcharts {
-		if section := values.part(sub.Name); section.isMap() && isEnabled(sub, values, release) {
-			found = append(found, t.validate(sub, section, release)...)
+		if section := values.part(sub.Name); section.isMap() && takesPart(sub) {
+			found = append(found, t.validate(sub, section, takesPart)...)
 		}
 	}
 	return found
@@ -55,7 +64,7 @@ func (t *Tree) validateChart(c *chart.Chart, f *schemaFile, values *entry) []Vio
 		return []Violation{{Problem: *f.problem}}
 	case err != nil:
 		return []Violation{{Problem: f.explain(err)}}
-	case c.Values != nil && t.files[c.Values] == nil || t.given != nil && t.given.problems != nil:
+	case t.isUnread(c) || t.given != nil && t.given.problems != nil:
 		return nil // The values are not known.
 	}
 	failure, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(values.Value))
@@ -68,28 +77,6 @@ func (t *Tree) validateChart(c *chart.Chart, f *schemaFile, values *entry) []Vio
 		return cmp.Or(cmp.Compare(a.Span.File.Path, b.Span.File.Path), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Message, b.Message))
 	})
 	return found
-}
-
-// isEnabled reports whether a dependency's condition and tags leave it in the release.
-func isEnabled(sub *chart.Chart, parent, release *entry) bool {
-	if sub.Dependency == nil {
-		return true
-	}
-	for condition := range strings.SplitSeq(strings.TrimSpace(sub.Dependency.Condition), ",") {
-		if e := parent.at(splitPath(condition)); e != nil && KindOf(e.Value) == Bool {
-			return Truth(e.Value)
-		}
-	}
-	enabled := true
-	for _, tag := range sub.Dependency.Tags {
-		if e := release.part("tags").part(tag); e != nil && KindOf(e.Value) == Bool {
-			if Truth(e.Value) {
-				return true
-			}
-			enabled = false
-		}
-	}
-	return enabled
 }
 
 const schemaURL = "file:///" + schemaName

@@ -32,14 +32,14 @@ type Options struct {
 func gather(c *chart.Chart, o Options) (*lint.Facts, []lint.Notice) {
 	schemas := kubetypes.NewSchemas(c).With(o.CRDs)
 	go prepare(c, schemas)
-	facts := &lint.Facts{Chart: c, Values: values.Analyze(c, o.Given)}
+	facts := &lint.Facts{Chart: c, Values: values.AnalyzeFor(o.Helm, c, o.Given)}
 	facts.Flow = flow.Analyze(c, facts.Values, flow.Options{
 		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kubetypes.NewestMinor,
 	})
 	facts.Reach, facts.Scope, facts.Usage = reach.Of(facts.Flow), scope.Of(facts.Flow), usage.Of(c, facts.Flow)
 	facts.Layout = layout.Analyze(facts.Flow)
 	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
-	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices))
+	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices, lint.Silences(o.Rules, facts)))
 }
 
 // prepare does on another processor what the analyzers will ask for, in the order in which they

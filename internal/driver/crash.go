@@ -53,7 +53,7 @@ func (j *job) analyzeAround(loader *chart.Loader, crashed *chart.Chart, crash er
 // analyzeWithout analyses the job's chart as if the templates at some paths did not parse, though with no finding for that.
 func (j *job) analyzeWithout(loader *chart.Loader, omitted []string) (facts *lint.Facts, err error) {
 	err = guard(j.path, func() error {
-		c, err := loader.Load(j.path)
+		c, err := loader.For(j.options.Helm).Load(j.path)
 		if err != nil {
 			return err
 		}

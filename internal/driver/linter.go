@@ -100,7 +100,7 @@ func (j *job) load(loader *chart.Loader) (facts *lint.Facts) {
 	}
 	var c *chart.Chart
 	j.err = guard(j.path, func() (err error) {
-		if c, err = loader.Load(j.path); err == nil {
+		if c, err = loader.For(j.options.Helm).Load(j.path); err == nil {
 			facts = j.analyze(c)
 		}
 		return err

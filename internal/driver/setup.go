@@ -36,6 +36,7 @@ func (l *Linter) job(chart string) *job {
 	j := newJob(chart, s.options)
 	if j.setup, j.err = s, s.err; j.err == nil {
 		j.options.Given, j.err = l.readGiven(s.config.ValuesOf(chart))
+		j.options.Given = j.options.Given.For(j.options.Helm)
 	}
 	return j
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -77,13 +78,17 @@ func (in *invocation) setKubeVersion(version, constraint string) error {
 			}
 		}
 	}
-	if version == "" || !allowed(version) {
+	if version == "" {
 		return fmt.Errorf("the chart requires kubeVersion %s", constraint)
 	}
 	parsed, err := chartutil.ParseKubeVersion(version)
 	if err != nil {
 		return err
 	}
+	if !allowed(parsed.Version) {
+		return fmt.Errorf("the chart requires kubeVersion %s", constraint)
+	}
+	parsed.Version = "v" + strings.TrimPrefix(version, "v") // with a vendor's suffix, as Helm 4 and a cluster give it
 	in.capabilities.KubeVersion = *parsed
 	return nil
 }

@@ -51,7 +51,7 @@ func newSession(chartPath string) *session {
 		releases:   map[string]*release{},
 		renders:    map[*release]*output{},
 	}
-	if s.chart, s.loadErr = chart.NewLoader().Helm(chartPath); s.loadErr != nil {
+	if s.chart, s.loadErr = chart.NewLoader().For(4).Helm(chartPath); s.loadErr != nil {
 		return s
 	}
 	s.index(s.chart)

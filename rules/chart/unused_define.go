@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -31,7 +32,8 @@ Installed demo.
 -- templates/NOTES.txt --
 Installed {{ include "demo.name" . }}.
 `,
-	Check: checkUnusedDefine,
+	Check:    checkUnusedDefine,
+	Silences: (*usage.Facts).UnknownCalls,
 })
 
 func checkUnusedDefine(p *lint.Pass) {

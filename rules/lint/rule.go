@@ -1,5 +1,7 @@
 package lint
 
+import "github.com/chartlint/chartlint/analyzers/usage"
+
 // Group is a heading of the manual.
 type Group string
 
@@ -31,6 +33,8 @@ type Rule struct {
 	// Check judges one chart. It is nil for a rule that can speak only after
 	// the others have, or after every chart has been seen.
 	Check func(*Pass)
+	// Silences, unless nil, returns the parts of a chart that something unknown keeps the rule from judging.
+	Silences func(*usage.Facts) []usage.Silence
 	// FilesOnly marks a Check that reads no fact but the Chart, and so can run beside the others.
 	FilesOnly bool
 	// Across is set for a rule that compares charts with each other.

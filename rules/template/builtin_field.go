@@ -19,8 +19,8 @@ var _ = register(&lint.Rule{
 	Severity: lint.Error,
 	Summary:  "A field that a built-in object does not have",
 	Doc: "The fields of the built-in objects start with a capital: `.Chart.AppVersion`, `.Release.Name`, `.Values`.\n" +
-		"A wrong one fails on `.Capabilities`, on `.Files` and, in Helm 3, on `.Chart`" + `. On the root and on
-` + "`.Release`" + `, which are maps, it silently gives nothing: that is a warning, unless the chain reads on below it.
+		"A wrong one fails on `.Capabilities` and, in Helm 3, on `.Chart`" + `. On the root and on
+` + "`.Release` and `.Files`" + `, which are maps, it silently gives nothing: that is a warning, unless the chain reads on below it.
 
 A helper may look for an optional key in a root that it is given, and a template may test for a
 subchart. The fix writes the nearest field; it is safe when only the case differs and the render fails
@@ -48,7 +48,7 @@ func checkBuiltinField(p *lint.Pass) {
 			continue // a wrong context, which is for dot-scope
 		}
 		meant, near := spell.Nearest(r.Key, object.Fields())
-		isMap := object.Kinds == values.Map || object.Name == sym.ChartName && p.Helm == 4
+		isMap := object.Kinds == values.Map || object.Name == sym.ChartName && p.Helm == 4 || object.Name == sym.FilesName && !r.Site().Called()
 		fails := len(r.Rest) > 0 || !isMap
 		if !fails && isOptionalKey(p, r, near) {
 			continue
@@ -61,6 +61,9 @@ func checkBuiltinField(p *lint.Pass) {
 			f.Severity, f.Predicts = lint.Error, lint.RenderFails("")
 		}
 		switch {
+		case object.Name == sym.ChartName && r.Key == "Metadata":
+			f.Message, f.Help = "only Helm 3 has .Chart.Metadata: in Helm 4 it is nil", "leave .Metadata out"
+			f.Fix, f.Predicts = lint.Rewrite(f.Span, "", false), lint.Claim{} // proofs run on Helm 3
 		case near:
 			oneObject := r.Step > 0 && sym.IsRootKey(keys[r.Step-1]) || p.Scope.EveryArg(r.Frame, r.Frame.Arg.Same)
 			f.Help, f.Fix = "write ."+meant, lint.Rewrite(f.Span, "."+meant, fails && oneObject && strings.EqualFold(meant, r.Key))

@@ -22,6 +22,7 @@ var _ = register(&lint.Rule{
 	Doc: `Helm checks a call's arguments only when the call runs. These are errors:
 
 - Too few or too many arguments, or one of a type that the function refuses. A path has the types of its known values.
+- A built-in object where a function takes a plain map or a string: ` + "`hasKey .Chart.Annotations`, `get .Chart`" + ` in Helm 3, the bytes of a file.
 - A comparison across types. A number from a values file is a float, so ` + "`eq .Values.replicas 1`" + ` fails.
 - ` + "`range`" + ` over a scalar, and arguments given to something that is not a function.
 - A constant that the function refuses: a bad regular expression or version, a negative indent, a division by zero.
@@ -54,6 +55,7 @@ func checkFuncArgs(p *lint.Pass) {
 			if f != nil && !checkSignature(p, f, call) {
 				continue
 			}
+			checkBuiltinArgs(p, f, call)
 			if special != nil && !takesFailingName(call) {
 				special(p, call)
 			}

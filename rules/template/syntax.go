@@ -2,6 +2,7 @@ package template
 
 import (
 	"strings"
+	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart"
@@ -21,7 +22,8 @@ indentation shows to be open, where Helm names the end of the file.
 
 It also reports ` + "`{ { .Values.x } }`" + `, which a YAML formatter leaves behind and Helm prints as it
 stands. Comments and braces inside strings are left alone. A file of the chart that is given to
-` + "`tpl`" + ` is a template too, and fails when that call runs.
+` + "`tpl`" + ` is a template too, and fails when that call runs. So does a variable that parses and is not declared:
+one that ` + "`=`" + ` assigns to, or one from another arm of the same ` + "`if`" + `.
 
 Two things in the text outside the actions are reported as well: in a manifest, a control character or a byte
 that is not UTF-8, which YAML refuses; and ` + "`.Release.Time`" + `, which Helm 3's lint fails even in a comment.`,
@@ -53,6 +55,13 @@ func checkSyntax(p *lint.Pass) {
 		}
 		checkCharacters(p, t)
 		checkReleaseTime(p, t)
+	}
+	for _, use := range p.Flow.Unbound {
+		name := use.Node.(*parse.VariableNode).Ident[0]
+		p.ReportFault(lint.Fault{At: use, Predicts: lint.RenderFails("undefined variable"), Finding: lint.Finding{
+			Message: name + " is not declared here, so the render fails",
+			Help:    "declare it first with " + name + " := …, in this block or one around it",
+		}})
 	}
 	for _, file := range p.Flow.Unparsed {
 		for _, problem := range file.Text.Tree().Problems {

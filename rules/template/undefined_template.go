@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/spell"
+	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -23,7 +24,7 @@ var _ = register(&lint.Rule{
 	Summary:  "A call of a template that nothing defines",
 	Doc: `Helm looks a template's name up only when the call runs, so a misspelt name, or one copied from
 another chart, lies in wait behind its switch. Names built from constants, known values and
-` + "`.Template.BasePath`" + ` are worked out.
+` + "`.Template.BasePath`" + ` are worked out. A dependency that its condition or tags switch off takes its defines with it.
 
 The rule is quiet on a name that it cannot compute, on one that a dependency missing from ` + "`charts/`" + ` may
 own or that its ` + "`file://`" + ` source defines, and on a name outside a library's own prefix, which the library's
@@ -36,7 +37,8 @@ user may be meant to define. The unsafe fix writes a near miss.`,
 {{ define "demo.fullname" }}{{ .Release.Name }}-demo{{ end }}
 {{ include "demo.fullname" . }}
 `,
-	Check: checkUndefinedTemplate,
+	Check:    checkUndefinedTemplate,
+	Silences: (*usage.Facts).UnknownNames,
 })
 
 // minSharedNames is how many undefined names show that an absent dependency uses their prefix too.
@@ -47,7 +49,10 @@ func checkUndefinedTemplate(p *lint.Pass) {
 	byPrefix := map[string][]string{}
 	for _, name := range []string{"include", "template"} {
 		for _, call := range p.Flow.Calls[name] {
-			if call.Undefined == "" {
+			if call.Unloaded != nil {
+				reportUnloaded(p, call)
+			}
+			if call.Undefined == "" || call.Unloaded != nil {
 				continue
 			}
 			prefix, _, _ := strings.Cut(call.Undefined, ".")
@@ -73,6 +78,17 @@ func checkUndefinedTemplate(p *lint.Pass) {
 			At: call.Place, Culprit: call.Args[0], Predicts: lint.RenderFails(strconv.Quote(call.Undefined)),
 		})
 	}
+}
+
+// reportUnloaded reports a call that runs while the dependency that has the define is switched off.
+func reportUnloaded(p *lint.Pass, call *flow.Call) {
+	owner := call.Unloaded.Template.Chart
+	f := lint.Fault{At: call.Place, Culprit: call.Args[0], Predicts: lint.RenderFails(strconv.Quote(call.Undefined))}
+	f.Span = templateNameSpan(call)
+	f.Message = fmt.Sprintf("%q is a template of %s, which Helm does not load while it is switched off, so the render fails", call.Undefined, owner.Name)
+	f.Help = fmt.Sprintf("call it only where %s is on", owner.Name)
+	f.Relate(call.Unloaded.Template.Span(call.Unloaded.Header), "it is defined here")
+	p.ReportFault(f)
 }
 
 // absentSources returns the defines of the file:// dependencies that have yet to be copied into charts/.

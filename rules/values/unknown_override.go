@@ -40,7 +40,8 @@ replicas: 3
 -- templates/NOTES.txt --
 {{ .Values.replicas }} pods
 `,
-	Check: checkUnknownOverride,
+	Check:    checkUnknownOverride,
+	Silences: func(u *usage.Facts) []usage.Silence { return u.UnknownReads(values.Known.IsOverride) },
 })
 
 func checkUnknownOverride(p *lint.Pass) {

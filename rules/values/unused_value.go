@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/naming"
+	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -36,6 +37,9 @@ port: 8080
 Listening on {{ .Values.port }}.
 `,
 	Check: checkUnusedValue,
+	Silences: func(u *usage.Facts) []usage.Silence {
+		return u.UnknownReads(func(k values.Known) bool { return k.Origin == values.FromDefaults && u.IsLinted(k) })
+	},
 })
 
 func checkUnusedValue(p *lint.Pass) {

@@ -26,8 +26,10 @@ const (
 // Tally is what the templates may read and call. It errs towards more: code
 // that the walk never enters counts for every name that it holds.
 type Tally struct {
-	// Incomplete is set when something may read any value and call any define.
+	// Incomplete is set when part of a template was not followed. It may call any define, and its chart is among the Blinds.
 	Incomplete bool
+	// At is the action that the walk is at.
+	At chart.Site
 
 	root   *chart.Chart
 	names  *chart.Namespace
@@ -39,20 +41,29 @@ type Tally struct {
 	// changedPaths are the paths that set, unset or merge change.
 	changedPaths []*sym.Value
 	called       map[string]bool
-	// loose are the keys that unwalked code reads from something unknown.
-	loose map[string]bool
+	// loose holds the keys that unwalked code reads from something unknown, with the .Values of the charts that have such code.
+	loose  map[string][]*values.Node
+	blinds []Blind
+	// why is the cause of the count that is going on, if it is not plain.
+	why string
 
 	walked    map[*parse.ListNode]bool
 	noted     map[parse.Node]bool
-	mentioned map[string]bool
+	mentioned map[mention]bool
 	skipped   []skipped
-	// filesRun is set when tpl may run a file whose name is not known.
-	filesRun bool
+	// filesRun holds the charts in which tpl may run a file whose name is not known.
+	filesRun []*chart.Chart
+}
+
+// mention is a text that a chart may run as a template.
+type mention struct {
+	chart *chart.Chart
+	code  string
 }
 
 type skipped struct {
 	chart *chart.Chart
-	node  parse.Node
+	chart.Site
 	paths []*sym.Value
 }
 
@@ -60,15 +71,15 @@ type skipped struct {
 func New(root *chart.Chart, tree *values.Tree, domain *sym.Domain) *Tally {
 	return &Tally{
 		root: root, names: root.Namespace(), tree: tree, domain: domain,
-		extents: map[*values.Node]Extent{}, called: map[string]bool{}, loose: map[string]bool{},
-		made: map[*values.Node]bool{}, walked: map[*parse.ListNode]bool{}, noted: map[parse.Node]bool{}, mentioned: map[string]bool{},
+		extents: map[*values.Node]Extent{}, called: map[string]bool{}, loose: map[string][]*values.Node{},
+		made: map[*values.Node]bool{}, walked: map[*parse.ListNode]bool{}, noted: map[parse.Node]bool{}, mentioned: map[mention]bool{},
 	}
 }
 
 // Extent returns how much of a path is read by its own name. A Whole above it, or
 // on the Item of a map or list above it, covers it too.
 func (t *Tally) Extent(n *values.Node) Extent {
-	if t.loose[n.Key] {
+	if readers := t.loose[n.Key]; readers != nil && (slices.ContainsFunc(readers, n.Parent.IsWithin) || n.IsGlobal()) {
 		return Whole
 	}
 	return t.extents[n]
@@ -84,6 +95,7 @@ func (t *Tally) CountCall(name string) { t.called[name] = true }
 func (t *Tally) Touch(n *values.Node) {
 	for ; n != nil && t.extents[n] == Unread; n = n.Parent {
 		t.extents[n] = Touched
+		t.Touch(n.Source())
 	}
 }
 
@@ -113,8 +125,7 @@ func (t *Tally) Consume(v *sym.Value) {
 	}
 	v.Counted = true
 	if v.Form == sym.Ref {
-		t.Touch(v.Node)
-		t.extents[v.Node] = Whole
+		t.readWhole(v.Node)
 	}
 	for _, arg := range v.Args {
 		t.Consume(arg)
@@ -143,7 +154,9 @@ func (t *Tally) ConsumeUnlessRoot(arg *sym.Value, rootToo bool) {
 }
 
 func (t *Tally) consumeExcept(n *values.Node, except []string) {
-	t.Touch(n)
+	if t.Touch(n); n.Source() != nil {
+		t.consumeExcept(n.Source(), except)
+	}
 	for _, child := range n.Children() {
 		if !slices.Contains(except, child.Key) {
 			t.Consume(t.domain.Ref(child))

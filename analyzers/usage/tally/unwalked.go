@@ -22,12 +22,16 @@ func (t *Tally) Skip(c *chart.Chart, code parse.Node, valueOf func(name string) 
 	}
 	if !t.noted[code] {
 		t.noted[code] = true
-		t.skipped = append(t.skipped, skipped{c, code, pathsUsedWhole(code, valueOf)})
+		t.skipped = append(t.skipped, skipped{c, chart.Site{Template: t.At.Template, Node: code}, pathsUsedWhole(code, valueOf)})
 	}
 }
 
-// MentionFiles records that tpl may run a file whose name is not known.
-func (t *Tally) MentionFiles() { t.filesRun = true }
+// MentionFiles records that tpl may run a file of a chart whose name is not known.
+func (t *Tally) MentionFiles(c *chart.Chart) {
+	if !slices.Contains(t.filesRun, c) {
+		t.filesRun = append(t.filesRun, c)
+	}
+}
 
 // pathsUsedWhole returns the paths that code names only as the dot or as a variable.
 func pathsUsedWhole(code parse.Node, valueOf func(name string) *sym.Value) []*sym.Value {
@@ -51,9 +55,11 @@ func pathsUsedWhole(code parse.Node, valueOf func(name string) *sym.Value) []*sy
 func (t *Tally) ScanUnwalked() {
 	for _, c := range t.root.All() {
 		for _, file := range c.Templates {
-			t.Incomplete = t.Incomplete || file.Tree().Root == nil
+			if file.Tree().Root == nil {
+				t.Abandon(file, "does not parse")
+			}
 		}
-		if t.filesRun {
+		if slices.Contains(t.filesRun, c) {
 			for _, path := range slices.Sorted(maps.Keys(c.Files)) {
 				t.Mention(c, c.Files[path].Text)
 			}
@@ -74,8 +80,9 @@ func (t *Tally) ScanUnwalked() {
 	for len(t.skipped) > 0 {
 		next := t.skipped[0]
 		t.skipped = t.skipped[1:]
-		if body, ok := next.node.(*parse.ListNode); !ok || !t.walked[body] {
-			t.scan(next.chart, next.node)
+		if body, ok := next.Node.(*parse.ListNode); !ok || !t.walked[body] {
+			t.At = next.Site
+			t.scan(next.chart, next.Node)
 			for _, path := range next.paths {
 				t.Consume(path)
 			}
@@ -100,18 +107,21 @@ func (t *Tally) mentionExamples(c *chart.Chart, text string) {
 
 // Mention counts the names in a text that may be run as a template.
 func (t *Tally) Mention(c *chart.Chart, code string) {
-	if !strings.Contains(code, "{{") || t.mentioned[code] {
+	if !strings.Contains(code, "{{") || t.mentioned[mention{c, code}] {
 		return
 	}
-	t.mentioned[code] = true
+	t.mentioned[mention{c, code}] = true
 	if tree := syntax.Parse(code); tree.Root != nil {
-		t.skipped = append(t.skipped, skipped{chart: c, node: tree.Root})
+		t.skipped = append(t.skipped, skipped{chart: c, Site: chart.Site{Node: tree.Root}})
 		return
 	}
-	for _, word := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" \t\n\"(){}|", r) }) {
-		t.MentionDefine(c, word)
-		if _, keys, found := strings.Cut(word, "."); found {
-			t.mentionKeys(c, strings.Split(keys, "."))
+	for _, action := range strings.Split(code, "{{")[1:] {
+		action, _, _ = strings.Cut(action, "}}")
+		for _, word := range strings.FieldsFunc(action, func(r rune) bool { return strings.ContainsRune(" \t\n\"\\(){}|", r) }) {
+			t.MentionDefine(c, word)
+			if _, keys, found := strings.Cut(word, "."); found {
+				t.mentionKeys(c, strings.Split(keys, "."))
+			}
 		}
 	}
 }
@@ -129,7 +139,7 @@ func (t *Tally) scan(c *chart.Chart, n parse.Node) {
 			t.MentionDefine(c, n.Name)
 		case *parse.StringNode:
 			if !t.MentionDefine(c, n.Text) {
-				t.loose[n.Text] = true
+				t.mentionKey(c, n.Text)
 			}
 		}
 		return true
@@ -141,7 +151,7 @@ func (t *Tally) mentionKeys(c *chart.Chart, keys []string) {
 	if at < 0 {
 		if len(keys) > 0 && !slices.ContainsFunc(keys, sym.IsRootKey) {
 			for _, key := range keys {
-				t.loose[key] = true
+				t.mentionKey(c, key)
 			}
 		}
 		return
@@ -155,12 +165,19 @@ func (t *Tally) mentionKeys(c *chart.Chart, keys []string) {
 	}
 }
 
+// mentionKey counts a key as read wherever the values of a chart have it. The root and items have no key.
+func (t *Tally) mentionKey(c *chart.Chart, key string) {
+	if top := t.tree.Of(c); key != "" && !slices.Contains(t.loose[key], top) {
+		t.loose[key] = append(t.loose[key], top)
+	}
+}
+
 // MentionDefine counts a define as called, and reports whether there is one of that name.
 func (t *Tally) MentionDefine(c *chart.Chart, name string) bool {
 	define := t.names.Lookup(name)
 	if define != nil && !t.called[name] {
 		if t.called[name] = true; define.Body != nil {
-			t.skipped = append(t.skipped, skipped{chart: c, node: define.Body})
+			t.skipped = append(t.skipped, skipped{chart: c, Site: chart.Site{Template: define.Template, Node: define.Body}})
 		}
 	}
 	return define != nil
