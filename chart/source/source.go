@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -26,6 +27,8 @@ type File struct {
 
 	once  sync.Once
 	lines []int
+	// asYAML is what AsYAML has returned.
+	asYAML atomic.Pointer[File]
 }
 
 // NewFile returns the file at path with the given content.
@@ -40,10 +43,14 @@ func Normalize(text string) string {
 
 // AsYAML returns the file with an LF for each bare CR, which ends a line in YAML. Offsets stay the same.
 func (f *File) AsYAML() *File {
-	if !strings.Contains(f.Text, "\r") || IsUTF16(f.Text) {
-		return f
+	if f.asYAML.Load() == nil {
+		yaml := f
+		if strings.Contains(f.Text, "\r") && !IsUTF16(f.Text) {
+			yaml = &File{Path: f.Path, Text: strings.ReplaceAll(f.Text, "\r", "\n"), Archived: f.Archived}
+		}
+		f.asYAML.CompareAndSwap(nil, yaml)
 	}
-	return &File{Path: f.Path, Text: strings.ReplaceAll(f.Text, "\r", "\n"), Archived: f.Archived}
+	return f.asYAML.Load()
 }
 
 // Matches reports whether the file's Text is what that content gives, as it is or as YAML.

@@ -167,6 +167,12 @@ func (d *Document) writtenAt(offset int) (place source.Span, nodes []*values.Nod
 	if d.role != valuesRole {
 		return place, nil
 	}
+	// Only a key between braces needs the file to be parsed.
+	if p, ok := placeIn(d.file.Text, offset); ok && p.hasColon && !p.inValue {
+		return d.span(p.key), []*values.Node{d.nodeAt(p.path).Child(p.name)}
+	} else if !strings.Contains(d.file.Line(d.file.Position(offset).Line).Text(), "{") {
+		return place, nil
+	}
 	_, keys := repairValues(d.file)
 	eachWritten(keys, d.snapshot.values.Of(d.chart), func(key values.Written, n *values.Node) bool {
 		if !key.IsItem && key.Key.Start <= offset && offset <= key.Key.End {
