@@ -28,12 +28,3 @@ func (e *entry) written() []Written {
 	}
 	return parts
 }
-
-// GivenIn returns the values of one file that has been read already, as ReadGiven would.
-func GivenIn(file *source.File) *Given {
-	doc, problem := readValues(file.AsYAML(), FromUser)
-	if problem != nil {
-		return &Given{root: emptyMap(""), problems: []Problem{*problem}}
-	}
-	return &Given{root: doc.root}
-}

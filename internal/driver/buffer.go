@@ -12,7 +12,9 @@ import (
 // LintValues returns the findings that stand in a values file when it is the one that the chart at path is given.
 func LintValues(loader *chart.Loader, path string, file *source.File) Result {
 	j := new(Linter).job(path)
-	j.options.Given = values.GivenIn(file)
+	if j.err == nil {
+		j.options.Given, j.err = values.ReadGiven(values.Flags{Files: []string{file.Path}, Piped: map[string][]byte{file.Path: []byte(file.Text)}})
+	}
 	j.load(loader)
 	settle([]*job{j})
 	result := collect([]*job{j})

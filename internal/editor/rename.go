@@ -35,8 +35,9 @@ func (d *Document) Rename(offset int, name string) ([]source.Span, error) {
 		return nil, err
 	}
 	places, err := d.rename(offset, name)
-	if i := slices.IndexFunc(places, func(place source.Span) bool { return place.File.Archived }); i >= 0 {
-		err = fmt.Errorf("it is in a packaged chart too, at %s", d.where(places[i]))
+	isVendored := func(place source.Span) bool { return ChartOf(d.snapshot.root, place.File.Path).Vendored }
+	if i := slices.IndexFunc(places, isVendored); i >= 0 {
+		err = fmt.Errorf("it is in a dependency that is not this chart's to edit, at %s", d.where(places[i]))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot rename %s: %w", old.Text(), err)

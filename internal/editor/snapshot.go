@@ -69,10 +69,10 @@ func (s *Snapshot) Read(file *source.File, buffers Buffers, ask func(*Document))
 
 // ChartOf returns the innermost chart of a release that holds a path, under its first alias, or else the root.
 func ChartOf(root *chart.Chart, path string) *chart.Chart {
-	holder := root
+	holder, depth := root, 0
 	for _, c := range root.All() {
-		if len(c.Path) > len(holder.Path) && source.Within(c.Path, path) {
-			holder = c
+		if len(c.Path) > depth && source.Within(c.Path, path) {
+			holder, depth = c, len(c.Path)
 		}
 	}
 	return holder

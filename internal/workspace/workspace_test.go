@@ -88,8 +88,8 @@ func TestQuestionsDoNotWaitForTheNextCheck(t *testing.T) {
 func TestValuesFilesAreCheckedEachAlone(t *testing.T) {
 	run(t, "-- values.yaml --\nreplicas: 1\n-- templates/NOTES.txt --\n{{ .Values.replicas }}\n", func(s *session) {
 		s.edit("values-a.yaml", "replica: 2\n")
-		s.edit("values-b.yaml", "\nreplica: 3\n")
-		s.expect("values-a.yaml:1 unknown-override", "values-b.yaml:2 unknown-override")
+		s.edit("values-b.yaml", "replicas: 2\nreplicas: 3\n")
+		s.expect("values-a.yaml:1 unknown-override", "values-b.yaml:2 duplicate-key")
 		s.edit("templates/NOTES.txt", "{{ .Values.replicas }} {{ .Values.replica }}")
 		s.Close(filepath.Join(s.dir, "values-b.yaml"))
 		s.edit("values.yaml", "replicas: 1\nreplica: 1\n")
