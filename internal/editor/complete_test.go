@@ -129,29 +129,3 @@ func TestCompleteReplacesWhatIsTyped(t *testing.T) {
 		})
 	}
 }
-
-// No question may fail, wherever the typing has stopped and the cursor is.
-func TestEveryPrefix(t *testing.T) {
-	for name, whole := range map[string]string{
-		"templates/_x.tpl": "{{- define \"x\" }}é\r{{ range $i, $v := .Values.hosts }}{{/* c */}}{{ include \"x\" (dict \"k\" ($v).b `r`) | trim }}{{ else }}{{ end }}{{ end -}}",
-		"templates/x.yaml": "---\napiVersion: {{ template \"demo.version\" . }}\nkind: \"Pod\" # c\nspec:\n  containers:\n  -\n  - - {{ index .Values \"a\\\"\" 0 }}: |\n   x",
-		"values-prod.yaml": "a: &a {\"\": [1]}\nimage:\n  <<: *a\n  'tag': \"{{ include \\\"x\\\" . }}\"\n? x\nhosts:\n- domain: >\n    x",
-	} {
-		m := inShop(t, "-- "+name+" --\n‸")
-		m.ask(t, nil, func(opened *Document) {
-			for end := range whole {
-				file := source.NewFile(m.buffer.Path, []byte(whole[:end]))
-				d := opened.snapshot.open(file, Buffers{file.Path: file})
-				d.Symbols()
-				for _, offset := range []int{end, max(end-1, 0), max(end-5, 0)} {
-					if typed, _ := d.Complete(offset); typed.End != offset {
-						t.Errorf("%q at %d: completion replaces up to %d", file.Text, offset, typed.End)
-					}
-					d.Hover(offset)
-					d.Definition(offset)
-					d.References(offset, true)
-				}
-			}
-		})
-	}
-}

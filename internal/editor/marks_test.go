@@ -32,7 +32,7 @@ type marked struct {
 }
 
 // unmark writes the files of an archive without their marks. Of two with one name the first is saved, and the last is the buffer.
-func unmark(t *testing.T, archive string) marked {
+func unmark(t testing.TB, archive string) marked {
 	t.Helper()
 	var m marked
 	var saved []txtar.File
@@ -73,7 +73,7 @@ func (m marked) ask(t *testing.T, analysed Buffers, question func(*Document)) {
 	m.analyze(t, analysed, nil).Read(m.buffer, m.buffers(), question)
 }
 
-func (m marked) analyze(t *testing.T, analysed Buffers, earlier *Snapshot) *Snapshot {
+func (m marked) analyze(t testing.TB, analysed Buffers, earlier *Snapshot) *Snapshot {
 	t.Helper()
 	snapshot, err := Analyze(chart.NewLoader(), m.dir, analysed)
 	charttest.Must(t, err)
@@ -156,7 +156,7 @@ global:
 `
 
 // inShop returns shop with a marked buffer. It is that of templates/x.yaml, unless the text starts with a file's name.
-func inShop(t *testing.T, text string) marked {
+func inShop(t testing.TB, text string) marked {
 	t.Helper()
 	if !strings.HasPrefix(text, "-- ") {
 		text = "-- templates/x.yaml --\n" + text

@@ -113,14 +113,26 @@ func (r *release) begin() (buffers editor.Buffers, markChecked func()) {
 	}
 }
 
-// analyze makes a snapshot. A fault in the analysis must not end the editor's session.
 func (r *release) analyze(buffers editor.Buffers) (snapshot *editor.Snapshot, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s: internal error: %v", r.folder, cause)
-		}
-	}()
+	defer r.survive(&err)
 	return editor.Analyze(r.loader, r.folder, buffers)
+}
+
+// adopt has questions answered from a snapshot, with what the linting of the same buffers adds to it. The facts may be nil.
+func (r *release) adopt(snapshot *editor.Snapshot, facts *lint.Facts) (err error) {
+	defer r.survive(&err)
+	defer r.snapshot.Store(snapshot)
+	if facts != nil {
+		snapshot.AddLandings(facts.Flow, facts.Kube, r.snapshot.Load())
+	}
+	return nil
+}
+
+// survive turns a panic into an error, since a fault in the analysis must not end the editor's session. It must be deferred.
+func (r *release) survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s: internal error: %v", r.folder, cause)
+	}
 }
 
 func (r *release) checkWhole() {
@@ -140,11 +152,8 @@ func (r *release) checkWhole() {
 	})
 	facts, result := driver.Lint(r.loader.With(buffers.Overlay(), nil), r.folder)
 	analysing.Wait()
-	if snapshot != nil {
-		if facts != nil {
-			snapshot.AddLandings(facts.Flow, facts.Kube, r.snapshot.Load())
-		}
-		r.snapshot.Store(snapshot)
+	if analysisErr == nil {
+		analysisErr = r.adopt(snapshot, facts)
 	}
 	if len(result.Errors) == 0 && analysisErr != nil {
 		result.Errors = []error{analysisErr}
