@@ -38,14 +38,17 @@ func oneForEachSection(entries []*entry) {
 	}
 }
 
-// oneForEachCause leaves out an error or a warning that follows from another fault: one that it names,
+// line is a line of a file.
+type line struct {
+	file   *source.File
+	number int
+}
+
+func lineOf(span source.Span) line { return line{span.File, span.From().Line} }
+
+// oneForEachCause leaves out a fault that follows from another fault: one that it names,
 // or one with a greater cause on the same text. conds is the table of their conditions.
 func oneForEachCause(entries []*entry, conds *cond.Table) {
-	type line struct {
-		file   *source.File
-		number int
-	}
-	lineOf := func(span source.Span) line { return line{span.File, span.From().Line} }
 	byLine := map[line][]*entry{}
 	for _, e := range entries {
 		if e.stands() {
@@ -53,7 +56,7 @@ func oneForEachCause(entries []*entry, conds *cond.Table) {
 		}
 	}
 	for _, e := range entries {
-		if !e.mayStand() || e.Severity == Info {
+		if !e.mayStand() || e.isRemark() {
 			continue
 		}
 		candidates := byLine[lineOf(e.Span)]
@@ -64,7 +67,21 @@ func oneForEachCause(entries []*entry, conds *cond.Table) {
 			candidates[i].holder().absorb(e)
 		}
 	}
+	// A finding is all that is said of its text when the greater cause there was dropped, so what would hide that cause hides it.
+	for _, cause := range entries {
+		if cause.stands() || cause.into != nil {
+			continue
+		}
+		for _, e := range byLine[lineOf(cause.Span)] {
+			if !e.isRemark() && cause.Cause > e.Cause && overlap(cause.Span, e.Span) {
+				e.Absorb(cause.Finding)
+			}
+		}
+	}
 }
+
+// isRemark reports whether the entry is an info that holds of its text whatever else is wrong there.
+func (e *entry) isRemark() bool { return e.Severity == Info && e.Cause == Other }
 
 // explains reports whether another fault follows from this one.
 func (e *entry) explains(other *entry, conds *cond.Table) bool {

@@ -119,9 +119,11 @@ func (p *Pass) Report(f Finding) {
 	p.entries = append(p.entries, &entry{Fault: Fault{Finding: f}})
 }
 
-// complete fills in what a finding takes from the running rule.
+// complete fills in what a finding takes from the running rule. It leaves out a related
+// place in text that has no file, such as a value that tpl runs.
 func (p *Pass) complete(f *Finding) {
 	f.Rule, f.Cause, f.Severity = p.rule.Name, p.rule.Cause, cmp.Or(f.Severity, p.rule.Severity)
+	f.Related = slices.DeleteFunc(slices.Clone(f.Related), func(r Related) bool { return r.Span.File == nil })
 }
 
 // keep records a fault, and tells whether it did. Of a rule's faults at one place it keeps the first in order.
