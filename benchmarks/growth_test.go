@@ -68,6 +68,23 @@ func withCharts(n int) string {
 		strings.ReplaceAll(withTemplates(10), "-- ", "-- all/c#/"))
 }
 
+// withAliases has one chart under n aliases. Its objects have one name under each, and it refuses some values.
+func withAliases(n int) string {
+	const shared = `{{- if .Values.switch# }}
+{{- if .Values.old# }}{{ fail "old# is gone" }}{{ end }}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ include "part.name" . }}-#
+{{- end }}
+`
+	return "-- Chart.yaml --\napiVersion: v2\nname: all\nversion: 0.1.0\ndependencies:\n" + repeated(n, "  - {name: part, version: 0.1.0, alias: part#}\n") +
+		"-- charts/part/Chart.yaml --\napiVersion: v2\nname: part\nversion: 0.1.0\n" +
+		"-- charts/part/values.yaml --\nname: shared\nenv: []\n" + repeated(100, "switch#: false\nold#: false\n") +
+		"-- charts/part/templates/_helpers.tpl --\n{{- define \"part.name\" }}{{ .Values.name }}{{ end }}\n" +
+		repeated(100, "-- charts/part/templates/shared#.yaml --\n"+shared+"-- charts/part/templates/app#.yaml --\n"+workload)
+}
+
 // BenchmarkGrowth gives the time and memory of a process for an input, over those for a tenth of it.
 func BenchmarkGrowth(b *testing.B) {
 	binary := build(b)
@@ -77,7 +94,7 @@ func BenchmarkGrowth(b *testing.B) {
 		chart        func(int) string
 	}{
 		{"templates", "", 200, withTemplates}, {"values", "", 2000, withSwitches},
-		{"helpers", "", 2000, withHelpers}, {"charts", "/all", 100, withCharts},
+		{"helpers", "", 2000, withHelpers}, {"charts", "/all", 100, withCharts}, {"aliases", "", 4, withAliases},
 	} {
 		b.Run(input.name, func(b *testing.B) {
 			tenth, whole := charttest.Write(b, input.chart(input.size)), charttest.Write(b, input.chart(10*input.size))

@@ -178,7 +178,7 @@ func (e *interp) fold(f *funcs.Func, args []*sym.Value) *sym.Value {
 		if plain[i], known = e.Default(arg); !known || !sym.IsConstant(arg) {
 			return nil
 		}
-		traits |= arg.Traits & (sym.FileText | sym.PerItem)
+		traits |= arg.Traits & (sym.FileText | sym.PerItem | sym.Versioned)
 	}
 	value, ok := f.Fold(plain)
 	if !ok {

@@ -139,7 +139,7 @@ func (e *interp) sprint(parts []*sym.Value) *sym.Value {
 	if out.Form == sym.Seq && !out.Has(sym.Literal) {
 		if fixed, ok := e.Fixed(out); ok {
 			fixed = e.Constant(fixed.Const)
-			fixed.Traits |= out.Traits & (sym.PerItem | sym.FileText)
+			fixed.Traits |= out.Traits & (sym.PerItem | sym.FileText | sym.Versioned)
 			return fixed
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
@@ -35,23 +36,7 @@ func (r *Resource) IsHook() bool {
 
 // IsWorkload reports whether the resource keeps pods running, and replaces them when its template changes.
 func (r *Resource) IsWorkload() bool {
-	return (r.Kind == "Deployment" || r.Kind == "StatefulSet" || r.Kind == "DaemonSet") && r.podPath() != nil
-}
-
-// podPath returns the way to the pod template, or nil if the kind has none.
-func (r *Resource) podPath() []string {
-	if !slices.Contains([]string{"", "apps", "batch", "extensions"}, r.Group()) {
-		return nil
-	}
-	switch r.Kind {
-	case "Pod":
-		return []string{}
-	case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job":
-		return []string{"spec", "template"}
-	case "CronJob":
-		return []string{"spec", "jobTemplate", "spec", "template"}
-	}
-	return nil
+	return (r.Kind == "Deployment" || r.Kind == "StatefulSet" || r.Kind == "DaemonSet") && !refs.IsCustom(r.Group())
 }
 
 // Pod is a Pod or the pod template of a resource.
@@ -65,7 +50,7 @@ type Pod struct {
 func (k *Facts) Pods() []Pod {
 	var pods []Pod
 	for _, r := range k.Resources {
-		if path := r.podPath(); path != nil {
+		if path, ok := refs.PodPath(r.Group(), r.Kind); ok {
 			for _, n := range r.Node.Find(path...) {
 				pods = append(pods, Pod{r, n})
 			}
@@ -108,15 +93,11 @@ func (r *Reader) Ports(p Pod) Names {
 
 // Uses returns the names of the objects of a kind, ConfigMap or Secret, that a pod mounts or takes variables from.
 func (r *Reader) Uses(p Pod, kind string) Names {
-	field, nameKey := "configMap", "name"
-	if kind == "Secret" {
-		field, nameKey = "secret", "secretName"
-	}
-	names := r.Names(p.Node, "spec", "volumes", "[]", field, nameKey)
-	r.Collect(&names, p.Node, "spec", "volumes", "[]", "projected", "sources", "[]", field, "name")
-	for _, c := range p.Containers() {
-		r.Collect(&names, c, "envFrom", "[]", field+"Ref", "name")
-		r.Collect(&names, c, "env", "[]", "valueFrom", field+"KeyRef", "name")
+	var names Names
+	for _, field := range refs.PodFields() {
+		if field.Kind == kind {
+			r.Collect(&names, p.Node, append(slices.Clip(field.Path), field.Name)...)
+		}
 	}
 	return names
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -16,8 +17,10 @@ type Dangling struct {
 	When cond.Cond
 	// Reached is the condition that the reference is printed, and so is the object that it means.
 	Reached cond.Cond
-	// What is "volume", "port" or "label". Key is the label's.
-	What, Key string
+	// Cause is NoVolume, NoPort or NoMatch. Key is that of the label which is missed, and Selector the mapping that has it.
+	Cause    refs.Cause
+	Key      string
+	Selector *layout.Node
 	// To is the object that lacks it, and Owner says what part: "pod", "container" or "Service".
 	To    *Resource
 	Owner string
@@ -29,35 +32,11 @@ type target struct {
 	owner string
 }
 
-// selection describes a kind that picks other objects by their labels, and names their ports.
-type selection struct {
-	selector, ports []string
-	services        bool
-}
-
-func selectionOf(r *Resource) (selection, bool) {
-	labels := []string{"spec", "selector", "matchLabels"}
-	switch r.Group() + "/" + r.Kind {
-	case "/Service":
-		return selection{selector: labels[:2], ports: []string{"spec", "ports", "[]", "targetPort"}}, true
-	case "monitoring.coreos.com/ServiceMonitor":
-		return selection{labels, []string{"spec", "endpoints", "[]", "port"}, true}, true
-	case "monitoring.coreos.com/PodMonitor":
-		return selection{selector: labels, ports: []string{"spec", "podMetricsEndpoints", "[]", "port"}}, true
-	case "networking.k8s.io/NetworkPolicy":
-		return selection{selector: []string{"spec", "podSelector", "matchLabels"}, ports: []string{"spec", "ingress", "[]", "ports", "[]", "port"}}, true
-	case "policy/PodDisruptionBudget":
-		return selection{selector: labels}, true
-	}
-	return selection{selector: labels}, r.IsWorkload()
-}
-
 // linker follows the references between the objects of a release.
 type linker struct {
 	*Reader
 	pods, services []target
-	// ownPods holds the pods of each workload, and holders the targets by a label's text.
-	ownPods map[*Resource][]target
+	// holders holds the pods by a label's text.
 	holders map[label][]target
 	ports   map[*layout.Node]Names
 	found   []Dangling
@@ -65,11 +44,13 @@ type linker struct {
 
 // Dangling returns the mounts, port names and selectors that find nothing.
 func (k *Facts) Dangling() []Dangling {
-	l := &linker{Reader: k.Reader(), ports: map[*layout.Node]Names{}, ownPods: map[*Resource][]target{}, holders: map[label][]target{}}
+	l := &linker{Reader: k.Reader(), ports: map[*layout.Node]Names{}, holders: map[label][]target{}}
 	for _, pod := range k.Pods() {
 		l.pods = append(l.pods, target{pod, "pod"})
-		l.ownPods[pod.Resource] = append(l.ownPods[pod.Resource], target{pod, "pod"})
 		l.linkPod(pod)
+		if pod.Resource.IsWorkload() {
+			l.linkOwnPods(pod)
+		}
 	}
 	for _, r := range k.Resources {
 		if r.Is("Service") {
@@ -80,10 +61,8 @@ func (k *Facts) Dangling() []Dangling {
 		l.indexLabels(t)
 	}
 	for _, r := range k.Resources {
-		if s, ok := selectionOf(r); ok {
+		if s, ok := refs.SelectionOf(r.Group(), r.Kind); ok {
 			l.linkSelector(r, s)
-		} else if r.Kind == "Ingress" && r.Group() == "networking.k8s.io" {
-			l.linkBackends(r)
 		}
 	}
 	return l.found
@@ -119,7 +98,7 @@ func (l *linker) linkPod(pod Pod) {
 	r, volumes := pod.Resource, l.Volumes(pod)
 	for _, c := range pod.Containers() {
 		mounts := append(l.own(c, "volumeMounts", "[]", "name"), l.own(c, "volumeDevices", "[]", "name")...)
-		l.linkWithin(Dangling{From: r, To: r, What: "volume", Owner: "pod"}, mounts, volumes)
+		l.linkWithin(Dangling{From: r, To: r, Cause: refs.NoVolume, Owner: "pod"}, mounts, volumes)
 		var probed []Name
 		for probe := range c.Children() {
 			if strings.HasSuffix(probe.Key, "Probe") {
@@ -130,7 +109,7 @@ func (l *linker) linkPod(pod Pod) {
 			// The kubelet looks for a probe's port in that container alone.
 			ports := Names{Open: r.Manifest.Unknown}
 			l.Collect(&ports, c, "ports", "[]", "name")
-			l.linkWithin(Dangling{From: r, To: r, What: "port", Owner: "container"}, probed, ports)
+			l.linkWithin(Dangling{From: r, To: r, Cause: refs.NoPort, Owner: "container"}, probed, ports)
 		}
 	}
 }
@@ -170,7 +149,7 @@ func (l *linker) linkPorts(r *Resource, ports []Name, picks []pick) {
 		for _, p := range picks {
 			l.add(Dangling{
 				From: r, Name: port, When: l.conds.And(missing, p.when), Reached: l.conds.And(port.When, p.when),
-				What: "port", To: p.Resource, Owner: p.owner,
+				Cause: refs.NoPort, To: p.Resource, Owner: p.owner,
 			})
 		}
 	}
@@ -188,26 +167,4 @@ func (l *linker) isOptional(r *Resource, port Name, picks []pick) bool {
 	}
 	oneOfSeveral := r.Kind == "NetworkPolicy" || len(r.Node.Find("spec", "ports", "[]")) > 1
 	return oneOfSeveral || len(picks) > 1 || l.flow.DependsOnItem(declared)
-}
-
-func (l *linker) linkBackends(r *Resource) {
-	backends := append(r.Node.Find("spec", "rules", "[]", "http", "paths", "[]", "backend", "service"), r.Node.Find("spec", "defaultBackend", "service")...)
-	for _, backend := range backends {
-		ports := l.own(backend, "port", "name")
-		if ports == nil {
-			continue
-		}
-		var picks []pick
-		wanted := l.Names(backend, "name")
-		for _, service := range l.services {
-			named := cond.False
-			for _, name := range l.Names(service.Node, "metadata", "name").List {
-				named = l.conds.Or(named, l.conds.And(name.When, l.Has(wanted, name.Spelling)))
-			}
-			if named != cond.False {
-				picks = append(picks, pick{service, l.conds.And(named, l.printed(service))})
-			}
-		}
-		l.linkPorts(r, ports, picks)
-	}
 }

@@ -2,20 +2,18 @@ package kube
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/naming"
+	"github.com/chartlint/chartlint/analyzers/refs"
 )
 
 // linkSelector checks that a selector picks an object of the chart, and that what it picks has the ports it names.
-func (l *linker) linkSelector(r *Resource, s selection) {
-	selector, targets := l.Labels(r.Node, s.selector...), l.pods
-	if s.services {
+func (l *linker) linkSelector(r *Resource, s refs.Selection) {
+	selector, targets := l.Labels(r.Node, s.Selector...), l.pods
+	if s.Services {
 		targets = l.services
-	} else if r.IsWorkload() {
-		targets = l.ownPods[r]
 	}
 	selects := cond.False
 	for _, key := range selector.Keys {
@@ -25,11 +23,11 @@ func (l *linker) linkSelector(r *Resource, s selection) {
 	}
 	selects = l.conds.And(selects, r.When)
 	var ports []Name
-	if s.ports != nil {
-		ports = l.own(r.Node, s.ports...)
+	if s.Ports != nil {
+		ports = l.own(r.Node, s.Ports...)
 	}
 	var picks []pick
-	if ports == nil && !s.services && !r.IsWorkload() && l.picksLikelyPod(selector, selects) {
+	if ports == nil && !s.Services && l.picksLikelyPod(selector, selects) {
 		return
 	}
 	for _, t := range targets {
@@ -41,15 +39,40 @@ func (l *linker) linkSelector(r *Resource, s selection) {
 	}
 	if picks != nil {
 		l.linkPorts(r, ports, picks)
-	} else if s.services || r.IsWorkload() || !l.spawnsPods() {
-		l.explainMiss(r, selector, targets, selects)
+	} else if s.Services || !l.spawnsPods() {
+		l.explainMiss(r, r.Node.Find(s.Selector...), selector, targets, selects)
+	}
+}
+
+// linkOwnPods checks that the pods of a workload have each label of its selector.
+func (l *linker) linkOwnPods(pod Pod) {
+	r := pod.Resource
+	for _, mapping := range r.Node.Find("spec", "selector", "matchLabels") {
+		selector, labels := l.Labels(mapping), l.LabelsOf(pod.Node)
+		printed := l.conds.And(l.conds.And(r.When, pod.Node.When), r.Manifest.Unknown.Not())
+		before := len(l.found)
+		for _, key := range selector.Keys {
+			for _, value := range selector.Get(key).List {
+				if len(l.found) == before && !value.User && value.Known {
+					reached := l.conds.And(printed, value.When)
+					when := l.conds.And(l.Lacks(labels.Get(key), value.Spelling, reached), labels.Open.Not())
+					if l.conds.Cost(when) < cond.Guess {
+						l.add(Dangling{From: r, To: r, Name: value, When: when, Reached: reached, Cause: refs.NoMatch, Key: key, Selector: mapping, Owner: "pod"})
+					}
+				}
+			}
+		}
 	}
 }
 
 // explainMiss reports a selector that matches no target on any path, if it is known
 // to miss each of them and is plainly meant for one.
-func (l *linker) explainMiss(r *Resource, selector *Labels, targets []target, selects cond.Cond) {
+func (l *linker) explainMiss(r *Resource, mappings []*layout.Node, selector *Labels, targets []target, selects cond.Cond) {
+	if mappings == nil {
+		return
+	}
 	var nearest Dangling
+	at := mappings[0]
 	when, fewest := selects, len(selector.Keys)+1
 	for _, t := range targets {
 		labels, both := l.LabelsOf(t.Node), l.conds.And(selects, l.printed(t))
@@ -68,9 +91,17 @@ func (l *linker) explainMiss(r *Resource, selector *Labels, targets []target, se
 		}
 		when = l.conds.And(when, l.conds.Or(misses, both.Not()))
 		when = l.conds.And(when, t.Resource.Manifest.Unknown.Not())
-		if len(missed) < fewest && (t.Resource == r || isMeantFor(selector, labels, missed) && (t.Resource.Is("Service") || !anySetLater(labels, missed))) {
-			fewest = len(missed)
-			nearest = Dangling{From: r, Reached: both, What: "label", Key: missed[0], To: t.Resource, Owner: t.owner}
+		count := len(missed)
+		// A hook's pod is no stand-in for a workload.
+		isMeant := isMeantFor(selector, labels, missed) && t.Resource.IsHook() == r.IsHook()
+		if !t.Resource.Is("Service") {
+			if missed = slices.DeleteFunc(missed, func(key string) bool { return maySetLater(labels, key) }); len(missed) == 0 {
+				return
+			}
+		}
+		if count < fewest && isMeant {
+			fewest = count
+			nearest = Dangling{From: r, Reached: both, Cause: refs.NoMatch, Selector: at, Key: missed[0], To: t.Resource, Owner: t.owner}
 		}
 	}
 	if nearest.From == nil {
@@ -85,9 +116,11 @@ func (l *linker) explainMiss(r *Resource, selector *Labels, targets []target, se
 }
 
 // isMeantFor tells a selector that is out of step with an object from one that picks the pods of an
-// operator or of another release: it misses on one key of several, or has the right values under other keys.
+// operator or of another release: it misses on one key of several, asks for more labels
+// than the object has, or has the right values under other keys.
 func isMeantFor(selector, labels *Labels, missed []string) bool {
-	if len(missed) == 1 && len(selector.Keys) > 1 {
+	isExtra := !slices.ContainsFunc(missed, func(key string) bool { return labels.Get(key).List != nil })
+	if matched := len(selector.Keys) - len(missed); len(missed) == 1 && matched > 0 || isExtra && matched > 1 {
 		return true
 	}
 	return !slices.ContainsFunc(missed, func(key string) bool {
@@ -102,27 +135,18 @@ func (l *Labels) holds(text string) bool {
 	})
 }
 
-// anySetLater reports whether a controller may add one of the keys to a running pod, as it
+// maySetLater reports whether a controller may add a key to a running pod, as it
 // does to mark a leader. The keys that name an application are always the chart's to set.
-func anySetLater(labels *Labels, keys []string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool {
-		return labels.Get(key).List == nil && !naming.Says(key, naming.ChartLabel)
-	})
+func maySetLater(labels *Labels, key string) bool {
+	return labels.Get(key).List == nil && !naming.Says(key, naming.ChartLabel)
 }
 
 // spawnsPods reports whether the release may have pods that no template shows:
 // it may create them itself, or it has a custom resource that an operator may run.
 func (l *linker) spawnsPods() bool {
-	grants := func(rule *layout.Node, field string, words ...string) bool {
-		return slices.ContainsFunc(l.Names(rule, field, "[]").List, func(name Name) bool { return name.Text == "*" || slices.Contains(words, name.Text) })
-	}
+	g := l.Graph()
 	return slices.ContainsFunc(l.Resources, func(r *Resource) bool {
-		if r.Kind == "Role" || r.Kind == "ClusterRole" {
-			return slices.ContainsFunc(r.Node.Find("rules", "[]"), func(rule *layout.Node) bool {
-				return grants(rule, "verbs", "create") && grants(rule, "resources", "pods", "deployments", "statefulsets", "daemonsets", "jobs")
-			})
-		}
-		return strings.Contains(r.Group(), ".") && !naming.Says(r.Group(), naming.Podless) && !naming.Says(r.Kind, naming.Podless)
+		return refs.MayRunPods(r.Group(), r.Kind) || g.mayCreate(r, refs.PodResources()...)
 	})
 }
 

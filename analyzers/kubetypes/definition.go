@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 const definitionKind = "CustomResourceDefinition"
@@ -159,4 +161,20 @@ func versionsOf(id groupKind, list outline) []version {
 		versions = append(versions, v)
 	}
 	return versions
+}
+
+// VersionLines returns the line that gives an API version for each document of a file in crds/ that has it.
+func VersionLines(file *source.File, apiVersion string) []source.Span {
+	if !strings.Contains(file.Text, apiVersion) {
+		return nil
+	}
+	var lines []source.Span
+	start := 0
+	for document := range strings.SplitSeq(file.Text, "\n---") {
+		if outline(strings.TrimPrefix(document, "---")).fields()["apiVersion"].scalar() == apiVersion {
+			lines = append(lines, file.Line(file.Position(start+strings.Index(document, apiVersion)).Line))
+		}
+		start += len(document) + len("\n---")
+	}
+	return lines
 }

@@ -45,8 +45,9 @@ const (
 	NameLabel
 	// ChartLabel is a label that the chart always sets itself, and no controller adds later.
 	ChartLabel
-	// Podless is an API group or a kind that charts commonly use and that stands for no pod.
-	Podless
+	// Creation is a switch that says who makes an object, and Account a section about a pod's identity, which clusters often provide.
+	Creation
+	Account
 	// Shell is a command that reads its arguments as a script.
 	Shell
 )
@@ -85,10 +86,9 @@ var table = [...][]row{
 		{asWritten, strings.HasPrefix, []string{recommendedLabels}},
 		{asWritten, is, []string{"app", "component", "name", "release", "chart"}},
 	},
-	Podless: {{asWritten, strings.HasSuffix, []string{
-		"k8s.io", "cert-manager.io", "openshift.io", "istio.io", "Monitor", "Rule", "Policy", "Route", "Secret", "Config",
-	}}},
-	Shell: {{baseName, is, []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "pwsh"}}},
+	Creation: {{letters, strings.Contains, []string{"create", "creation", "generat", "manage", "existing", "external", "provision", "install", "provided"}}},
+	Account:  {{letters, strings.HasSuffix, []string{"serviceaccount", "serviceaccounts", "rbac"}}},
+	Shell:    {{baseName, is, []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "pwsh"}}},
 }
 
 // Says reports whether a name has one of the senses.

@@ -50,6 +50,9 @@ func (f Fault) String() string {
 	case NoPort:
 		return fmt.Sprintf("%s %q has no port %s", f.Kind, f.Name, f.Part)
 	case NoMatch:
+		if f.Need == Start {
+			return "the selector does not match the labels of its own pods"
+		}
 		return "the selector matches no " + f.Kind + " of the release"
 	case NoVolume:
 		return fmt.Sprintf("%s %q has no volume %q", f.Kind, f.Name, f.Part)
@@ -83,7 +86,7 @@ func (o object) references() []reference {
 				if field.Kinds != nil {
 					to.kind = cmp.Or(holder.text("kind"), field.Kind)
 				}
-				if to.name != "" && holder.text("optional") != "true" && (field.Kinds == nil || slices.Contains(field.Kinds, to.kind)) {
+				if to.name != "" && !IsAlwaysThere(to.kind, to.name) && holder.text("optional") != "true" && (field.Kinds == nil || slices.Contains(field.Kinds, to.kind)) {
 					found = append(found, reference{field, o, holder, to})
 				}
 			}

@@ -47,6 +47,11 @@ func ScriptedResource(kind string) string {
 	return map[string]string{"Secret": "secrets", "ConfigMap": "configmaps"}[kind]
 }
 
+// IsAlwaysThere reports whether Kubernetes itself puts an object in every namespace.
+func IsAlwaysThere(kind, name string) bool {
+	return kind == "ServiceAccount" && name == "default" || kind == "ConfigMap" && name == "kube-root-ca.crt"
+}
+
 func hasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cast"
 )
 
-// withinPod returns the mounts and the probes of a pod that name what it does not declare.
+// withinPod returns the mounts, the probes and the own selector of a pod that name what it does not declare.
 func (o object) withinPod(pod place) []Fault {
 	var faults []Fault
 	lacks := func(cause Cause, parts []place, declared []string) {
@@ -15,6 +15,9 @@ func (o object) withinPod(pod place) []Fault {
 				faults = append(faults, Fault{Cause: cause, From: o.index, Path: part.path, Kind: o.kind, Name: o.name, Part: name, Near: o.index, Need: Start})
 			}
 		}
+	}
+	if selector := o.find("spec", "selector", "matchLabels"); selector != nil && mismatches(selector[0].mapping(), pod.mapping("metadata", "labels")) > 0 {
+		faults = append(faults, Fault{Cause: NoMatch, From: o.index, Path: selector[0].path, Kind: "pod", Near: -1, Need: Start})
 	}
 	volumes := append(pod.texts("spec", "volumes", "[]", "name"), o.texts("spec", "volumeClaimTemplates", "[]", "metadata", "name")...)
 	for _, c := range append(pod.find("spec", "initContainers", "[]"), pod.find("spec", "containers", "[]")...) {

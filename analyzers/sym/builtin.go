@@ -20,6 +20,9 @@ func (d *Domain) Object(name string, kinds values.Kind, fields ...Field) *Value 
 		if entries[i] = (Entry{Key: f.Key, Value: f.Value, When: f.Unless.Not()}); f.Value.Form == Const && f.Value.Name == "" {
 			f.Value.Name = name + "." + f.Key
 		}
+		if isVersion(name, f) {
+			f.Value.Traits |= Versioned
+		}
 	}
 	v := d.Collect(Dict, entries)
 	v.Name, v.Kinds, v.Traits, v.size, v.Cell = name, kinds, Variable|Collection, 1, &Cell{}

@@ -51,7 +51,7 @@ func (d *Domain) cases(into []Case, v *Value, when cond.Cond, printed bool) []Ca
 	case Trim:
 		for _, c := range d.cases(nil, v.Args[0], when, true) {
 			if text, ok := c.Value.Str(); ok {
-				c.Value = d.Constant(strings.TrimSpace(text))
+				c.Value = d.madeOf(strings.TrimSpace(text), c.Value.Traits)
 			}
 			into = append(into, c)
 		}
@@ -95,7 +95,7 @@ func (d *Domain) join(a, b *Value) *Value {
 	case rightKnown && right == "":
 		return a
 	case leftKnown && rightKnown && len(left)+len(right) <= MaxText:
-		return d.Constant(left + right)
+		return d.madeOf(left+right, a.Traits|b.Traits)
 	}
 	return d.node(Seq, values.String, a, b)
 }

@@ -77,6 +77,8 @@ const (
 	Branching
 	// Failed marks the use of a read that stops the render, after which the walk goes on.
 	Failed
+	// Versioned marks the use of the chart's version or appVersion, or of the revision. Constants made from those have it too.
+	Versioned
 
 	// Newline marks text that may hold a line break.
 	Newline

@@ -38,6 +38,7 @@ func newInvocation(w reach.Witness, constraint string) (*invocation, error) {
 	flags := pflag.NewFlagSet("helm template", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVarP(&in.options.Namespace, "namespace", "n", "default", "")
+	flags.StringVar(&in.options.Name, "name-template", in.options.Name, "")
 	flags.BoolVar(&in.options.IsUpgrade, "is-upgrade", false, "")
 	kubeVersion := flags.String("kube-version", "", "")
 	apiVersions := flags.StringSliceP("api-versions", "a", nil, "")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -20,6 +21,8 @@ type request struct {
 	Path      []string
 	Expect    string
 	Refusal   apiserver.Cause
+	Unmet     refs.Cause
+	OnUpgrade bool
 	// Place is the claim's, and Finding where it is reported.
 	Place, Finding location
 	Related        []location
@@ -52,6 +55,7 @@ func newRequest(chartPath string, f *lint.Finding) request {
 	c := f.Claim
 	r := request{
 		Chart: chartPath, Stage: c.Stage, Witnesses: c.Witnesses, Template: c.Template, Path: c.Path, Expect: c.Expect, Refusal: c.Refusal,
+		Unmet: c.Unmet, OnUpgrade: c.OnUpgrade,
 		Place: locationOf(c.Place), Finding: locationOf(f.Span),
 	}
 	for _, related := range f.Related {

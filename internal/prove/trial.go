@@ -80,6 +80,10 @@ func (t *trial) judge() answer {
 	var a answer
 	switch {
 	case t.claim.Stage == lint.StageRender:
+	case t.claim.Unmet != 0:
+		a = t.findUnmet(plain)
+	case t.claim.OnUpgrade:
+		return t.findImmutable(plain)
 	case t.claim.Stage == lint.StageOutput:
 		a = t.findText(plain)
 	case t.claim.Expect == lint.DuplicateResource:

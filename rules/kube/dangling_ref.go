@@ -1,34 +1,37 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
-
-	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
-	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
 var _ = register(&lint.Rule{
 	Name:     "dangling-ref",
 	Group:    lint.Kubernetes,
-	Severity: lint.Warning,
-	Summary:  "A mount, port name or selector that finds nothing",
+	Severity: lint.Error,
+	Summary:  "A name, key, port or selector that finds nothing",
 	Doc: `The objects of a chart refer to each other by name and by label, and Helm checks none of it. The rule follows:
 
 - a mount to the volumes and claim templates of its pod;
 - a probe's port to the ports of its container;
-- a port name of a Service, NetworkPolicy, PodMonitor, ServiceMonitor or Ingress to the pods or Services that it picks;
+- a pod's ConfigMaps, Secrets, their keys, its claims and its ServiceAccount;
+- the Service and port of an Ingress, a route, a webhook or an APIService, an autoscaler's target, and a binding's Role;
+- a port name of a Service, NetworkPolicy, PodMonitor or ServiceMonitor to the pods or Services that it picks;
 - the selector of those kinds, of a PodDisruptionBudget or of a workload to the labels of the chart's own objects.
 
-It judges the chart's own names, with lists such as ` + "`extraVolumes`" + ` left empty, and is quiet on a name from the user's
-values. A selector is reported only if it matches nothing on any branch, and is plainly meant for an object of the chart
-and not for a dependency that is missing from ` + "`charts/`.",
+A mount with no volume, and a workload that does not select its own pods, are errors: the API server refuses them. The rest are warnings.
+
+An object counts as missing when the chart renders it, but not under the same values or not under that name. The rule is quiet on a name
+that the user gives, on an optional reference, when a switch such as ` + "`create`" + ` leaves the object to the user, when it waits for a value
+that they must fill in, and when a custom resource or a Job of the chart may make it. A selector is reported only if it matches nothing
+on any branch, and is plainly meant for an object of the chart.`,
 	Wrong: `-- templates/pod.yaml --
 apiVersion: v1
 kind: Pod
@@ -64,57 +67,67 @@ spec:
 	Check: checkDanglingRef,
 })
 
-// isLikely reports whether a reference dangles whenever it is printed, or after one more change among two at most.
-func isLikely(conds *cond.Table, d kube.Dangling) bool {
-	cost, reached := conds.Cost(d.When), conds.Cost(d.Reached)
-	return cost == reached || cost == reached+cond.Change && reached <= cond.Change
-}
-
-// picksAbsent reports whether a selector names a dependency that is not in charts/, whose objects are unknown.
-func picksAbsent(p *lint.Pass, d kube.Dangling) bool {
-	return d.What == "label" && d.To != d.From && slices.ContainsFunc(p.Chart.All(), func(c *chart.Chart) bool {
-		return slices.ContainsFunc(c.Absent, func(dep *helmchart.Dependency) bool {
-			name := chart.NameOf(dep)
-			return strings.Contains(d.Name.Text, name) || strings.HasPrefix(name, d.Name.Text+"-")
-		})
-	})
-}
-
 func checkDanglingRef(p *lint.Pass) {
+	unparsed := reach.DoubtOfUnparsed(p.Chart)
+	checkNamedObjects(p, unparsed)
 	type cause struct {
 		in   *layout.Node
 		name *kube.Spelling
-		what string
 	}
 	reported := map[cause]bool{}
 	for _, d := range p.Kube.Dangling() {
 		// One volume is missing once, however many containers mount it.
-		why := cause{d.From.Node, d.Name.Spelling, d.What}
-		if reported[why] && d.What == "volume" || !isLikely(p.Flow.Conds, d) || picksAbsent(p, d) {
+		why := cause{d.From.Node, d.Name.Spelling}
+		if reported[why] && d.Cause == refs.NoVolume {
 			continue
 		}
 		f := p.InOutput(d.From.Manifest, d.When)
-		switch d.What {
-		case "volume":
+		placeDangling(p, &f, d)
+		if f.Doubt = p.Reach.DoubtOfReference(d.When, d.Reached, true); d.To != d.From {
+			if f.Doubt = cmp.Or(f.Doubt, unparsed); d.Cause == refs.NoMatch {
+				f.Doubt = cmp.Or(f.Doubt, reach.DoubtOfDependency(d.From.Chart(), d.Name.Text))
+			}
+			f.Relate(d.To.VersionAt.Parent.At.Span(), "the "+d.To.Kind+" is here")
+		}
+		f.Severity = lint.Warning
+		f.Predicts = lint.Claim{Stage: lint.StageOutput, Unmet: d.Cause, Path: d.Name.At.Path()}
+		switch d.Cause {
+		case refs.NoVolume:
+			f.Severity, f.Predicts = lint.Error, lint.Claim{Stage: lint.StageSchema, Refusal: apiserver.NotFound, Path: d.Name.At.Path()}
 			f.Message = fmt.Sprintf("there is no volume named %q, so the pod is never created", d.Name.Text)
 			f.Help = "add the volume, or put the mount under the volume's condition"
-		case "port":
+		case refs.NoPort:
 			f.Message = fmt.Sprintf("the %s has no port named %q, which this %s refers to", d.Owner, d.Name.Text, referrer(d))
 			f.Help = fmt.Sprintf("use the name of one of the %s's ports, under the same condition", d.Owner)
 		default:
+			f.Predicts.Path = d.Selector.Path()
 			f.Message = fmt.Sprintf("the selector of this %s matches no %s of the chart: the nearest lacks the label %s: %s", d.From.Kind, d.Owner, d.Key, d.Name.Text)
 			f.Help = "print the selector and the labels with one helper"
+			if d.To == d.From {
+				f.Severity = lint.Error
+				f.Message = fmt.Sprintf("the pods of this %s lack the label %s: %s of its selector, which the API server refuses", d.From.Kind, d.Key, d.Name.Text)
+			}
 		}
-		if n := d.Name.At; n.Kind == layout.Splice {
-			p.PlaceOwn(&f, n.At)
-		} else {
-			p.PlaceOwn(&f, n.Parent.At)
+		if p.ReportFault(f) && d.Cause == refs.NoVolume {
+			reported[why] = true
 		}
-		if d.To != d.From {
-			f.Relate(d.To.VersionAt.Parent.At.Span(), "the "+d.To.Kind+" is here")
-		}
-		reported[why] = p.ReportFault(f)
 	}
+}
+
+// placeDangling puts a fault at its entry. A helper for labels is right for its other callers, so one of a selector stands at the call.
+func placeDangling(p *lint.Pass, f *lint.Fault, d kube.Dangling) {
+	entry := d.Name.At.At
+	if d.Name.At.Kind != layout.Splice {
+		entry = d.Name.At.Parent.At
+	}
+	if d.Selector != nil {
+		if call := entry.Trail.Beyond(d.Selector.At.Trail); call != nil {
+			p.PlaceOwn(f, layout.Origin{Trail: call})
+			f.Relate(entry.Span(), "the label is printed here")
+			return
+		}
+	}
+	p.PlaceOwn(f, entry)
 }
 
 func referrer(d kube.Dangling) string {

@@ -8,7 +8,10 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/chart/syntax"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -55,12 +58,39 @@ type namedResource struct {
 // maxNamesakes bounds the earlier resources that one is compared with.
 const maxNamesakes = 256
 
+// namesakes holds the resources of one kind whose names have one text under the defaults, or none that is known.
+type namesakes struct {
+	byChart map[*chart.Chart][]namedResource
+	// written has one for each place that writes the name. What clashes with an alias of
+	// a chart clashes with its other aliases, so the one that is most often there stands for them.
+	written []namedResource
+	index   map[source.Span]int
+	cost    []cond.Cost
+}
+
+func (n *namesakes) add(p *lint.Pass, r namedResource) {
+	n.byChart[r.Chart()] = append(n.byChart[r.Chart()], r)
+	at, cost := r.name.At.Parent.At.Span(), p.Flow.Conds.Cost(p.Flow.Conds.And(r.name.When, p.Kube.Installed(r.Resource)))
+	if i, ok := n.index[at]; !ok {
+		n.index[at], n.written, n.cost = len(n.written), append(n.written, r), append(n.cost, cost)
+	} else if cost < n.cost[i] {
+		n.written[i], n.cost[i] = r, cost
+	}
+}
+
+// rivals returns the earlier resources to compare one with.
+func (n *namesakes) rivals(r *kube.Resource) []namedResource {
+	last := func(list []namedResource) []namedResource { return list[max(len(list)-maxNamesakes, 0):] }
+	others := slices.DeleteFunc(slices.Clone(last(n.written)), func(other namedResource) bool { return other.Chart() == r.Chart() })
+	return append(others, last(n.byChart[r.Chart()])...)
+}
+
 func checkDuplicateResource(p *lint.Pass) {
 	counts := map[string]int{}
 	for _, r := range p.Kube.Resources {
 		counts[r.Kind]++
 	}
-	reader, earlier := p.Kube.Reader(), map[[2]string][]namedResource{}
+	reader, earlier := p.Kube.Reader(), map[[2]string]*namesakes{}
 	resources := slices.Clone(p.Kube.Resources)
 	slices.SortStableFunc(resources, func(a, b *kube.Resource) int {
 		return strings.Compare(a.Manifest.Frame.Template.Name, b.Manifest.Frame.Template.Name)
@@ -70,14 +100,16 @@ func checkDuplicateResource(p *lint.Pass) {
 			continue
 		}
 		for _, name := range reader.Names(r.Node, "metadata", "name").List {
-			// Names that are the same have the same text under the defaults, or none that is known.
 			alike := [2]string{r.Kind, name.Text}
-			for _, other := range earlier[alike][max(len(earlier[alike])-maxNamesakes, 0):] {
+			if earlier[alike] == nil {
+				earlier[alike] = &namesakes{byChart: map[*chart.Chart][]namedResource{}, index: map[source.Span]int{}}
+			}
+			for _, other := range earlier[alike].rivals(r) {
 				if same := reader.Same(name.Spelling, other.name.Spelling); same != cond.False && other.Node != r.Node && other.Group() == r.Group() {
 					reportDuplicate(p, reader, other, namedResource{r, name}, same)
 				}
 			}
-			earlier[alike] = append(earlier[alike], namedResource{r, name})
+			earlier[alike].add(p, namedResource{r, name})
 		}
 	}
 }
@@ -90,15 +122,16 @@ func reportDuplicate(p *lint.Pass, reader *kube.Reader, first, second namedResou
 	if !conds.Possible(when) || second.name.Known && second.name.Text == "" && conds.Implies(when, reader.Usual(second.name.Spelling)) {
 		return
 	}
-	// Two iterations may take different branches.
-	if when = conds.And(when, reader.SameNamespace(first.Resource, second.Resource)); p.Flow.DependsOnItem(when) {
-		return
-	}
-	// An undeclared override that several components share is the user's own way to one name.
-	if second.name.IsUnoffered() || usesRivalDefine(p, first) || usesRivalDefine(p, second) {
-		return
-	}
+	when = conds.And(when, reader.SameNamespace(first.Resource, second.Resource))
 	f := p.InOutput(second.Manifest, when)
+	switch {
+	case p.Flow.DependsOnItem(when):
+		f.Doubt = reach.Iterations
+	case second.name.IsUnoffered():
+		f.Doubt = reach.SharedOverride
+	case usesRivalDefine(p, first) || usesRivalDefine(p, second):
+		f.Doubt = reach.RivalDefine
+	}
 	p.PlaceOwn(&f, second.name.At.Parent.At)
 	f.Message = fmt.Sprintf("another %s has the same name and namespace, so the two cannot both be installed", second.Kind)
 	f.Help = "give each its own name, or make their conditions exclude each other"
@@ -114,11 +147,18 @@ func reportDuplicate(p *lint.Pass, reader *kube.Reader, first, second namedResou
 // usesRivalDefine reports whether a name is printed by a define that replaces one of the resource's own chart.
 // That cause is define-collision's to report.
 func usesRivalDefine(p *lint.Pass, r namedResource) bool {
-	own := r.Manifest.Frame.Template.Chart
-	return slices.ContainsFunc(p.Chart.Namespace().Overridden(), func(loser *chart.Define) bool {
-		winner := p.Chart.Namespace().Lookup(loser.Name)
-		line := r.name.At.Parent.At.Span()
-		return loser.Template.Chart == own && winner.Template.File != loser.Template.File && line.File != nil &&
-			strings.Contains(line.File.Line(line.From().Line).Text(), strconv.Quote(loser.Name))
+	at := r.name.At.Parent.At.Span()
+	if at.File == nil {
+		return false
+	}
+	line := at.File.Line(at.From().Line).Text()
+	return slices.ContainsFunc(r.Chart().Templates, func(t *chart.Template) bool {
+		return slices.ContainsFunc(t.Tree().Defines, func(own syntax.Define) bool {
+			if !strings.Contains(line, own.Name) || !strings.Contains(line, strconv.Quote(own.Name)) {
+				return false
+			}
+			winner := p.Chart.Namespace().Lookup(own.Name)
+			return winner != nil && winner.Template.File != t.File
+		})
 	})
 }

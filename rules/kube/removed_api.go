@@ -7,6 +7,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -20,7 +21,7 @@ var _ = register(&lint.Rule{
 for that cluster. Without it, it is a warning if any cluster that the chart's ` + "`kubeVersion`" + ` allows has dropped the version.
 
 The rule is quiet on a branch that ` + "`.Capabilities`" + ` chooses, and on an old version that the user must ask for
-in the stead of a current one.`,
+in the stead of a current one. It reads ` + "`crds/` too, and passes over a document with the `crd-install` hook, which Helm skips.",
 	Wrong: `-- templates/pdb.yaml --
 apiVersion: policy/v1beta1
 kind: PodDisruptionBudget
@@ -37,19 +38,15 @@ metadata:
 })
 
 func checkRemovedAPI(p *lint.Pass) {
+	checkRemovedDefinitions(p)
 	for _, r := range p.Kube.Resources {
-		minor, replacement, removed := kubetypes.Removed(r.APIVersion, r.Kind)
+		minor, _, removed := kubetypes.Removed(r.APIVersion, r.Kind)
 		if !removed || p.Flow.DependsOnCluster(r.When) || isOptIn(p, r) {
 			continue
 		}
-		f := p.InOutput(r.Manifest, p.Flow.Conds.And(r.When, p.Flow.KubeAtLeast(minor)))
-		f.Message = fmt.Sprintf("Kubernetes 1.%d removed %s from %s, so installing it fails there", minor, r.Kind, r.APIVersion)
-		if f.Help = "use " + replacement; replacement == "" {
-			f.Help = fmt.Sprintf("remove it, or print it only if .Capabilities.APIVersions.Has %q", r.APIVersion+"/"+r.Kind)
-		}
-		if p.KubeVersion == "" {
-			f.Severity = lint.Warning
-		}
+		sent := p.Flow.Conds.And(r.When, p.Kube.Graph().InPhase(r, refs.Skipped).Not())
+		f := p.InOutput(r.Manifest, p.Flow.Conds.And(sent, p.Flow.KubeAtLeast(minor)))
+		f.Finding = removal(p, r.APIVersion, r.Kind)
 		f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: []string{"apiVersion"}}
 		for _, form := range r.VersionAt.Text.Forms(p.Flow.Conds, f.At.When) {
 			if i := slices.IndexFunc(form.Parts, layout.Part.Shows); i >= 0 && !isUsersChoice(form.Parts[i].Value, r) {
@@ -60,6 +57,36 @@ func checkRemovedAPI(p *lint.Pass) {
 			}
 		}
 	}
+}
+
+// checkRemovedDefinitions checks the files of crds/, which Helm sends as they stand.
+func checkRemovedDefinitions(p *lint.Pass) {
+	const old, kind = "apiextensions.k8s.io/v1beta1", "CustomResourceDefinition"
+	minor, _, _ := kubetypes.Removed(old, kind)
+	for _, c := range p.Chart.Linted() {
+		for _, file := range c.CRDs() {
+			for _, at := range kubetypes.VersionLines(file, old) {
+				if p.Flow.Conds.Possible(p.Flow.KubeAtLeast(minor)) {
+					f := removal(p, old, kind)
+					f.Span = at
+					p.Report(f)
+				}
+			}
+		}
+	}
+}
+
+// removal words the finding for a kind at a version that is gone.
+func removal(p *lint.Pass, apiVersion, kind string) lint.Finding {
+	minor, replacement, _ := kubetypes.Removed(apiVersion, kind)
+	f := lint.Finding{Message: fmt.Sprintf("Kubernetes 1.%d removed %s from %s, so installing it fails there", minor, kind, apiVersion)}
+	if f.Help = "use " + replacement; replacement == "" {
+		f.Help = fmt.Sprintf("remove it, or print it only if .Capabilities.APIVersions.Has %q", apiVersion+"/"+kind)
+	}
+	if p.KubeVersion == "" {
+		f.Severity = lint.Warning
+	}
+	return f
 }
 
 // isUsersChoice reports whether the version is a value that the user would have to set to the removed one.

@@ -33,6 +33,9 @@ func (p *Pass) makeClaims() {
 		claim.Place = cmp.Or(claim.Place, own.Span)
 		claim.Witnesses = p.Reach.Witnesses(route, earlier, sample, own.Given...)
 		for i := range claim.Witnesses {
+			if claim.Release != "" {
+				claim.Witnesses[i].Args = append(claim.Witnesses[i].Args, "--name-template", claim.Release)
+			}
 			for _, api := range p.APIVersions {
 				claim.Witnesses[i].Args = append(claim.Witnesses[i].Args, "--api-versions", api)
 			}

@@ -1,0 +1,96 @@
+package reach
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/naming"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart"
+)
+
+// WithUsersHelp widens the condition that a chart renders an object to where it is the user's part to see to it: a switch
+// such as create leaves it to them, it waits for a value that they have to fill in, or for the switch of a section
+// within which they turn on what needs it. An object of the first install, or one that lookup finds, is in the cluster already.
+func (f *Facts) WithUsersHelp(rendered, needed cond.Cond) cond.Cond {
+	changed := f.Conds.Changed(f.Conds.Solve(needed))
+	isAbove := func(n *values.Node) bool {
+		return n.Key == "enabled" && !values.Truth(n.Default) && slices.ContainsFunc(changed, func(atom cond.Atom) bool {
+			inner := f.TopicOf(atom).Node
+			return inner != nil && inner.Parent != n.Parent && inner.IsWithin(n.Parent)
+		})
+	}
+	return f.Conds.Relax(rendered, func(atom cond.Atom) (off, on bool) {
+		about := f.TopicOf(atom)
+		switch n := about.Node; {
+		case n == nil:
+			either := about.Upgrade || about.Value != nil || about.Widened
+			return either, either
+		case n.Kinds == values.Bool || values.KindOf(n.Default) == values.Bool:
+			either := LeavesToUser(n)
+			return either, either || isAbove(n)
+		case values.Truth(n.Default):
+			// An option may go with another mode than the default one.
+			either := len(changed) > 0 && !slices.ContainsFunc(changed, func(atom cond.Atom) bool { return f.TopicOf(atom).Node == n })
+			return either, either
+		default:
+			return false, !naming.Says(n.Key, naming.Existing)
+		}
+	})
+}
+
+// LeavesToUser reports whether a switch decides who makes an object, and not whether it is needed.
+func LeavesToUser(n *values.Node) bool {
+	return naming.Says(n.Key, naming.Creation) || n.Key == "enabled" && naming.Says(n.Parent.Key, naming.Creation, naming.Account)
+}
+
+// The reasons not to report what is wrong between two objects.
+const (
+	Remote         Doubt = "it takes more changes of values than to print the reference, and those are the user's to keep in step"
+	OfDependency   Doubt = "the name speaks of a dependency whose objects are not known"
+	SharedOverride Doubt = "the name is an override that the chart does not offer, and so the user's own way to one name"
+	RivalDefine    Doubt = "the name comes from a define that replaces the chart's own, which is the fault"
+	Iterations     Doubt = "two iterations of a loop may take different branches"
+)
+
+// DoubtOfReference returns the reason, if any, not to report a reference that fails under when and is printed under reached.
+// It counts where it fails whenever it is printed, or after one change in all. A blatant one also counts after one more change among two.
+func (f *Facts) DoubtOfReference(when, reached cond.Cond, blatant bool) Doubt {
+	cost, least := f.Conds.Cost(when), f.Conds.Cost(reached)
+	if cost != least && (cost != least+cond.Change || least > cond.Change || !blatant && least > cond.Free) {
+		return Remote
+	}
+	return ""
+}
+
+// DoubtOfUnparsed returns the reason, if any, not to say that a release lacks an object: a template that does not parse may print it.
+func DoubtOfUnparsed(c *chart.Chart) Doubt {
+	if slices.ContainsFunc(c.LintedTemplates(), func(t *chart.Template) bool { return !t.IsNotes() && t.Tree().Root == nil }) {
+		return Unparsed
+	}
+	return ""
+}
+
+// DoubtOfDependency returns the reason, if any, not to say that nothing has a name or a label
+// which a chart uses: it speaks of a dependency that is packaged, or not in charts/.
+func DoubtOfDependency(from *chart.Chart, name string) Doubt {
+	var unseen []string
+	for c := from; c != nil; c = c.Parent {
+		for _, dep := range c.Absent {
+			unseen = append(unseen, chart.NameOf(dep))
+		}
+		for _, sub := range c.Subcharts {
+			if sub.Vendored && !sub.IsLibrary() {
+				unseen = append(unseen, sub.Name)
+			}
+		}
+	}
+	rest := strings.Replace(name, from.Name, "", 1)
+	if slices.ContainsFunc(unseen, func(dep string) bool {
+		return strings.Contains(rest, dep) || len(dep) > len(from.Name) && strings.Contains(name, dep) || strings.HasPrefix(dep, name+"-")
+	}) {
+		return OfDependency
+	}
+	return ""
+}
