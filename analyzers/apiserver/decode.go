@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ import (
 
 // decode finds every field that strict decoding refuses, and goes on without them.
 func (r *request) decode() {
+	if r.typed = kubetypes.New(r.apiVersion, r.kind); r.typed != nil && fill(reflect.ValueOf(r.typed).Elem(), r.object) {
+		return
+	}
 	d := decoder{at: make(Path, 0, 16)}
 	d.check(r.t, r.object)
 	slices.SortFunc(d.faults, func(a, b Refusal) int { return strings.Compare(a.Path.String(), b.Path.String()) })
@@ -36,6 +40,10 @@ func (r *request) decode() {
 		return
 	}
 	// A shape does not say everything: an integer may overflow, and a time be malformed.
+	if fill(reflect.ValueOf(r.typed).Elem(), r.object) {
+		return
+	}
+	r.typed = kubetypes.New(r.apiVersion, r.kind)
 	if err := decodeInto(r.typed, r.object); err != nil {
 		path := r.undecodable(nil, r.object)
 		value, _ := At(r.object, path)
@@ -59,7 +67,7 @@ func (r *request) drop(fault Refusal) {
 	var kept any
 	switch fault.Value.(type) {
 	case bool, int64, float64:
-		if fault.Cause == WrongType && typeAt(r.t, fault.Path).Shape == kubetypes.String {
+		if fault.Cause == WrongType && TypeAt(r.t, fault.Path).Shape == kubetypes.String {
 			kept = fmt.Sprint(fault.Value)
 		}
 	}

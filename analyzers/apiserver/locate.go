@@ -21,7 +21,7 @@ func (r *request) refuseAll(errs field.ErrorList) {
 		return cmp.Or(strings.Compare(a.Field, b.Field), strings.Compare(show(scalarOf(a.BadValue)), show(scalarOf(b.BadValue))))
 	})
 	for _, err := range errs {
-		if !r.isLaxerThan(err) {
+		if !r.isLaxerThan(err) && !isEcho(err, errs) {
 			for _, refusal := range r.refusalsOf(err) {
 				r.refuse(refusal)
 			}
@@ -29,14 +29,29 @@ func (r *request) refuseAll(errs field.ErrorList) {
 	}
 }
 
+// isEcho reports whether an error only says again that a workload's selector is at fault, or the port that a target port defaults to.
+func isEcho(err *field.Error, all field.ErrorList) bool {
+	port, isTarget := strings.CutSuffix(err.Field, ".targetPort")
+	isOfSelector := strings.HasPrefix(err.Detail, "invalid label selector") || strings.Contains(err.Detail, "does not match template")
+	return (isTarget || isOfSelector) && slices.ContainsFunc(all, func(other *field.Error) bool {
+		return isOfSelector && other != err && strings.HasPrefix(other.Field, "spec.selector") ||
+			isTarget && other.Field == port+".port" && other.Detail == err.Detail
+	})
+}
+
 func (r *request) refusalsOf(err *field.Error) []Refusal {
 	refusal := Refusal{Path: r.resolve(err.Field), Cause: causeOf(err), Allowed: allowedBy(err), Message: err.Error()}
 	offender := scalarOf(err.BadValue)
+	if name := (Path{}.Key("metadata").Key("name")); r.kind == "Job" && err.Field == "spec.template.labels" {
+		if value, _ := At(r.object, name); value == offender {
+			refusal.Path = name // the server has copied it into the labels of the pods
+		}
+	}
 	var refusals []Refusal
 	for _, path := range r.narrow(refusal.Path, err, offender) {
 		refusal.Path = path
 		refusal.Value, _ = At(r.object, path)
-		refusal.OfKey = len(path) > 0 && offender == path[len(path)-1].Key && typeAt(r.t, path[:len(path)-1]).Shape == kubetypes.Map &&
+		refusal.OfKey = len(path) > 0 && offender == path[len(path)-1].Key && TypeAt(r.t, path[:len(path)-1]).Shape == kubetypes.Map &&
 			(refusal.Value != offender || strings.HasSuffix(err.Origin, "key"))
 		refusal.Reason = reasonFor(refusal, err.Detail, offender)
 		refusals = append(refusals, refusal)
@@ -49,7 +64,7 @@ func (r *request) refusalsOf(err *field.Error) []Refusal {
 func (r *request) resolve(name string) Path {
 	var path Path
 	for _, word := range words(name) {
-		t := typeAt(r.t, path)
+		t := TypeAt(r.t, path)
 		if index, err := strconv.Atoi(word); err == nil && t.Shape == kubetypes.List {
 			path = path.Item(index)
 		} else if steps := fieldsFor(t, word); steps != nil {
@@ -129,7 +144,7 @@ func (r *request) narrow(path Path, err *field.Error, offender any) []Path {
 	if offender != nil && offender != "" && err.Type != field.ErrorTypeTooMany {
 		search(path, collection)
 	}
-	if found == nil || len(found) > 1 && typeAt(r.t, path).Shape != kubetypes.Map {
+	if found == nil || len(found) > 1 && TypeAt(r.t, path).Shape != kubetypes.Map {
 		return []Path{path}
 	}
 	return found
@@ -168,8 +183,8 @@ func parts(at Path, value any) iter.Seq2[Path, any] {
 	}
 }
 
-// typeAt returns the type at a path, which is Any where it is not known.
-func typeAt(t *kubetypes.Type, path Path) *kubetypes.Type {
+// TypeAt returns the type at a path, which is Any where it is not known.
+func TypeAt(t *kubetypes.Type, path Path) *kubetypes.Type {
 	for _, step := range path {
 		if step.Index >= 0 {
 			t = t.Elem()

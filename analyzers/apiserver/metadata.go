@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ var freelyNamed = [...]string{"CertificateSigningRequest", "ClusterTrustBundle",
 // validateMetadata checks what all objects share, for a kind whose own validation is not linked.
 func (r *request) validateMetadata() field.ErrorList {
 	var m metav1.ObjectMeta
-	if decodeInto(&m, r.object["metadata"]) != nil {
+	if !fill(reflect.ValueOf(&m).Elem(), r.object["metadata"]) {
 		return nil
 	}
 	// The scope of an unknown kind is unknown too. Taken as namespaced, it is refused for no more than a malformed namespace.

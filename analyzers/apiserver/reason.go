@@ -28,6 +28,8 @@ func causeOf(err *field.Error) Cause {
 	switch {
 	case err.Detail == "must be unique":
 		return Repeated
+	case strings.HasPrefix(err.Detail, "either "), strings.HasPrefix(err.Detail, "must specify one of"):
+		return Missing
 	case err.Type == field.ErrorTypeTooLong, strings.Contains(err.Detail, "must be no more than"):
 		return TooLong
 	}
@@ -76,6 +78,8 @@ func reasonFor(r Refusal, detail string, offender any) string {
 		return "it is required, and must be " + oneOf(r.Allowed)
 	case r.Cause == Missing && r.Value == "":
 		return joined("it may not be empty", detail)
+	case r.Cause == Missing && values.Truth(r.Value) && !isPredicate(detail) && detail != "":
+		return detail
 	case r.Cause == Missing && !isPredicate(detail):
 		return joined("it is required", detail)
 	case r.Cause == Missing || r.Cause == Forbidden:
@@ -108,7 +112,7 @@ func plain(detail string) string {
 	for _, tail := range []string{"\n", " (e.g. ", " (regex used"} {
 		detail, _, _ = strings.Cut(detail, tail)
 	}
-	return strings.TrimRight(strings.ReplaceAll(detail, "`", ""), ",.")
+	return strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(detail, "name part "), "`", ""), ",.")
 }
 
 // isPredicate reports whether a detail reads as a sentence once the value stands before it.

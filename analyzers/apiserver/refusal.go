@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 )
@@ -62,6 +63,14 @@ func (r Refusal) String() string {
 	return r.Path.String() + ": " + r.Reason
 }
 
+// Of gives the reason as a sentence about the field, which subject names.
+func (r Refusal) Of(subject string) string {
+	if predicate, ok := strings.CutPrefix(r.Reason, "it "); ok {
+		return subject + " " + predicate
+	}
+	return subject + ": " + r.Reason
+}
+
 // PrecedesValidation reports whether the object is refused before it is validated: it does not decode, or its kind is not found.
 func (r Refusal) PrecedesValidation() bool {
 	return r.Cause <= Unserved || len(r.Path) == 1 && (r.Path[0].Key == "apiVersion" || r.Path[0].Key == "kind")
@@ -79,7 +88,7 @@ func (r Refusal) followsFrom(dropped Refusal) bool {
 	isLacking := r.Cause == Missing || r.Value == nil
 	if dropped.Cause == UnknownField {
 		parent := dropped.Path[:len(dropped.Path)-1]
-		return r.Cause == NotFound || isLacking && hasPrefix(r.Path, parent) || len(parent) > 0 && slices.Equal(r.Path, parent)
+		return r.Cause == NotFound || isLacking && hasPrefix(r.Path, parent) || len(r.Path) > 0 && len(r.Path) >= len(parent)-1 && hasPrefix(parent, r.Path)
 	}
 	return r.Cause == NotFound || hasPrefix(r.Path, dropped.Path) || hasPrefix(dropped.Path, r.Path)
 }

@@ -302,3 +302,13 @@ func (t *Text) Pieces(decide func(cond.Cond) (holds, known bool), visit func(lit
 	visit(t.literal, t.hole, t.at)
 	return known
 }
+
+// Branches reports whether the text differs by path, other than within a printed value that is larger than a size.
+func (t *Text) Branches(size int32) bool {
+	for ; t != nil; t = t.before {
+		if t.other != nil || t.hole != nil && t.hole.Has(sym.Branching) && t.hole.Size() <= size {
+			return true
+		}
+	}
+	return false
+}

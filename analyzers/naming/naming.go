@@ -48,6 +48,8 @@ const (
 	// Creation is a switch that says who makes an object, and Account a section about a pod's identity, which clusters often provide.
 	Creation
 	Account
+	// Placeholder is a default that stands where the user is meant to write something.
+	Placeholder
 	// Shell is a command that reads its arguments as a script.
 	Shell
 )
@@ -88,7 +90,11 @@ var table = [...][]row{
 	},
 	Creation: {{letters, strings.Contains, []string{"create", "creation", "generat", "manage", "existing", "external", "provision", "install", "provided"}}},
 	Account:  {{letters, strings.HasSuffix, []string{"serviceaccount", "serviceaccounts", "rbac"}}},
-	Shell:    {{baseName, is, []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "pwsh"}}},
+	Placeholder: {
+		{asWritten, strings.Contains, []string{"<", "${", "$(", "..."}},
+		{joined, strings.Contains, []string{"changeme", "changeit", "replaceme", "fillme", "placeholder", "your", "todo", "fixme", "xxx"}},
+	},
+	Shell: {{baseName, is, []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "pwsh"}}},
 }
 
 // Says reports whether a name has one of the senses.
@@ -113,6 +119,10 @@ func singular(name string) string   { return strings.TrimSuffix(strings.ToLower(
 func overridden(name string) string { return strings.TrimSuffix(strings.ToLower(name), "override") }
 func shortLabel(name string) string { return strings.TrimPrefix(name, recommendedLabels) }
 func baseName(name string) string   { return name[strings.LastIndexByte(name, '/')+1:] }
+
+func joined(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(letters(name), "-", ""), " ", "")
+}
 
 // wordAtEnd matches the end of a key in camelCase, snake_case or kebab-case.
 var wordAtEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Z]+s?|[A-Z]?[a-z]+)$`) })

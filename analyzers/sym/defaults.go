@@ -44,7 +44,7 @@ func (d evaluator) value(v *Value) (any, bool) {
 		return v.Name, true
 	case Ref:
 		if d.under != nil {
-			return d.under.path(v.Node)
+			return d.under.read(v.Node)
 		}
 		return v.Node.Default, v.Node.Declared || !v.Node.Foreign && !unsampled(v.Node)
 	case Builtin:

@@ -20,15 +20,19 @@ type Evaluation struct {
 	tested     map[*values.Node]bool
 	testsItems bool
 	results    map[*Value]outcome
+	// paths collects those that are read, if it is not nil.
+	paths *[]*values.Node
 
-	// Entries is the length of the longest map or list of which an entry was asked for.
-	Entries int
+	// Unknown, if set, picks defaults to take as not known.
+	Unknown func(value any) bool
+	// Loops holds the sizes of the maps and lists with several entries of which one was asked for, by their paths or values.
+	Loops map[any]int
 }
 
 // Under starts an evaluation. In a loop it speaks of the entry with a number, or of the last if there are fewer.
 func (d *Domain) Under(s cond.Setting, entry int) *Evaluation {
 	e := &Evaluation{
-		d: d, setting: s, entry: entry, results: map[*Value]outcome{},
+		d: d, setting: s, entry: entry, results: map[*Value]outcome{}, Loops: map[any]int{},
 		changed: map[*values.Node]bool{}, above: map[*values.Node]bool{}, tested: map[*values.Node]bool{},
 	}
 	for _, atom := range d.Conds.Changed(s) {
@@ -60,8 +64,32 @@ func (e *Evaluation) Decide(c cond.Cond) (holds, known bool) {
 	return e.d.Conds.Decide(c, e.setting)
 }
 
-// Sets reports whether the setting changes a path, or one below it.
-func (e *Evaluation) Sets(n *values.Node) bool { return e.changed[n] || e.above[n] }
+// Sets reports whether the setting changes a path, or one above or below it.
+func (e *Evaluation) Sets(n *values.Node) bool {
+	for at := n; at != nil; at = at.Parent {
+		if e.changed[at] {
+			return true
+		}
+	}
+	return e.above[n]
+}
+
+// Paths returns the paths whose content goes into a value, as far as it can be worked out.
+func (e *Evaluation) Paths(v *Value) []*values.Node {
+	var paths []*values.Node
+	fresh := *e
+	fresh.results, fresh.paths = map[*Value]outcome{}, &paths
+	fresh.Value(v)
+	return paths
+}
+
+func (e *Evaluation) read(n *values.Node) (any, bool) {
+	if e.paths != nil && !slices.Contains(*e.paths, n) {
+		*e.paths = append(*e.paths, n)
+	}
+	value, known := e.path(n)
+	return value, known && (e.Unknown == nil || !e.Unknown(value))
+}
 
 func (e *Evaluation) path(n *values.Node) (any, bool) {
 	switch {
@@ -70,14 +98,15 @@ func (e *Evaluation) path(n *values.Node) (any, bool) {
 	case e.changed[n]:
 		return e.chosen(n)
 	case n.IsItem && !e.above[n]:
-		_, item, known := e.entryOf(n.Parent.Default)
+		_, item, known := e.entryOf(n.Parent, n.Parent.Default)
 		if n.Parent.InItem && e.entry > 0 {
 			collection, _ := e.path(n.Parent)
-			_, item, known = e.entryOf(collection)
+			_, item, known = e.entryOf(n.Parent, collection)
 		}
 		return item, known
 	case n.InItem && !e.above[n]:
-		if e.entryOf(itemAbove(n).Parent.Default); e.entry > 0 {
+		over := itemAbove(n).Parent
+		if e.entryOf(over, over.Default); e.entry > 0 {
 			parent, known := e.path(n.Parent)
 			table, _ := parent.(map[string]any)
 			return table[n.Key], known
@@ -117,12 +146,12 @@ func (e *Evaluation) chosen(n *values.Node) (any, bool) {
 // withChanges returns the default map of a path, with what the setting changes below it.
 func (e *Evaluation) withChanges(n *values.Node) (any, bool) {
 	table, isMap := n.Default.(map[string]any)
-	if !isMap || n.InItem || e.Sets(n.FindItem()) {
+	if !isMap || n.InItem || e.changed[n.FindItem()] || e.above[n.FindItem()] {
 		return nil, false
 	}
 	table = maps.Clone(table)
 	for _, child := range n.Children() {
-		if e.Sets(child) {
+		if e.changed[child] || e.above[child] {
 			var known bool
 			if table[child.Key], known = e.path(child); !known {
 				return nil, false
@@ -133,7 +162,7 @@ func (e *Evaluation) withChanges(n *values.Node) (any, bool) {
 }
 
 // entryOf returns the key or index, and the value, of the entry that the evaluation speaks of.
-func (e *Evaluation) entryOf(collection any) (key, item any, ok bool) {
+func (e *Evaluation) entryOf(loop, collection any) (key, item any, ok bool) {
 	size := 0
 	switch collection := collection.(type) {
 	case []any:
@@ -147,14 +176,16 @@ func (e *Evaluation) entryOf(collection any) (key, item any, ok bool) {
 			key, item = name, collection[name]
 		}
 	}
-	e.Entries = max(e.Entries, size)
+	if size > 1 {
+		e.Loops[loop] = size
+	}
 	return key, item, size > 0
 }
 
 // loopVariable returns the key or the item of a loop over a value that is no path.
 func (e *Evaluation) loopVariable(v *Value) (any, bool) {
 	collection, known := e.Value(v.Args[0])
-	key, item, ok := e.entryOf(collection)
+	key, item, ok := e.entryOf(v.Args[0], collection)
 	if v.Name == "key" {
 		item = key
 	}

@@ -5,12 +5,14 @@ package driver
 import (
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/scope"
+	"github.com/chartlint/chartlint/analyzers/specimen"
 	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
@@ -39,6 +41,8 @@ func gather(c *chart.Chart, o Options) (*lint.Facts, []lint.Notice) {
 	facts.Reach, facts.Scope, facts.Usage = reach.Of(facts.Flow), scope.Of(facts.Flow), usage.Of(c, facts.Flow)
 	facts.Layout = layout.Analyze(facts.Flow)
 	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
+	server := apiserver.Server{Schemas: schemas, Minor: facts.Flow.Kube.Usual, ServerSide: o.Helm != 3}
+	facts.Refusals = specimen.Analyze(server, facts.Reach, facts.Kube)
 	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices, lint.Silences(o.Rules, facts)))
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/scope"
+	"github.com/chartlint/chartlint/analyzers/specimen"
 	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
@@ -40,6 +41,8 @@ type Facts struct {
 	Usage  *usage.Facts
 	Layout *layout.Facts
 	Kube   *kube.Facts
+	// Refusals is what the API server refuses once the objects are decoded.
+	Refusals []specimen.Refusal
 }
 
 // Pass is one rule's run over one chart.

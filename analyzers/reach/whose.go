@@ -1,0 +1,93 @@
+package reach
+
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// The reasons for which a refusal of the API server is the user's to mend.
+const (
+	LeftToFill    Doubt = "the default is left for the user to fill"
+	LeftToSupply  Doubt = "the templates print what is missing once the user asks for it"
+	UsersOwn      Doubt = "it is a value of the user's that is refused"
+	UsersConflict Doubt = "it takes two values that disagree, and the user can change either"
+	ReleaseName   Doubt = "the length depends on the name of the release"
+)
+
+// Grounds is what a refusal of the API server rests on.
+type Grounds struct {
+	// When holds no change to the defaults that the refusal can do without.
+	When cond.Cond
+	// Fields holds the refused field, and those that it disagrees with.
+	Fields []Field
+	// IsBlank is set when the refusal goes once the empty defaults and the placeholders are filled.
+	IsBlank bool
+	// IsNull is set when the fault is only a null in a field that may be left out. IsWanted is set if the
+	// object is of little use without that field all the same: it is a list, a map, a name or an address.
+	IsNull, IsWanted bool
+	// IsNamedByRelease is set for a text that is too long, and that holds the release's name.
+	IsNamedByRelease bool
+	// Supplied is the condition that the templates print what is missing or empty.
+	Supplied cond.Cond
+}
+
+// Field is a field of an object that has a part in a refusal.
+type Field struct {
+	// When is the condition that it is printed.
+	When cond.Cond
+	// Prints holds the values that are printed in it, at any depth. IsValue is set when the field's own value depends on them.
+	Prints  []*values.Node
+	IsValue bool
+}
+
+// WhoseFault returns the reason to leave a refusal to the user, if there is one. The chart is at
+// fault when its own text, or a default that is meant to work, is refused once its switches are on.
+func (f *Facts) WhoseFault(g Grounds) Doubt {
+	setting := f.Conds.Solve(g.When)
+	under, changes := f.Under(setting, 0), f.Conds.Changed(setting)
+	isChosen := func(field Field) bool { return slices.ContainsFunc(field.Prints, under.Sets) }
+	// filled holds the values that change, other than switches.
+	var filled []*values.Node
+	for _, atom := range changes {
+		if n := f.TopicOf(atom).Node; n != nil && (values.KindOf(n.Default) != values.Bool || n.InItem) && !slices.Contains(filled, n) {
+			filled = append(filled, n)
+		}
+	}
+	switch {
+	case g.IsNamedByRelease:
+		return ReleaseName
+	case g.IsNull && (len(changes) == 0 || filled == nil && !g.IsWanted):
+		return ""
+	case g.IsBlank:
+		return LeftToFill
+	case f.Conds.Possible(f.Conds.And(g.When, g.Supplied)):
+		return LeftToSupply
+	case len(g.Fields) == 1 && isChosen(g.Fields[0]):
+		return UsersOwn
+	}
+	changed := f.Conds.Changes(setting)
+	for i, field := range g.Fields {
+		for j, other := range g.Fields {
+			// Text that is printed whenever a value is leaves the user no way to use that value.
+			isAvoidable := !f.Conds.Implies(field.When, other.When)
+			areAlternatives := isAvoidable && !f.Conds.Implies(other.When, field.When) &&
+				(len(filled) > 1 || filled != nil && f.Conds.Possible(f.Conds.And(changed, f.Conds.And(field.When, other.When.Not()))))
+			if i != j && (areAlternatives || isChosen(field) && (other.IsValue || !field.IsValue && isAvoidable)) {
+				return UsersConflict
+			}
+		}
+	}
+	return ""
+}
+
+// Passing returns the least changes that meet a condition in a frame and that the chart itself does not refuse.
+func (f *Facts) Passing(frame *flow.Frame, when cond.Cond) (cond.Setting, bool) {
+	route, ok := f.Route(frame, when)
+	if !ok {
+		return nil, false
+	}
+	return f.Conds.Solve(route.passing), true
+}

@@ -1,0 +1,173 @@
+package specimen
+
+import (
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// variation says how a specimen stands in for what a setting leaves open.
+type variation struct {
+	// entry numbers the default entry that each loop is run for.
+	entry int
+	// alike makes the samples equal and large, where they are otherwise distinct and small.
+	alike bool
+	// filled takes a sample for each default that is left for the user to fill.
+	filled bool
+	// whole takes a sample for all of a text of which only a part is known.
+	whole bool
+}
+
+// specimen is the object that a resource is under one setting.
+type specimen struct {
+	*study
+	variation
+	setting cond.Setting
+	// values works out what is spliced, and scalars what is printed. They differ only in a variation that is filled.
+	values, scalars *sym.Evaluation
+	root            *entry
+	// samples numbers the unknown values, by their hashes.
+	samples map[uint64]int
+}
+
+// entry is a field or an item of a specimen, or all of it.
+type entry struct {
+	// node is the key, the item or the document, or the splice that brings the entry.
+	node *layout.Node
+	// leaf is the scalar or the splice that prints all of the value, if one does.
+	leaf  *layout.Node
+	key   string
+	value any
+	parts []*entry
+	// sampled is set when the value is a sample, and partly when there is one in its text.
+	sampled, partly bool
+	// open is set when the value may have more entries than the specimen shows.
+	open bool
+}
+
+func (s *study) build(setting cond.Setting, v variation) *specimen {
+	sp := &specimen{study: s, variation: v, setting: setting, values: s.Under(setting, v.entry), samples: map[uint64]int{}}
+	if sp.scalars = sp.values; v.filled {
+		sp.scalars = s.Under(setting, v.entry)
+		sp.scalars.Unknown = isBlank
+		// An empty map or list adds nothing to a splice, and is no blank there.
+		sp.values.Unknown = func(value any) bool { return values.KindOf(value) == values.String && isBlank(value) }
+	}
+	sp.root = sp.entryOf(s.resource.Node, s.resource.Type)
+	if object, ok := sp.root.value.(map[string]any); ok {
+		object["apiVersion"], object["kind"] = s.resource.APIVersion, s.resource.Kind
+	}
+	return sp
+}
+
+// entryOf builds the value of a key, an item or a document. t is nil where no value is allowed.
+func (sp *specimen) entryOf(n *layout.Node, t *kubetypes.Type) *entry {
+	e := &entry{node: n}
+	if t == nil {
+		return e
+	}
+	var scalar *layout.Node
+	for child := range n.Children() {
+		if n == sp.resource.Node && !sp.isValidated(child) {
+			continue
+		}
+		switch holds, known := sp.values.Decide(child.When); {
+		case known && !holds:
+		case !known, child.Again, child.Kind == layout.Opaque:
+			e.open = true
+		case child.Kind == layout.Scalar:
+			e.open = e.open || scalar != nil && child.Style != layout.Block
+			scalar = child
+		case child.Kind == layout.Key:
+			sp.addKey(e, child, t)
+		case child.Kind == layout.Item:
+			e.add(sp.entryOf(child, t.Elem()), true)
+		default:
+			sp.addSplice(e, child)
+		}
+	}
+	switch {
+	case e.value != nil:
+		// A scalar beside entries prints nothing, or more entries.
+		e.open = e.open || scalar != nil && !sp.printsNothing(scalar)
+	case e.open:
+		e.leaf, e.value, e.sampled = scalar, sp.sample(t, 0), true
+	case scalar != nil:
+		sp.readScalar(e, scalar, t)
+	}
+	return e
+}
+
+func (sp *specimen) addKey(e *entry, n *layout.Node, t *kubetypes.Type) {
+	key := n.Key
+	if n.Text != nil {
+		text := sp.print(n.Text, kubetypes.String)
+		if key = text.trimmed(); text.samples > 0 {
+			key = ""
+		}
+	}
+	if key == "" || key == "<<" {
+		e.open = true
+		return
+	}
+	part := sp.entryOf(n, t.Field(key))
+	part.key = key
+	e.add(part, false)
+}
+
+func (sp *specimen) addSplice(e *entry, n *layout.Node) {
+	value, known := sp.values.Value(n.Value)
+	if known {
+		value, known = asSent(value)
+	}
+	if !known {
+		e.open = true
+		return
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for key, part := range value {
+			e.add(&entry{node: n, leaf: n, key: key, value: part}, false)
+		}
+	case []any:
+		for _, part := range value {
+			e.add(&entry{node: n, leaf: n, value: part}, true)
+		}
+	}
+}
+
+// add puts an item in a list, or a field in a mapping. Where the two are mixed, the layout has a fault of its own.
+func (e *entry) add(part *entry, isItem bool) {
+	list, isList := e.value.([]any)
+	table, isTable := e.value.(map[string]any)
+	switch {
+	case isItem && !isTable:
+		e.value = append(list, part.value)
+	case !isItem && !isList:
+		if table == nil {
+			table = map[string]any{}
+		}
+		table[part.key], e.value = part.value, table
+	default:
+		e.open = true
+		return
+	}
+	e.parts = append(e.parts, part)
+}
+
+// has reports whether the entry, or one below it, matches.
+func (e *entry) has(match func(*entry) bool) bool {
+	if match(e) {
+		return true
+	}
+	for _, part := range e.parts {
+		if part.has(match) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *entry) isUnknown() bool { return e.open || e.sampled || e.partly }

@@ -1,0 +1,66 @@
+package specimen
+
+import "github.com/chartlint/chartlint/analyzers/cond"
+
+// maxSettings bounds the settings of one resource.
+const maxSettings = 16
+
+// plan is the settings of a resource, while they are chosen.
+type plan struct {
+	goals
+	settings []cond.Setting
+}
+
+// settings returns a few settings under which the resource is printed: the nearest to the defaults, then
+// others until all that validation can judge has been printed, and with it every two siblings that may clash.
+func (s *study) settings() []cond.Setting {
+	if !s.Conds.Possible(s.resource.When) {
+		return nil
+	}
+	p := &plan{goals: goals{study: s, byCond: map[cond.Cond]*goal{}}}
+	p.collect(s.resource.Node)
+	p.adopt(s.Conds.Solve(s.resource.When))
+	p.meetGoals()
+	for _, pair := range p.pairs {
+		if a, b := pair[0], pair[1]; a.met&b.met == 0 && a.met != 0 && b.met != 0 {
+			p.aim(s.Conds.And(a.when, b.when), content)
+		}
+	}
+	p.meetGoals()
+	return p.settings
+}
+
+// meetGoals adds settings, each with as many of the open goals as fit together. A field whose value
+// is the user's comes along where it fits, and earns a setting of its own only if there is no other.
+func (p *plan) meetGoals() {
+	for _, w := range []worth{content, presence} {
+		for _, first := range p.list {
+			if first.met != 0 || first.worth != w || len(p.settings) == maxSettings || w == presence && len(p.settings) > 1 {
+				continue
+			}
+			if both := p.Conds.And(p.resource.When, first.when); p.Conds.Possible(both) {
+				p.adopt(p.extended(p.Conds.Solve(both)))
+			}
+		}
+	}
+}
+
+func (p *plan) extended(setting cond.Setting) cond.Setting {
+	for _, w := range []worth{content, presence} {
+		for _, g := range p.list {
+			if g.met == 0 && g.worth == w {
+				p.Conds.Extend(setting, g.when)
+			}
+		}
+	}
+	return setting
+}
+
+func (p *plan) adopt(setting cond.Setting) {
+	for _, g := range p.list {
+		if p.Conds.Holds(g.when, setting) {
+			g.met |= 1 << len(p.settings)
+		}
+	}
+	p.settings = append(p.settings, setting)
+}

@@ -1,0 +1,124 @@
+// Package specimen knows what the API server's validation refuses on the branches of a chart.
+//
+// For each document it chooses a few settings of the conditions that between them print every part.
+// It builds the object that each setting gives, a specimen, with a sample wherever the text is not known, and has
+// it validated. A refusal is traced back to its node, and kept only if it rests on known text.
+package specimen
+
+import (
+	"github.com/chartlint/chartlint/analyzers/apiserver"
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/kube"
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// maxEntries bounds the default entries of a map or list that a loop over it is tried with.
+const maxEntries = 8
+
+// Subject says what a refusal is about, where some have a rule of their own.
+type Subject uint8
+
+// The subjects.
+const (
+	Field         Subject = iota
+	Name                  // metadata.name
+	EmptySelector         // the selector of a workload, which is there and selects by nothing
+)
+
+// Refusal is a field that the API server refuses on the paths where When holds.
+type Refusal struct {
+	apiserver.Refusal
+	Subject  Subject
+	Resource *kube.Resource
+	// Key is the last key or item on the way to the field that the templates spell out, or the splice that brings it.
+	Key *layout.Node
+	// Node is the scalar or the splice that prints the field. For a mapping, a list, a key and a field that is missing, it is Key.
+	Node *layout.Node
+	// Part is the piece of a scalar to blame: its one printed value, if it has just one.
+	Part layout.Origin
+	// When asks for no more changes to the defaults than the refusal needs.
+	When cond.Cond
+	// Sources are the values that the field prints.
+	Sources []*values.Node
+	// Rivals are the keys and items that the field disagrees with.
+	Rivals []*layout.Node
+	// Doubt is the judge's reason to hold the user at fault, and not the chart.
+	Doubt reach.Doubt
+}
+
+// Analyze returns what a server refuses in the resources of a release, beyond what their types refuse.
+func Analyze(server apiserver.Server, ways *reach.Facts, k *kube.Facts) []Refusal {
+	var refusals []Refusal
+	for _, r := range k.Resources {
+		if r.APIVersion != "" && r.Kind != "List" && !r.Node.Again {
+			s := newStudy(server, ways, k, r)
+			for _, setting := range s.settings() {
+				s.try(setting)
+			}
+			refusals = append(refusals, s.refusals...)
+		}
+	}
+	return refusals
+}
+
+// study is the work on one resource.
+type study struct {
+	*reach.Facts
+	server   apiserver.Server
+	kube     *kube.Facts
+	resource *kube.Resource
+	// isDeep is set when more than the metadata is validated, and isCustom when that is by a definition.
+	isDeep, isCustom bool
+	// looped holds the loops whose entries have been tried.
+	looped   map[any]bool
+	traced   map[verdict]bool
+	refusals []Refusal
+}
+
+func newStudy(server apiserver.Server, ways *reach.Facts, k *kube.Facts, r *kube.Resource) *study {
+	return &study{
+		Facts: ways, server: server, kube: k, resource: r, looped: map[any]bool{}, traced: map[verdict]bool{},
+		isDeep: server.Validates(r.APIVersion, r.Kind), isCustom: server.Schemas.Definition(r.APIVersion, r.Kind) != nil,
+	}
+}
+
+// isValidated reports whether validation reads an entry at the top of the resource.
+func (s *study) isValidated(n *layout.Node) bool {
+	return s.isDeep || n.Kind != layout.Key || n.Key == "metadata"
+}
+
+// verdict tells the refusals of a study apart, so that each is traced once however many settings show it.
+type verdict struct {
+	mark
+	reason string
+}
+
+// try validates the specimens of a setting: one, and one more for each later default entry of a loop that is new.
+func (s *study) try(setting cond.Setting) {
+	first := s.build(setting, variation{})
+	s.examine(first)
+	entries := 0
+	for loop, size := range first.values.Loops {
+		if !s.looped[loop] {
+			s.looped[loop], entries = true, max(entries, size)
+		}
+	}
+	for entry := 1; entry < min(entries, maxEntries); entry++ {
+		s.examine(s.build(setting, variation{entry: entry}))
+	}
+}
+
+func (s *study) examine(sp *specimen) {
+	for _, found := range sp.findings() {
+		id := verdict{found.mark(), found.Reason}
+		if s.traced[id] || !found.isCandidate() {
+			continue
+		}
+		s.traced[id] = true
+		if refusal, ok := s.trace(found); ok {
+			s.refusals = append(s.refusals, refusal)
+		}
+	}
+}

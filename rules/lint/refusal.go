@@ -1,0 +1,28 @@
+package lint
+
+import (
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/specimen"
+)
+
+// InRefusal starts the fault for a refusal of validation: at the text or the action that
+// prints the field, with the defaults in it and the fields that it disagrees with as related.
+func (p *Pass) InRefusal(r *specimen.Refusal) Fault {
+	f := p.InOutput(r.Resource.Manifest, r.When)
+	f.Doubt, f.Predicts = r.Doubt, Claim{Stage: StageSchema, Path: r.Path.Keys(), Refusal: r.Cause}
+	switch {
+	case r.Subject != specimen.Field:
+		p.PlaceOwn(&f, r.Key.At)
+	case r.Node.Kind == layout.Scalar:
+		p.PlaceAtEntry(&f, r.Node, r.Part)
+	default:
+		p.PlaceOwn(&f, r.Node.At)
+	}
+	for _, n := range r.Sources[:min(len(r.Sources), maxCallers)] {
+		f.UseKnown(n, nil)
+	}
+	for _, rival := range r.Rivals {
+		f.Relate(rival.At.Span(), "it disagrees with this")
+	}
+	return f
+}
