@@ -31,6 +31,14 @@ func (t trial) mayBeSet() Doubt {
 	return ""
 }
 
+// DoubtOfSlip doubts that a key which values.yaml lacks is a slip, where the chart names it elsewhere.
+func (f *Facts) DoubtOfSlip(n *values.Node) Doubt {
+	if f.isSupplied(n) || n.IsInReadme() {
+		return LeftToUser
+	}
+	return ""
+}
+
 // tellsItemsApart reports whether a path lies in an item, and is not the same in all the default ones.
 func tellsItemsApart(n *values.Node) bool {
 	return n.InItem && (n.Partial || slices.ContainsFunc(n.Known, func(known values.Known) bool {

@@ -20,10 +20,20 @@ func (t trial) oddValue() Doubt {
 			return OddValue
 		}
 	}
-	if v := t.fault.Culprit; v != nil && v.IsPath() && isFilledInEveryItem(v.Node) && t.Conds.Implies(t.route.When, t.PathTruth(v.Node).Not()) {
+	if v := t.fault.Culprit; v != nil && v.IsPath() && (t.emptiesExample(v.Node) || t.inventsSection(v.Node)) {
 		return OddValue
 	}
 	return ""
+}
+
+// emptiesExample reports whether the route needs a key of an item to be empty, although every example fills it.
+func (t trial) emptiesExample(n *values.Node) bool {
+	return isFilledInEveryItem(n) && t.Conds.Implies(t.route.When, t.PathTruth(n).Not())
+}
+
+// inventsSection reports whether the route needs the user to set a section around a path that the chart does not offer.
+func (t trial) inventsSection(n *values.Node) bool {
+	return slices.ContainsFunc(t.paths, func(set *values.Node) bool { return set != n && n.IsWithin(set) && isUndeclared(set) })
 }
 
 // isOthersSwitch reports whether a path is a switch that its own section does not offer, and another section

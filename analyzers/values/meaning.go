@@ -68,7 +68,7 @@ func (n *Node) holdsOnlyLocators() bool {
 
 // AsksForBase64 reports whether the name of a value or its section, or the comment at either, mentions the encoding.
 func (n *Node) AsksForBase64() bool {
-	text := n.String()
+	text := n.String() + " " + n.Description()
 	for _, each := range []*Node{n, n.Parent} {
 		if each == nil || each.Place().File == nil {
 			continue

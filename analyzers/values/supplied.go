@@ -3,7 +3,10 @@ package values
 import (
 	"path"
 	"slices"
+	"strings"
 	"sync"
+
+	"github.com/chartlint/chartlint/chart"
 )
 
 // IsGiven reports whether -f or --set gives the path a value other than null.
@@ -43,6 +46,15 @@ func (t *Tree) Supplier() func(*Node) bool {
 			return value != nil
 		}))
 	}
+}
+
+// IsInReadme reports whether the README of a chart that sees the path spells it out, as a table of parameters does.
+func (n *Node) IsInReadme() bool {
+	return slices.ContainsFunc(n.tree.chart.All(), func(c *chart.Chart) bool {
+		name, inside := n.pathIn(n.tree.Of(c))
+		readme := c.Files["README.md"]
+		return inside && readme != nil && (strings.Contains(readme.Text, "`"+name+"`") || strings.Contains(readme.Text, "| "+name+" "))
+	})
 }
 
 // HasMixedKinds reports whether a known value of the path has another type than its default.

@@ -31,6 +31,7 @@ for good. The rule reports an undeclared key in two cases:
 
 It stays quiet on an optional key that is guarded and has no near miss, on an old name that is read
 beside the new one, and on keys that the schema, a commented example, given values, ` + "`set` or `merge`" + ` supply.
+A printed key is also left alone if the README names it, or a ` + "`values-*.yaml`" + ` beside the chart sets it.
 
 The unsafe fix writes the near miss.`,
 	Wrong: `-- values.yaml --
@@ -83,7 +84,7 @@ func reportSlip(p *lint.Pass, s *usage.Undeclared) {
 		if slices.Contains(done, file) {
 			continue
 		}
-		f := lint.Fault{At: read.Place, Finding: lint.Finding{Span: read.KeySpan()}}
+		f := lint.Fault{At: read.Place, Culprit: read.Result, Finding: lint.Finding{Span: read.KeySpan()}}
 		f.Message = fmt.Sprintf("%s is not declared, so this reads nil and not %s", sym.PathName(s.Node), s.Meant)
 		suggest(p, &f, s, slices.DeleteFunc(slices.Clone(s.Reads), func(other *flow.Read) bool { return other.Frame.Template.File != file }))
 		if p.ReportFault(f) {
@@ -121,7 +122,7 @@ func reportPrinted(p *lint.Pass, s *usage.Undeclared, read *flow.Read, printings
 		if printing.Node != s.Node || printing.Reworked || !feeds(read, printing) || printing.AsYAML && others == nil {
 			continue
 		}
-		p.ReportAbsent(lint.Fault{At: p.Under(read.Place, printing.When)}, s.Node, func(f *lint.Fault) {
+		p.ReportAbsent(lint.Fault{At: p.Under(read.Place, printing.When), Doubt: p.Reach.DoubtOfSlip(s.Node)}, s.Node, func(f *lint.Fault) {
 			f.Span = read.KeySpan()
 			f.Message = sym.PathName(s.Node) + " is not declared, and is printed with no guard and no default"
 			f.Help = fmt.Sprintf("correct the path, or declare %s in values.yaml", s.Node)
