@@ -35,6 +35,8 @@ type cluster struct {
 	minor  int
 	client dynamic.Interface
 	kinds  *restmapper.DeferredDiscoveryRESTMapper
+	// compared counts the verdicts.
+	compared int
 }
 
 func startCluster(t *testing.T) *cluster {
@@ -78,7 +80,7 @@ func startCluster(t *testing.T) *cluster {
 	charttest.Must(t, err)
 	minor, err := strconv.Atoi(version.Minor)
 	charttest.Must(t, err)
-	return &cluster{minor, dynamic.NewForConfigOrDie(config), restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(api))}
+	return &cluster{minor: minor, client: dynamic.NewForConfigOrDie(config), kinds: restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(api))}
 }
 
 func await(t *testing.T, what string, ready func() error) {

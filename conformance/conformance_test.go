@@ -2,6 +2,9 @@ package conformance
 
 import (
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,6 +21,13 @@ import (
 
 func TestConformance(t *testing.T) {
 	c := startCluster(t)
+	c.defineAll(t, filepath.SplitList(os.Getenv("CHARTLINT_CRDS")))
+	t.Run("charts", func(t *testing.T) {
+		charts := testCharts(t)
+		for _, name := range slices.Sorted(maps.Keys(charts)) {
+			t.Run(name, func(t *testing.T) { c.compareChart(t, charts[name]) })
+		}
+	})
 	t.Run("answers", func(t *testing.T) {
 		archive, err := txtar.ParseFile("../analyzers/apiserver/testdata/answers.txtar")
 		charttest.Must(t, err)
@@ -26,11 +36,12 @@ func TestConformance(t *testing.T) {
 				if old, updated, isUpdate := strings.Cut(string(file.Data), "---\n"); isUpdate {
 					c.compareUpdate(t, parse(t, old), parse(t, updated))
 				} else {
-					c.compare(t, nil, parse(t, old))
+					c.compare(t, kubetypes.SchemasOf(func() []string { return nil }), parse(t, old))
 				}
 			})
 		}
 	})
+	t.Logf("compared %d verdicts with those of Kubernetes 1.%d", c.compared, c.minor)
 }
 
 func parse(t *testing.T, document string) map[string]any {
@@ -40,25 +51,33 @@ func parse(t *testing.T, document string) map[string]any {
 	return object
 }
 
-// compare asks both for their verdict on a new object, under Helm 3 and under Helm 4. It reports whether the cluster refuses it.
-func (c *cluster) compare(t *testing.T, schemas *kubetypes.Schemas, object map[string]any) (refused bool) {
+// compare asks both for their verdict on a new object, under Helm 3 and under Helm 4.
+func (c *cluster) compare(t *testing.T, schemas *kubetypes.Schemas, object map[string]any) {
 	t.Helper()
+	apiVersion, _ := object["apiVersion"].(string)
+	kind, _ := object["kind"].(string)
+	if items, _ := object["items"].([]any); kind == "List" {
+		for _, item := range items {
+			if item, ok := item.(map[string]any); ok {
+				c.compare(t, schemas, item)
+			}
+		}
+		return
+	}
 	for _, serverSide := range []bool{false, true} {
-		err := c.send(t, object, serverSide, metav1.DryRunAll)
-		if err == nil && object["kind"] == "Service" {
+		server := apiserver.Server{Schemas: schemas, Minor: c.minor, ServerSide: serverSide}
+		refusals, err := server.Create(object), c.send(t, object, serverSide, metav1.DryRunAll)
+		if err == nil && kind == "Service" {
 			// A dry run allocates no ports, and so refuses none.
 			t.Run("allocation", func(t *testing.T) { _, err = c.install(t, object) })
 		}
-		refusals := apiserver.Server{Schemas: schemas, Minor: c.minor, ServerSide: serverSide}.Create(object)
-		isUnserved := slices.ContainsFunc(refusals, func(r apiserver.Refusal) bool { return r.Cause == apiserver.Unserved })
-		if meta.IsNoMatchError(err) && !isUnserved && strings.Contains(kubetypes.GroupOf(fmt.Sprint(object["apiVersion"])), ".") {
-			t.Logf("not compared: %v", err) // an operator that this cluster lacks would define it
-			return len(refusals) > 0
+		isCustom := strings.Contains(kubetypes.GroupOf(apiVersion), ".") && kubetypes.KindsOf(apiVersion) == nil
+		if meta.IsNoMatchError(err) && isCustom || refusals == nil && !server.Validates(apiVersion, kind) {
+			t.Logf("%s is not compared: the cluster lacks its definition, or chartlint its validation", kind)
+			return
 		}
-		agree(t, object, serverSide, refusals, err)
-		refused = refused || err != nil
+		c.agree(t, object, serverSide, refusals, err)
 	}
-	return refused
 }
 
 // compareUpdate installs one object and asks both for their verdict on Helm 4's upgrade to another.
@@ -75,12 +94,12 @@ func (c *cluster) compareUpdate(t *testing.T, old, object map[string]any) {
 		charttest.Must(t, err)
 	}
 	refusals := apiserver.Server{Minor: c.minor, ServerSide: true}.Update(old, object)
-	agree(t, object, true, refusals, c.send(t, object, true, metav1.DryRunAll))
+	c.agree(t, object, true, refusals, c.send(t, object, true, metav1.DryRunAll))
 }
 
-func agree(t *testing.T, object map[string]any, serverSide bool, refusals []apiserver.Refusal, err error) {
+func (c *cluster) agree(t *testing.T, object map[string]any, serverSide bool, refusals []apiserver.Refusal, err error) {
 	t.Helper()
-	if (err != nil) != (len(refusals) > 0) {
+	if c.compared++; (err != nil) != (len(refusals) > 0) {
 		t.Errorf("%v, with server-side apply %t:\nchartlint: %v\nthe server: %v", object["kind"], serverSide, refusals, err)
 	}
 }
