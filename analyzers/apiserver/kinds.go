@@ -168,3 +168,9 @@ func (k *linkedKind) generated(ctx context.Context, object, old runtime.Object) 
 }
 
 func isPathSegment(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+
+// Prepare builds ahead of time what nearly every chart needs.
+func Prepare() {
+	linkedKinds()[kindID{"v1", "Service"}].scheme()
+	linkedKinds()[kindID{"apps/v1", "Deployment"}].scheme()
+}

@@ -63,8 +63,13 @@ func (r *request) refusalsOf(err *field.Error) []Refusal {
 // now and then leave out a level (spec.template.labels), or spell a name in their own way.
 func (r *request) resolve(name string) Path {
 	var path Path
-	for _, word := range words(name) {
+	all := words(name)
+	for i, word := range all {
 		t := TypeAt(r.t, path)
+		// The key of a label or an annotation is now and then written with no brackets.
+		if _, ok := At(r.object, path.Key(strings.Join(all[i:], "."))); ok && t.Shape == kubetypes.Map {
+			return path.Key(strings.Join(all[i:], "."))
+		}
 		if index, err := strconv.Atoi(word); err == nil && t.Shape == kubetypes.List {
 			path = path.Item(index)
 		} else if steps := fieldsFor(t, word); steps != nil {

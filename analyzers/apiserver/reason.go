@@ -63,6 +63,10 @@ var plainWords = [...]struct{ holds, plain string }{
 	{"a valid percent string", "must be a number, or a percentage such as 25%"},
 	{"must contain at least one letter", "is read as a port's name, which needs a letter; a port's number takes no quotes"},
 	{"`selector` does not match template `labels`", "must hold every label that the selector asks for"},
+	{"more than 1 handler type", "is a second handler, where only one is allowed"},
+	{"more than 1 volume type", "is a second source, where a volume takes only one"},
+	{"`selector` not auto-generated", "may not be set unless manualSelector is true"},
+	{"minAvailable and maxUnavailable cannot", "may not have both minAvailable and maxUnavailable"},
 	{"name or generateName is required", ""},
 }
 

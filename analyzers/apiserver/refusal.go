@@ -81,8 +81,11 @@ func (r Refusal) followsFrom(dropped Refusal) bool {
 	if len(dropped.Path) == 0 {
 		return true
 	}
-	if last := dropped.Path[len(dropped.Path)-1]; r.Cause == Missing && len(r.Path) > 0 && r.Path[len(r.Path)-1] == last {
-		return true // the field is there, at the wrong depth
+	if r.Cause == Missing && len(r.Path) > 0 {
+		name := r.Path[len(r.Path)-1:]
+		if _, isInside := At(dropped.Value, name); isInside || name[0] == dropped.Path[len(dropped.Path)-1] {
+			return true // the field is there, in the wrong place
+		}
 	}
 	// A misspelt key may be meant for anything that its mapping lacks.
 	isLacking := r.Cause == Missing || r.Value == nil

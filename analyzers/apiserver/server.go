@@ -107,12 +107,22 @@ func (r *request) unserved() (key, reason string) {
 	switch kinds := kubetypes.KindsOf(r.apiVersion); {
 	case r.known || strings.HasSuffix(r.kind, "List") || slices.Contains(kinds, r.kind):
 	case kinds != nil:
-		return "kind", fmt.Sprintf("%s has no kind %s", r.apiVersion, r.kind)
+		return "kind", fmt.Sprintf("%s has no kind %s%s", r.apiVersion, r.kind, homeOf(r.kind))
 	case !strings.Contains(kubetypes.GroupOf(r.apiVersion), "."):
 		// The name of a custom group must have a dot.
-		return "apiVersion", "no cluster serves " + r.apiVersion
+		return "apiVersion", "no cluster serves " + r.apiVersion + homeOf(r.kind)
 	}
 	return "", ""
+}
+
+// homeOf ends a reason with the stable version that has a kind, if there is one.
+func homeOf(kind string) string {
+	for _, version := range slices.Backward(kubetypes.Versions()) {
+		if slices.Contains(kubetypes.KindsOf(version), kind) {
+			return fmt.Sprintf("; %s is in %s", kind, version)
+		}
+	}
+	return ""
 }
 
 func (r *request) validate() {

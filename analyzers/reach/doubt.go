@@ -16,7 +16,7 @@ const (
 const (
 	Unparsed     Doubt = "it depends on a file that does not parse"
 	Consequence  Doubt = "another finding stands for it, under the same values"
-	LeftToUser Doubt = "the README, or a values file kept with the chart, shows that the key is for the user to set"
+	LeftToUser   Doubt = "the README, or a values file kept with the chart, shows that the key is for the user to set"
 	MayBeSet     Doubt = "whoever sets the values that lead there may well set this one too"
 	OtherItems   Doubt = "the items that get there are not those whose shape is known"
 	UnknownShape Doubt = "it needs a value to be a map or a list, and nothing says that it is"

@@ -49,6 +49,9 @@ func (f *Facts) WhoseFault(g Grounds) Doubt {
 	setting := f.Conds.Solve(g.When)
 	under, changes := f.Under(setting, 0), f.Conds.Changed(setting)
 	isChosen := func(field Field) bool { return slices.ContainsFunc(field.Prints, under.Sets) }
+	isEmptied := func(n *values.Node) bool {
+		return values.Truth(n.Default) && !f.Conds.Holds(f.PathTruth(n), setting) && !n.InItem
+	}
 	// filled holds the values that change, other than switches.
 	var filled []*values.Node
 	for _, atom := range changes {
@@ -65,7 +68,7 @@ func (f *Facts) WhoseFault(g Grounds) Doubt {
 		return LeftToFill
 	case f.Conds.Possible(f.Conds.And(g.When, g.Supplied)):
 		return LeftToSupply
-	case len(g.Fields) == 1 && isChosen(g.Fields[0]):
+	case len(g.Fields) == 1 && isChosen(g.Fields[0]), slices.ContainsFunc(filled, isEmptied):
 		return UsersOwn
 	}
 	changed := f.Conds.Changes(setting)

@@ -38,6 +38,9 @@ func (f *finding) firstGrounds(present cond.Cond) reach.Grounds {
 	site, conds := f.site(), f.in.Conds
 	g := reach.Grounds{When: present}
 	if f.ServerSide {
+		if f.Value == nil && f.shape() == kubetypes.List && len(conds.Changed(f.in.setting)) > 0 {
+			g.Supplied = f.supplied()
+		}
 		return g
 	}
 	if site.leaf != nil && !site.sampled && isBlank(f.Value) && !f.OfKey {
@@ -59,11 +62,14 @@ func (f *finding) grounds(present cond.Cond) reach.Grounds {
 	if f.subject() == Field || site.leaf != nil {
 		g.Supplied = f.supplied()
 	}
-	shape := apiserver.TypeAt(f.in.resource.Type, f.Path).Shape
+	shape := f.shape()
 	if shape == kubetypes.List && !values.Truth(f.Value) && f.in.Conds.Possible(f.in.Conds.And(present, g.Supplied)) {
 		g.Supplied = cond.True // who switches off every item of a list can switch one on again
 	}
 	g.IsWanted = shape == kubetypes.List || shape == kubetypes.Map || g.IsBlank && naming.Says(site.key, naming.Name, naming.Locator)
+	if site.leaf != nil && slices.ContainsFunc(f.in.sources(site.leaf), func(n *values.Node) bool { return !n.Declared }) {
+		g.IsNull = false // no default is meant to work
+	}
 	if text := site.leaf; f.Cause == apiserver.TooLong {
 		if f.OfKey {
 			text = site.node
@@ -72,6 +78,9 @@ func (f *finding) grounds(present cond.Cond) reach.Grounds {
 	}
 	if !slices.ContainsFunc(rivals, func(e *entry) bool { return slices.Contains(site.parts, e) }) {
 		rivals = append(rivals, site)
+	}
+	if len(rivals) == 1 && f.Cause == apiserver.Forbidden && slices.Contains(f.words(), "type") {
+		g.Fields = append(g.Fields, reach.Field{When: cond.True}) // the type that the server gives by default
 	}
 	for _, e := range rivals {
 		g.Fields = append(g.Fields, f.in.fieldOf(e))
@@ -133,7 +142,7 @@ func (f *finding) words() []string {
 
 // isOneTooMany reports whether the refusal is of a second source of a volume, or handler of a probe, where the server names no other.
 func (f *finding) isOneTooMany() bool {
-	return f.Cause == apiserver.Forbidden && len(f.chain) > 1 && len(f.rest) == 0 && strings.Contains(f.Reason, "more than 1")
+	return f.Cause == apiserver.Forbidden && len(f.chain) > 1 && len(f.rest) == 0 && strings.Contains(f.Message, "more than 1")
 }
 
 // twins returns the entry that a repeated one repeats: the same field of an earlier item.

@@ -8,6 +8,7 @@ package specimen
 import (
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/reach"
@@ -53,11 +54,7 @@ func Analyze(server apiserver.Server, ways *reach.Facts, k *kube.Facts) []Refusa
 	var refusals []Refusal
 	for _, r := range k.Resources {
 		if r.APIVersion != "" && r.Kind != "List" && !r.Node.Again {
-			s := newStudy(server, ways, k, r)
-			for _, setting := range s.settings() {
-				s.try(setting)
-			}
-			refusals = append(refusals, s.refusals...)
+			refusals = append(refusals, newStudy(server, ways, k, r).run()...)
 		}
 	}
 	return refusals
@@ -84,9 +81,17 @@ func newStudy(server apiserver.Server, ways *reach.Facts, k *kube.Facts, r *kube
 	}
 }
 
+func (s *study) run() []Refusal {
+	defer flow.NameFileOnPanic(s.resource.Manifest.Frame.Template)
+	for _, setting := range s.settings() {
+		s.try(setting)
+	}
+	return s.refusals
+}
+
 // isValidated reports whether validation reads an entry at the top of the resource.
 func (s *study) isValidated(n *layout.Node) bool {
-	return s.isDeep || n.Kind != layout.Key || n.Key == "metadata"
+	return s.isDeep || n.Kind != layout.Key || n.Key == "metadata" || n.Key == "apiVersion" || n.Key == "kind"
 }
 
 // verdict tells the refusals of a study apart, so that each is traced once however many settings show it.

@@ -32,6 +32,8 @@ type mark struct {
 
 func (f *finding) site() *entry { return f.chain[len(f.chain)-1] }
 
+func (f *finding) shape() kubetypes.Shape { return apiserver.TypeAt(f.in.resource.Type, f.Path).Shape }
+
 func (f *finding) mark() mark {
 	return mark{f.site().node, f.Cause, f.site().key + " " + f.rest.String()}
 }
@@ -79,7 +81,7 @@ func (f *finding) isCandidate() bool {
 		// A version that has gone is known without validation, and so is a kind that is misspelt. A chart that asks the cluster first is right.
 		kinds := kubetypes.KindsOf(f.in.resource.APIVersion)
 		_, isNear := spell.Nearest(f.in.resource.Kind, kinds)
-		return !isNear && !slices.Contains(kinds, f.in.resource.Kind) && !f.in.isCustom && !f.in.DependsOnCluster(f.in.resource.When)
+		return !isNear && !slices.Contains(kinds, f.in.resource.Kind) && !f.in.DependsOnCluster(f.in.resource.When)
 	case apiserver.Missing:
 		if f.subject() == EmptySelector && len(f.rest) == 1 {
 			return false
@@ -88,8 +90,7 @@ func (f *finding) isCandidate() bool {
 		// The shape is right, and the text or the size is not.
 		_, isText := f.Value.(string)
 		_, isWhole := f.Value.(int64)
-		shape := apiserver.TypeAt(f.in.resource.Type, f.Path).Shape
-		return !site.isUnknown() && (isText && shape == kubetypes.Quantity || isWhole && shape == kubetypes.Integer)
+		return !site.isUnknown() && (isText && f.shape() == kubetypes.Quantity || isWhole && f.shape() == kubetypes.Integer)
 	case apiserver.Forbidden:
 		return true
 	}

@@ -41,8 +41,10 @@ func gather(c *chart.Chart, o Options) (*lint.Facts, []lint.Notice) {
 	facts.Reach, facts.Scope, facts.Usage = reach.Of(facts.Flow), scope.Of(facts.Flow), usage.Of(c, facts.Flow)
 	facts.Layout = layout.Analyze(facts.Flow)
 	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
-	server := apiserver.Server{Schemas: schemas, Minor: facts.Flow.Kube.Usual, ServerSide: o.Helm != 3}
-	facts.Refusals = specimen.Analyze(server, facts.Reach, facts.Kube)
+	if slices.ContainsFunc(o.Rules, func(r *lint.Rule) bool { return r.Validates }) {
+		server := apiserver.Server{Schemas: schemas, Minor: facts.Flow.Kube.Usual, ServerSide: o.Helm != 3}
+		facts.Refusals = specimen.Analyze(server, facts.Reach, facts.Kube)
+	}
 	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices, lint.Silences(o.Rules, facts)))
 }
 
@@ -55,6 +57,7 @@ func prepare(c *chart.Chart, schemas *kubetypes.Schemas) {
 		t.Tree()
 	}
 	schemas.Index()
+	apiserver.Prepare()
 }
 
 func noticesOf(c *chart.Chart, messages []string) []lint.Notice {

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"strings"
+
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/specimen"
@@ -46,7 +48,8 @@ spec:
     - port: 80
       protocol: TCP
 `,
-	Check: checkInvalidField,
+	Validates: true,
+	Check:     checkInvalidField,
 })
 
 func checkInvalidField(p *lint.Pass) {
@@ -56,7 +59,17 @@ func checkInvalidField(p *lint.Pass) {
 			continue
 		}
 		f := p.InRefusal(r)
-		f.Message = r.Of(layout.PathName(r.Path.Keys()) + " of " + r.Resource.Describe())
+		switch keys := r.Path.Keys(); {
+		case r.Cause == apiserver.Unserved:
+			f.Message = r.Reason
+		case r.OfKey:
+			f.Message = r.Of("a key in " + layout.PathName(keys[:len(keys)-1]) + " of " + r.Resource.Describe())
+		default:
+			f.Message = r.Of(layout.PathName(keys) + " of " + r.Resource.Describe())
+		}
+		if r.Cause == apiserver.Unserved && r.Allowed != nil {
+			f.Help = "use " + strings.Join(r.Allowed, " or ")
+		}
 		if text, _ := r.Value.(string); r.Cause == apiserver.Unsupported {
 			if meant, ok := spell.Nearest(text, r.Allowed); ok {
 				f.Help, f.Fix = "write "+meant, lint.Respell(f.Span, text, meant)

@@ -30,7 +30,8 @@ kind: ConfigMap
 metadata:
   name: {{ .Release.Name }}-extra-config
 `,
-	Check: checkObjectName,
+	Validates: true,
+	Check:     checkObjectName,
 })
 
 func checkObjectName(p *lint.Pass) {

@@ -37,6 +37,8 @@ type Rule struct {
 	Silences func(*usage.Facts) []usage.Silence
 	// FilesOnly marks a Check that reads no fact but the Chart, and so can run beside the others.
 	FilesOnly bool
+	// Validates marks a Check that reads Facts.Refusals, which are worked out only if one does.
+	Validates bool
 	// Across is set for a rule that compares charts with each other.
 	Across *Across
 }
