@@ -3,7 +3,7 @@ package specimen
 import "github.com/chartlint/chartlint/analyzers/cond"
 
 // maxSettings bounds the settings of one resource.
-const maxSettings = 16
+const maxSettings = 32
 
 // plan is the settings of a resource, while they are chosen.
 type plan struct {
@@ -35,12 +35,17 @@ func (s *study) settings() []cond.Setting {
 func (p *plan) meetGoals() {
 	for _, w := range []worth{content, presence} {
 		for _, first := range p.list {
-			if first.met != 0 || first.worth != w || len(p.settings) == maxSettings || w == presence && len(p.settings) > 1 {
+			if first.met != 0 || first.worth != w || w == presence && len(p.settings) > 1 {
 				continue
 			}
-			if both := p.Conds.And(p.resource.When, first.when); p.Conds.Possible(both) {
-				p.adopt(p.extended(p.Conds.Solve(both)))
+			both := p.Conds.And(p.resource.When, first.when)
+			if !p.Conds.Possible(both) {
+				continue
+			} else if len(p.settings) == maxSettings {
+				p.isSpent = true
+				return
 			}
+			p.adopt(p.extended(p.Conds.Solve(both)))
 		}
 	}
 }

@@ -6,6 +6,8 @@
 package specimen
 
 import (
+	"slices"
+
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
@@ -15,8 +17,19 @@ import (
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
-// maxEntries bounds the default entries of a map or list that a loop over it is tried with.
-const maxEntries = 8
+const (
+	// maxEntries bounds the default entries of a map or list that a loop over it is tried with.
+	maxEntries = 8
+	// maxTraced bounds the refusals of one resource that are traced, since each takes specimens of its own.
+	maxTraced = 200
+)
+
+// Facts is what a server refuses in the resources of a release, beyond what their types refuse.
+type Facts struct {
+	Refusals []Refusal
+	// Notices says where a budget ran out.
+	Notices []string
+}
 
 // Subject says what a refusal is about, where some have a rule of their own.
 type Subject uint8
@@ -49,15 +62,22 @@ type Refusal struct {
 	Doubt reach.Doubt
 }
 
-// Analyze returns what a server refuses in the resources of a release, beyond what their types refuse.
-func Analyze(server apiserver.Server, ways *reach.Facts, k *kube.Facts) []Refusal {
-	var refusals []Refusal
+// Analyze validates the specimens of every resource.
+func Analyze(server apiserver.Server, ways *reach.Facts, k *kube.Facts) Facts {
+	var facts Facts
 	for _, r := range k.Resources {
-		if r.APIVersion != "" && r.Kind != "List" && !r.Node.Again {
-			refusals = append(refusals, newStudy(server, ways, k, r).run()...)
+		if r.APIVersion == "" || r.Kind == "List" || r.Node.Again {
+			continue
+		}
+		s := newStudy(server, ways, k, r)
+		s.run()
+		facts.Refusals = append(facts.Refusals, s.refusals...)
+		notice := r.Manifest.Frame.Template.Name + " has too many forms to validate them all: invalid-field did not check some of its branches"
+		if s.isSpent && !slices.Contains(facts.Notices, notice) {
+			facts.Notices = append(facts.Notices, notice)
 		}
 	}
-	return refusals
+	return facts
 }
 
 // study is the work on one resource.
@@ -72,6 +92,8 @@ type study struct {
 	looped   map[any]bool
 	traced   map[verdict]bool
 	refusals []Refusal
+	// isSpent is set when a budget has run out.
+	isSpent bool
 }
 
 func newStudy(server apiserver.Server, ways *reach.Facts, k *kube.Facts, r *kube.Resource) *study {
@@ -81,12 +103,11 @@ func newStudy(server apiserver.Server, ways *reach.Facts, k *kube.Facts, r *kube
 	}
 }
 
-func (s *study) run() []Refusal {
+func (s *study) run() {
 	defer flow.NameFileOnPanic(s.resource.Manifest.Frame.Template)
 	for _, setting := range s.settings() {
 		s.try(setting)
 	}
-	return s.refusals
 }
 
 // isValidated reports whether validation reads an entry at the top of the resource.
@@ -120,6 +141,9 @@ func (s *study) examine(sp *specimen) {
 		id := verdict{found.mark(), found.Reason}
 		if s.traced[id] || !found.isCandidate() {
 			continue
+		} else if len(s.traced) == maxTraced {
+			s.isSpent = true
+			return
 		}
 		s.traced[id] = true
 		if refusal, ok := s.trace(found); ok {

@@ -41,11 +41,13 @@ func gather(c *chart.Chart, o Options) (*lint.Facts, []lint.Notice) {
 	facts.Reach, facts.Scope, facts.Usage = reach.Of(facts.Flow), scope.Of(facts.Flow), usage.Of(c, facts.Flow)
 	facts.Layout = layout.Analyze(facts.Flow)
 	facts.Kube = kube.Analyze(schemas, facts.Flow, facts.Layout)
+	var validated specimen.Facts
 	if slices.ContainsFunc(o.Rules, func(r *lint.Rule) bool { return r.Validates }) {
 		server := apiserver.Server{Schemas: schemas, Minor: facts.Flow.Kube.Usual, ServerSide: o.Helm != 3}
-		facts.Refusals = specimen.Analyze(server, facts.Reach, facts.Kube)
+		validated = specimen.Analyze(server, facts.Reach, facts.Kube)
 	}
-	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices, lint.Silences(o.Rules, facts)))
+	facts.Refusals = validated.Refusals
+	return facts, noticesOf(c, slices.Concat(c.Notices(), facts.Values.Notices, facts.Flow.Notices, facts.Layout.Notices, validated.Notices, lint.Silences(o.Rules, facts)))
 }
 
 // prepare does on another processor what the analyzers will ask for, in the order in which they
