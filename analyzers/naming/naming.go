@@ -43,6 +43,8 @@ const (
 	RestartTrigger
 	// NameLabel is a label whose value names an application or a part of it.
 	NameLabel
+	// Application is a label whose value names a whole application.
+	Application
 	// ChartLabel is a label that the chart always sets itself, and no controller adds later.
 	ChartLabel
 	// Creation is a switch that says who makes an object, and Account a section about a pod's identity, which clusters often provide.
@@ -84,6 +86,7 @@ var table = [...][]row{
 	Deprecation:    {{strings.ToLower, strings.Contains, []string{"deprecated"}}},
 	RestartTrigger: {{strings.ToLower, strings.Contains, []string{"checksum", "hash", "reloader"}}},
 	NameLabel:      {{shortLabel, is, []string{"app", "name", "component", "part-of", "instance"}}},
+	Application:    {{shortLabel, is, []string{"app", "name"}}},
 	ChartLabel: {
 		{asWritten, strings.HasPrefix, []string{recommendedLabels}},
 		{asWritten, is, []string{"app", "component", "name", "release", "chart"}},

@@ -14,10 +14,11 @@ import (
 type Facts struct {
 	*flow.Facts
 	isSupplied func(*values.Node) bool
+	refusals   *refusalIndex
 }
 
 // Of returns the ways through what a walk has found.
-func Of(f *flow.Facts) *Facts { return &Facts{f, f.Values.Supplier()} }
+func Of(f *flow.Facts) *Facts { return &Facts{Facts: f, isSupplied: f.Values.Supplier()} }
 
 const (
 	// maxRouteSteps bounds the search for the callers of one place.
@@ -81,14 +82,11 @@ func (f *Facts) passable(route Route) (Route, bool) {
 			return route, false
 		}
 		setting := f.Conds.Solve(route.passing)
-		i := slices.IndexFunc(f.Refusals, func(refusal cond.Cond) bool {
-			// A chart that refuses everything is still worth checking.
-			return f.Conds.Holds(refusal, setting) && f.Conds.Possible(refusal.Not())
-		})
-		refused := cond.False
-		if i >= 0 {
-			refused = f.Refusals[i]
-		} else if refused = f.excluded(setting); refused == cond.False {
+		refused := f.refusalUnder(setting)
+		if refused == cond.False {
+			refused = f.excluded(setting)
+		}
+		if refused == cond.False {
 			break
 		}
 		route.passing, _ = f.plausible(f.Conds.And(route.passing, refused.Not()))

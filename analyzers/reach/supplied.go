@@ -48,6 +48,7 @@ func LeavesToUser(n *values.Node) bool {
 // The reasons not to report what is wrong between two objects.
 const (
 	Remote         Doubt = "it takes more changes of values than to print the reference, and those are the user's to keep in step"
+	UsersEntry     Doubt = "it needs the user to change an entry of a map or a list, and what refers to that is theirs to keep in step"
 	OfDependency   Doubt = "the name speaks of a dependency whose objects are not known"
 	SharedOverride Doubt = "the name is an override that the chart does not offer, and so the user's own way to one name"
 	RivalDefine    Doubt = "the name comes from a define that replaces the chart's own, which is the fault"
@@ -61,7 +62,25 @@ func (f *Facts) DoubtOfReference(when, reached cond.Cond, blatant bool) Doubt {
 	if cost != least && (cost != least+cond.Change || least > cond.Change || !blatant && least > cond.Free) {
 		return Remote
 	}
+	if cost != least {
+		usual := f.Conds.Changed(f.Conds.Solve(reached))
+		for _, atom := range f.Conds.Changed(f.Conds.Solve(when)) {
+			if !slices.Contains(usual, atom) && isInEntry(f.TopicOf(atom).Node) {
+				return UsersEntry
+			}
+		}
+	}
 	return ""
+}
+
+// isInEntry reports whether a path, which may be nil, is within an entry of a map or a list that a loop goes through.
+func isInEntry(n *values.Node) bool {
+	for ; n != nil && n.Parent != nil; n = n.Parent {
+		if n.InItem || n.Parent.Parent != nil && n.Parent.FindItem() != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // DoubtOfUnparsed returns the reason, if any, not to say that a release lacks an object: a template that does not parse may print it.
@@ -75,6 +94,26 @@ func DoubtOfUnparsed(c *chart.Chart) Doubt {
 // DoubtOfDependency returns the reason, if any, not to say that nothing has a name or a label
 // which a chart uses: it speaks of a dependency that is packaged, or not in charts/.
 func DoubtOfDependency(from *chart.Chart, name string) Doubt {
+	rest := strings.Replace(name, from.Name, "", 1)
+	if slices.ContainsFunc(unseenBy(from), func(dep string) bool {
+		return strings.Contains(rest, dep) || len(dep) > len(from.Name) && strings.Contains(name, dep) || strings.HasPrefix(dep, name+"-")
+	}) {
+		return OfDependency
+	}
+	return ""
+}
+
+// DoubtOfSelector is DoubtOfDependency for a label that no pod of a chart has. One that
+// names another application may be meant for the pods of any dependency, or of one of theirs.
+func DoubtOfSelector(from *chart.Chart, key, text string) Doubt {
+	if naming.Says(key, naming.Application) && !strings.Contains(text, from.Name) && unseenBy(from) != nil {
+		return OfDependency
+	}
+	return DoubtOfDependency(from, text)
+}
+
+// unseenBy returns the names of the dependencies, of a chart and of those above it, whose objects are not known.
+func unseenBy(from *chart.Chart) []string {
 	var unseen []string
 	for c := from; c != nil; c = c.Parent {
 		for _, dep := range c.Absent {
@@ -86,11 +125,5 @@ func DoubtOfDependency(from *chart.Chart, name string) Doubt {
 			}
 		}
 	}
-	rest := strings.Replace(name, from.Name, "", 1)
-	if slices.ContainsFunc(unseen, func(dep string) bool {
-		return strings.Contains(rest, dep) || len(dep) > len(from.Name) && strings.Contains(name, dep) || strings.HasPrefix(dep, name+"-")
-	}) {
-		return OfDependency
-	}
-	return ""
+	return unseen
 }

@@ -84,8 +84,10 @@ func checkDanglingRef(p *lint.Pass) {
 		f := p.InOutput(d.From.Manifest, d.When)
 		placeDangling(p, &f, d)
 		if f.Doubt = p.Reach.DoubtOfReference(d.When, d.Reached, true); d.To != d.From {
-			if f.Doubt = cmp.Or(f.Doubt, unparsed); d.Cause == refs.NoMatch {
+			if f.Doubt = cmp.Or(f.Doubt, unparsed); d.Cause == refs.NoMatch && d.To.Is("Service") {
 				f.Doubt = cmp.Or(f.Doubt, reach.DoubtOfDependency(d.From.Chart(), d.Name.Text))
+			} else if d.Cause == refs.NoMatch {
+				f.Doubt = cmp.Or(f.Doubt, reach.DoubtOfSelector(d.From.Chart(), d.Key, d.Name.Text))
 			}
 			f.Relate(d.To.VersionAt.Parent.At.Span(), "the "+d.To.Kind+" is here")
 		}
