@@ -34,11 +34,14 @@ type Chart struct {
 	Dependency *helmchart.Dependency
 	// Shadowed lists the charts in charts/ whose name another one there has taken.
 	Shadowed []*Chart
-	// Absent lists the dependencies that are declared but not in charts/.
+	// Absent lists the dependencies that are declared, but neither in charts/ nor to be borrowed.
 	Absent []*helmchart.Dependency
-	// Vendored is set for a chart that came as an archive inside another chart:
-	// it gives context and is not linted.
+	// Vendored is set for a chart that came as an archive inside another chart, or
+	// was borrowed: it gives context and is not linted.
 	Vendored bool
+	// Borrowed is set for a dependency that charts/ lacks, and that was read from
+	// its file:// address or from the loader's Store.
+	Borrowed bool
 
 	// Manifest is Chart.yaml. Values, Schema and Lock are nil when absent.
 	Manifest, Values, Schema, Lock *source.File
@@ -124,7 +127,13 @@ func (c *Chart) Notices() []string {
 // Unfetched returns the names of the chart's own dependencies that Helm demands and does not find in charts/.
 func (c *Chart) Unfetched() []string {
 	var names []string
-	for _, dep := range c.Absent {
+	deps := slices.Clone(c.Absent)
+	for _, sub := range c.Subcharts {
+		if sub.Borrowed && sub.Dependency != nil {
+			deps = append(deps, sub.Dependency)
+		}
+	}
+	for _, dep := range deps {
 		if !slices.Contains(names, dep.Name) {
 			names = append(names, dep.Name)
 		}

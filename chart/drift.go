@@ -15,14 +15,14 @@ func (c *Chart) SourceOf(dep *helmchart.Dependency) (dir string, ok bool) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(c.Path, dir)
 	}
-	return dir, local && !c.Manifest.Archived && IsChart(dir)
+	return filepath.Clean(dir), local && !c.Manifest.Archived && IsChart(dir)
 }
 
 // DiffersFromSource reads the folder that a file:// dependency was copied from, and returns the
 // first template, values file or Chart.yaml (by its version) that the copy does not match.
 // It finds nothing when there is no such folder to read.
 func (c *Chart) DiffersFromSource() (name string, differs bool) {
-	if c.Dependency == nil {
+	if c.Dependency == nil || c.Borrowed {
 		return "", false
 	}
 	dir, ok := c.Parent.SourceOf(c.Dependency)
@@ -30,7 +30,7 @@ func (c *Chart) DiffersFromSource() (name string, differs bool) {
 		return "", false
 	}
 	r := &reader{Loader: NewLoader()}
-	original, _, err := r.read(dir)
+	original, err := r.read(dir)
 	if err != nil || original.Unreadable {
 		return "", false
 	}

@@ -35,6 +35,9 @@ func Find(paths []string) (charts []string, errs []error) {
 }
 
 type finder struct {
+	// archives has a search find packaged charts too.
+	archives bool
+
 	charts []string
 	errs   []error
 }
@@ -54,7 +57,7 @@ func (f *finder) resolve(path string) {
 		if f.search(abs); len(f.charts)+len(f.errs) == before {
 			f.errs = append(f.errs, fmt.Errorf("%s: no chart here: there is no Chart.yaml in this folder or below it", path))
 		}
-	case strings.HasSuffix(abs, ".tgz") || strings.HasSuffix(abs, ".tar.gz"):
+	case isArchive(abs):
 		f.charts = append(f.charts, outermost(abs))
 	default:
 		if owner, ok := Owner(abs); ok {
@@ -77,6 +80,8 @@ func (f *finder) search(dir string) {
 		path := filepath.Join(dir, child.Name())
 		if child.IsDir() && child.Name() != ".git" || child.Type() == fs.ModeSymlink && IsChart(path) {
 			f.search(path)
+		} else if f.archives && isArchive(path) {
+			f.charts = append(f.charts, path)
 		}
 	}
 }
@@ -104,7 +109,13 @@ func outermost(chart string) string {
 	}
 }
 
-// IsChart reports whether a folder has a Chart.yaml.
+// Is reports whether a path is a chart's folder, or is named as a packaged chart is.
+func Is(path string) bool { return IsChart(path) || isArchive(path) }
+
+func isArchive(path string) bool {
+	return strings.HasSuffix(path, ".tgz") || strings.HasSuffix(path, ".tar.gz")
+}
+
 func IsChart(dir string) bool {
 	info, err := os.Stat(filepath.Join(dir, "Chart.yaml"))
 	return err == nil && !info.IsDir()

@@ -25,6 +25,8 @@ type Loader struct {
 	// KeepTrees makes a later load parse only the templates that have changed.
 	// It costs the memory of one tree for each template that was ever loaded.
 	KeepTrees bool
+	// Store, unless nil, supplies the dependencies that are neither in charts/ nor at a file:// address.
+	Store *Store
 
 	// anySize lifts Helm 3's limit on one file.
 	anySize bool
@@ -51,7 +53,7 @@ func (l *Loader) For(helm int) *Loader {
 // its Problems, or in those of a template's tree.
 func (l *Loader) Load(path string) (*Chart, error) {
 	r := &reader{Loader: l}
-	b, _, err := r.read(path)
+	b, err := r.read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -74,13 +76,14 @@ func (l *Loader) Load(path string) (*Chart, error) {
 // Unlike Load, it fails on a chart that Helm refuses.
 func (l *Loader) Helm(path string) (*helmchart.Chart, error) {
 	r := &reader{Loader: l}
-	b, entries, err := r.read(path)
+	b, err := r.read(path)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := r.instantiate(b, nil, nil); err != nil { // for its limit on aliases
 		return nil, err
 	}
+	entries := slices.Concat(b.entries, b.borrowedEntries())
 	files := make([]*loader.BufferedFile, len(entries))
 	for i, e := range entries {
 		files[i] = &loader.BufferedFile{Name: e.name, Data: []byte(e.data)}
@@ -99,21 +102,30 @@ type bundle struct {
 	// templates holds the files of templates/. Their names are still those inside the chart.
 	templates []Template
 	subs      []*bundle
+	// entries are all its files as they were read, those of charts/ included.
+	entries []entry
 }
 
 var errNotChart = errors.New("not a chart")
 
-func (r *reader) read(path string) (*bundle, []entry, error) {
+func (r *reader) read(path string) (*bundle, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	entries, archived, err := r.root(path)
-	if err != nil {
-		return nil, nil, err
+	return r.readFrom(origin{path: path})
+}
+
+// readFrom reads the folder or archive of an origin, and what it lacks from elsewhere.
+func (r *reader) readFrom(o origin) (b *bundle, err error) {
+	var entries []entry
+	if entries, o.archived, err = r.root(o.path); err != nil {
+		return nil, err
 	}
-	b, err := r.unpack(origin{path: path, archived: archived}, entries)
-	return b, entries, err
+	if b, err = r.unpack(o, entries); err != nil {
+		return nil, err
+	}
+	return b, r.borrow(b, o.depth)
 }
 
 // origin is where the files of a chart come from.
@@ -132,7 +144,7 @@ func (r *reader) unpack(o origin, entries []entry) (*bundle, error) {
 	if o.depth > maxDepth {
 		return nil, fmt.Errorf("%s: %w: subcharts are nested more than %d deep", o.path, errLimit, maxDepth)
 	}
-	b := &bundle{Chart: Chart{Path: o.path, Vendored: o.vendored, Files: map[string]*source.File{}}}
+	b := &bundle{Chart: Chart{Path: o.path, Vendored: o.vendored, Files: map[string]*source.File{}}, entries: entries}
 	subs := map[string][]entry{}
 	for _, e := range entries {
 		if rest, ok := strings.CutPrefix(e.name, "charts/"); ok && path.Ext(e.name) != ".prov" {

@@ -47,6 +47,8 @@ type reader struct {
 	problems []Problem
 	// hidden are the names that .helmignore leaves out.
 	hidden []string
+	// borrowers are the paths of the charts whose absent dependencies are being read.
+	borrowers []string
 }
 
 // spend counts one file or folder against the limits.

@@ -38,7 +38,7 @@ type Given struct {
 func ReadGiven(flags Flags) (*Given, error) {
 	var files []*source.File
 	for _, name := range flags.Files {
-		file, err := flags.readFile(name)
+		file, err := flags.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func (f Flags) merge(helm int, files []*source.File) (*Given, error) {
 			Merge(merged, doc.root.Value.(map[string]any))
 		}
 	}
-	if err := f.set(merged); err != nil {
+	if err := f.Apply(merged); err != nil {
 		return nil, err
 	}
 	given.root = entryOf("", merged, FromUser, written)
@@ -101,8 +101,8 @@ func (g *Given) Values() map[string]any {
 	return merged
 }
 
-// set applies the --set flags in Helm's order.
-func (f Flags) set(into map[string]any) error {
+// Apply applies the --set flags in Helm's order.
+func (f Flags) Apply(into map[string]any) error {
 	setFile := func(arg string, into map[string]any) error {
 		return strvals.ParseIntoFile(arg, into, func(name []rune) (any, error) {
 			data, err := f.readInput(string(name))
@@ -128,7 +128,8 @@ func (f Flags) set(into map[string]any) error {
 	return nil
 }
 
-func (f Flags) readFile(name string) (*source.File, error) {
+// ReadFile reads a file that -f names.
+func (f Flags) ReadFile(name string) (*source.File, error) {
 	data, err := f.readInput(name)
 	if err != nil {
 		return nil, fmt.Errorf("values file: %w", err)

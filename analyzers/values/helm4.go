@@ -87,6 +87,10 @@ func readPart(part source.Span, origin Origin) (*document, *Problem) {
 		}
 	}
 	moveAll(alone.root)
+	for i := range alone.repeats {
+		move(&alone.repeats[i].First)
+		move(&alone.repeats[i].Second)
+	}
 	return alone, nil
 }
 

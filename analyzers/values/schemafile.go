@@ -8,6 +8,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
@@ -23,6 +26,8 @@ type schemaFile struct {
 	problem *Problem
 	// incomplete is set when references to other documents were taken out of root.
 	incomplete bool
+	// compiled compiles root when it is first called.
+	compiled func() (*jsonschema.Schema, error)
 	// places is read only when a violation needs a line.
 	places *entry
 }
@@ -33,6 +38,7 @@ func (t *Tree) schemaOf(c *chart.Chart) *schemaFile {
 		return t.schemas[c.Schema]
 	}
 	f := &schemaFile{source: c.Schema}
+	f.compiled = sync.OnceValues(func() (*jsonschema.Schema, error) { return CompileSchema(f.root) })
 	t.schemas[c.Schema] = f
 	if err := json.Unmarshal([]byte(c.Schema.Text), &f.root); err != nil {
 		line := 1

@@ -13,13 +13,6 @@ import (
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-// Violation is a value that a chart's schema refuses, or a fault in the schema itself.
-type Violation struct {
-	Problem
-	// Keyword is the schema's demand. It is zero when Span is in the schema already.
-	Keyword source.Span
-}
-
 // Validate checks the defaults, under the given values, against the schema of
 // each enabled chart, as Helm does before it renders. A value from --set has no
 // line, so its violation is placed in the schema.

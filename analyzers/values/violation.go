@@ -2,6 +2,7 @@ package values
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,8 +12,51 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 )
+
+// Violation is a value that a chart's schema refuses, or a fault in the schema itself.
+type Violation struct {
+	Problem
+	// Keyword is the schema's demand. It is zero when Span is in the schema already.
+	Keyword source.Span
+	// Path leads from the chart's .Values to the value, with the index of an item in digits.
+	// Reason is the Message without the value's name. It is empty for a fault in the schema.
+	Path   []string
+	Reason string
+	// Missing is set when the fault is that the last key of Path is not there.
+	Missing bool
+	// Allowed lists the strings that an enumeration allows.
+	Allowed []string
+}
+
+// Refusals checks the values that a chart's templates get, when nothing is left to be filled in,
+// against its schema. The values have no places, so each Span is in the schema.
+func (t *Tree) Refusals(c *chart.Chart, final map[string]any) []Violation {
+	f := t.schemaOf(c)
+	if f == nil {
+		return nil
+	}
+	compiled, err := f.compiled()
+	switch _, unread := errors.AsType[*jsonschema.LoadURLError](err); {
+	case unread:
+		return nil
+	case f.problem != nil:
+		return []Violation{{Problem: *f.problem}}
+	case err != nil:
+		return []Violation{{Problem: f.explain(err)}}
+	}
+	failure, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(final))
+	if !ok {
+		return nil
+	}
+	found := verdict{file: f, values: entryOf("", final, FromDefaults, nil), node: t.nodes[c], final: true}.violations(failure)
+	slices.SortFunc(found, func(a, b Violation) int {
+		return cmp.Or(slices.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
+	})
+	return found
+}
 
 // verdict turns the validator's tree of errors for one chart into violations.
 type verdict struct {
@@ -22,6 +66,8 @@ type verdict struct {
 	node *Node
 	// choice is the depth of the keys that the alternatives around a failure choose among, or 0.
 	choice int
+	// final is set when the values are all that the chart will get, so that nothing can be left for the user to fill in.
+	final bool
 }
 
 func (v verdict) violations(failure *jsonschema.ValidationError) []Violation {
@@ -41,8 +87,11 @@ func (v verdict) violations(failure *jsonschema.ValidationError) []Violation {
 		}
 		return found
 	case *kind.Required, *kind.Dependency, *kind.DependentRequired:
+		if required, ok := k.(*kind.Required); ok && v.final {
+			return v.missing(failure, required.Missing)
+		}
 		// Elsewhere the user can add the key, but an item of a list is complete as written.
-		if !v.inList(at) {
+		if !v.final && !v.inList(at) {
 			return nil
 		}
 	case *kind.AnyOf, *kind.OneOf:
@@ -54,6 +103,17 @@ func (v verdict) violations(failure *jsonschema.ValidationError) []Violation {
 		return nil
 	}
 	return []Violation{v.violation(failure, at, placeOf(v.values.nearest(at)), reason(failure))}
+}
+
+// missing reports each required key that a map lacks.
+func (v verdict) missing(failure *jsonschema.ValidationError, keys []string) []Violation {
+	var found []Violation
+	for _, key := range keys {
+		lack := v.violation(failure, failure.InstanceLocation, source.Span{}, "it lacks "+key)
+		lack.Path, lack.Missing = append(slices.Clone(lack.Path), key), true
+		found = append(found, lack)
+	}
+	return found
 }
 
 // alternatives reports a value that fits no branch of an anyOf or a oneOf.
@@ -92,7 +152,7 @@ func (v verdict) isExcused(failure *jsonschema.ValidationError) bool {
 	}
 	// An empty default for a required key is how a chart makes the user supply it.
 	e := v.values.nearest(failure.InstanceLocation)
-	if e.Origin != FromDefaults || Truth(e.Value) || KindOf(e.Value).May(Bool|Number) || v.inList(failure.InstanceLocation) {
+	if v.final || e.Origin != FromDefaults || Truth(e.Value) || KindOf(e.Value).May(Bool|Number) || v.inList(failure.InstanceLocation) {
 		return false
 	}
 	switch failure.ErrorKind.(type) {
@@ -142,11 +202,24 @@ func (v verdict) violation(failure *jsonschema.ValidationError, path []string, a
 			name += ", as set on the command line"
 		}
 	}
-	return Violation{Keyword: keyword, Problem: Problem{
+	return Violation{Keyword: keyword, Path: path, Reason: why, Allowed: allowedBy(failure), Problem: Problem{
 		Span:      at,
 		Message:   fmt.Sprintf("the schema refuses %s: %s", name, why),
 		OnlyHelm3: e.Value == nil && e.Origin == FromDefaults && !v.inList(path),
 	}}
+}
+
+// allowedBy returns the strings of the enumeration that a value is not in.
+func allowedBy(failure *jsonschema.ValidationError) []string {
+	var allowed []string
+	if enum, ok := failure.ErrorKind.(*kind.Enum); ok {
+		for _, want := range enum.Want {
+			if text, ok := want.(string); ok {
+				allowed = append(allowed, text)
+			}
+		}
+	}
+	return allowed
 }
 
 // name writes a path from the root of the release: redis.hosts[0].name.

@@ -52,6 +52,7 @@ func (f *flags) registerInput(cmd *cobra.Command) {
 		one(&c.KubeVersion, config.ParseKubeVersion), cobra.NoFileCompletions)
 	set.FuncP("api-versions", "a", "comma-separated API `versions` that the target cluster has",
 		many(&c.APIVersions, config.ParseAPIVersion))
+	set.StringArrayVar(&f.linter.Charts, "charts", nil, "`folder` of charts and archives in which to find a named chart or an absent dependency (repeatable)")
 	set.StringSliceVar(&c.CRDs, "crds", nil, "file, folder or chart at this `path` that defines custom kinds (repeatable)")
 }
 

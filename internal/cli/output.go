@@ -47,6 +47,9 @@ func (f *flags) watch(cmd *cobra.Command, work func() driver.Result) driver.Resu
 		}
 		defer pprof.StopCPUProfile()
 	}
+	if err := f.linter.Loader().Store.Check(); err != nil {
+		return driver.Result{Errors: []error{fmt.Errorf("--charts: %w", err)}}
+	}
 	f.linter.SkipBaseline = f.writeBaseline != ""
 	if stderr := cmd.ErrOrStderr(); isTerminal(stderr) && !f.quiet {
 		meter := startProgress(stderr)

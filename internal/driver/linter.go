@@ -18,6 +18,8 @@ type Linter struct {
 	Flags config.Config
 	// Set holds the --set flags. The files of -f are in Flags.
 	Set values.Flags
+	// Charts are the folders and archives of --charts.
+	Charts []string
 	// ConfigFile, unless empty, serves every chart in place of the nearest one.
 	ConfigFile string
 	// SkipBaseline reports what a baseline would hide.
@@ -32,6 +34,17 @@ type Linter struct {
 	// given holds what each list of values files comes to, with the --set flags on top.
 	given []givenValues
 	crds  map[string]*kubetypes.Definitions
+	store *chart.Store
+}
+
+// Loader returns a new loader that borrows absent dependencies from Charts.
+func (l *Linter) Loader() *chart.Loader {
+	if l.store == nil {
+		l.store = chart.NewStore(l.Charts)
+	}
+	loader := chart.NewLoader()
+	loader.Store = l.store
+	return loader
 }
 
 // Result is the outcome of a run. It does not depend on the order in which the charts were done.
@@ -63,7 +76,7 @@ func (l *Linter) Run(ctx context.Context, charts []string) Result {
 }
 
 func (l *Linter) run(ctx context.Context, charts []string) []*job {
-	jobs := l.lint(chart.NewLoader(), charts)
+	jobs := l.lint(l.Loader(), charts)
 	if l.Prove {
 		l.prove(ctx, jobs)
 	}

@@ -19,7 +19,7 @@ func (l *Linter) Fix(ctx context.Context, charts []string, unsafe bool) Result {
 	errs := m.fixes.Write()
 	l.given = nil // a values file may have been mended
 	jobs := l.run(ctx, charts)
-	m.withhold(chart.NewLoader(), jobs)
+	m.withhold(l.Loader(), jobs)
 	after := collect(jobs)
 	after.Errors = append(after.Errors, errs...)
 	after.Fixed = m.fixes.Applied
@@ -65,7 +65,7 @@ func (l *Linter) mend(ctx context.Context, charts []string, unsafe bool) *mendin
 	if !unsafe && len(mendable) > 0 {
 		m.sharing = newSharing(charts)
 	}
-	m.first = m.withhold(chart.NewLoader(), mendable)
+	m.first = m.withhold(l.Loader(), mendable)
 	m.before = collect(jobs)
 	if len(m.charts) > 0 {
 		var err error
@@ -82,7 +82,7 @@ func (m *mending) lint(overlay map[string][]byte) ([]lint.Finding, error) {
 	if len(overlay) == 0 {
 		return m.first, nil
 	}
-	loader := chart.NewLoader()
+	loader := m.linter.Loader()
 	loader.Overlay = overlay
 	jobs := m.linter.lint(loader, m.charts)
 	unfit := func(f lint.Finding) bool { return m.outdated(f) || m.wasRefuted(f) }

@@ -24,7 +24,7 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 		return
 	}
 	step := l.stage("proving findings", total)
-	prover := prove.Prover{Progress: step}
+	prover := prove.Prover{Charts: l.Charts, Progress: step}
 	parallel(largestFirst(claimed), func(j *job) {
 		err := guard(j.path, func() error { return prover.Prove(ctx, j.path, j.findings) })
 		j.lateErr = errors.Join(j.lateErr, err)

@@ -9,6 +9,8 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"time"
+
+	"github.com/chartlint/chartlint/chart"
 )
 
 // childVariable marks the environment of a child, and holds its limit on memory.
@@ -17,10 +19,10 @@ const childVariable = "CHARTLINT_PROVE_CHILD"
 // exitMemory is the status of a child that went past its limit.
 const exitMemory = 86
 
-// IsChild reports whether a Prover started this process.
+// IsChild reports whether a Prover or a Renderer started this process.
 func IsChild() bool { return os.Getenv(childVariable) != "" }
 
-// Child answers a Prover on the standard streams. It does not return.
+// Child answers its parent on the standard streams. It does not return.
 func Child() {
 	limit, err := strconv.ParseUint(os.Getenv(childVariable), 10, 64)
 	if err != nil {
@@ -28,28 +30,38 @@ func Child() {
 	}
 	go watchMemory(limit)
 
-	requests := make(chan request)
-	go readRequests(requests)
-	answers := json.NewEncoder(os.Stdout)
+	orders := make(chan order)
+	go readOrders(orders)
+	replies := json.NewEncoder(os.Stdout)
+	var loader *chart.Loader
 	var s *session
-	for r := range requests {
-		if s == nil {
-			s = newSession(r.Chart)
+	for o := range orders {
+		if loader == nil {
+			loader = chart.NewLoader().For(4)
+			loader.Store = chart.NewStore(o.Charts)
 		}
-		if answers.Encode(s.prove(r)) != nil {
+		if s == nil || s.path != o.Chart {
+			s = newSession(loader, o.Chart)
+		}
+		if o.Claim != nil {
+			err = replies.Encode(s.prove(*o.Claim))
+		} else {
+			err = replies.Encode(s.render(*o.Release))
+		}
+		if err != nil {
 			os.Exit(1)
 		}
 	}
 }
 
-// readRequests keeps reading during a render, so that a child that loops still ends with its parent.
-func readRequests(requests chan<- request) {
+// readOrders keeps reading during a render, so that a child that loops still ends with its parent.
+func readOrders(orders chan<- order) {
 	for input := json.NewDecoder(os.Stdin); ; {
-		var r request
-		if input.Decode(&r) != nil {
+		var o order
+		if input.Decode(&o) != nil {
 			os.Exit(0)
 		}
-		requests <- r
+		orders <- o
 	}
 }
 

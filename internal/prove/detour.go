@@ -46,7 +46,7 @@ var (
 // stepOver plans a detour around the action that an error of the engine names, and reports whether there is one.
 // A chart that refuses its values is not stepped over, nor is the claim's own place.
 func (t *trial) stepOver(message string) bool {
-	f, offset := t.innermost(message)
+	f, offset := t.release.innermost(message)
 	if f == nil || len(t.detours) == maxDetours || !strings.HasPrefix(message, "template: ") {
 		return false
 	}
@@ -74,9 +74,9 @@ func (t *trial) stepOver(message string) bool {
 }
 
 // innermost returns the last place in a template that an error of the engine names.
-func (t *trial) innermost(message string) (found *file, offset int) {
+func (s *selection) innermost(message string) (found *file, offset int) {
 	for _, match := range framePosition().FindAllStringSubmatch(message, -1) {
-		if f := t.release.byName[match[1]]; f != nil {
+		if f := s.byName[match[1]]; f != nil {
 			line, _ := strconv.Atoi(match[2])
 			column, _ := strconv.Atoi(match[3])
 			found, offset = f, f.offsetOf(line, column)

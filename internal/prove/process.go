@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,7 +11,7 @@ import (
 	"time"
 )
 
-// process is the parent's end of a child, which is started on demand.
+// process is the parent's end of a child, which is started on demand. A limit of zero means the default.
 type process struct {
 	timeout time.Duration
 	memory  int64
@@ -26,7 +27,7 @@ func (p *process) start() error {
 		return err
 	}
 	cmd := exec.Command(self)
-	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", childVariable, p.memory))
+	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", childVariable, cmp.Or(p.memory, defaultMemory)))
 	if p.requests, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
@@ -53,34 +54,47 @@ func (p *process) stop() int {
 	return cmd.ProcessState.ExitCode()
 }
 
-// ask has the child try one claim. A child that does not answer is stopped.
-func (p *process) ask(ctx context.Context, r request) (answer, error) {
-	message, err := json.Marshal(r)
+// order is one task for the child: a claim to try, or else a release to render.
+type order struct {
+	Chart   string
+	Charts  []string
+	Claim   *request
+	Release *Release
+}
+
+// LimitError says why the child was stopped: the chart, under some values, is at fault.
+type LimitError struct{ reason string }
+
+func (e *LimitError) Error() string { return e.reason }
+
+// ask has the child carry out one order, and decodes its reply. A child that does not reply is stopped.
+func (p *process) ask(ctx context.Context, o order, reply any) error {
+	message, err := json.Marshal(o)
 	if err != nil {
-		return unproven("the values cannot be given to Helm: " + err.Error()), nil
+		return &LimitError{"the values cannot be given to Helm: " + err.Error()}
 	}
 	if p.cmd == nil {
 		if err := p.start(); err != nil {
-			return answer{}, fmt.Errorf("starting the process that proves %s: %w", r.Chart, err)
+			return fmt.Errorf("starting the process that renders %s: %w", o.Chart, err)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.timeout)
+	timeout := cmp.Or(p.timeout, defaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	child := p.cmd.Process
 	spare := context.AfterFunc(ctx, func() { _ = child.Kill() })
 
-	var a answer
 	if _, err = p.requests.Write(message); err == nil {
-		err = p.answers.Decode(&a)
+		err = p.answers.Decode(reply)
 	}
 	switch inTime := spare(); {
 	case !inTime:
 		p.stop()
-		return unproven(fmt.Sprintf("the render took more than %v", p.timeout)), nil
+		return &LimitError{fmt.Sprintf("the render took more than %v", timeout)}
 	case err == nil:
-		return a, nil
+		return nil
 	case p.stop() == exitMemory:
-		return unproven(fmt.Sprintf("the render took more than %d MiB of memory", p.memory>>20)), nil
+		return &LimitError{fmt.Sprintf("the render took more than %d MiB of memory", cmp.Or(p.memory, defaultMemory)>>20)}
 	}
-	return unproven("the render crashed Helm's engine"), nil
+	return &LimitError{"the render crashed Helm's engine"}
 }

@@ -1,6 +1,6 @@
-// Package prove tries the claims of findings on Helm's engine. It is the only
-// place where a chart's code runs, and it runs it in a child process under
-// limits on time and memory, with no cluster and no DNS.
+// Package prove runs Helm's engine: to try the claims of findings, and to render a
+// given release. It is the only place where a chart's code runs, and it runs it in a
+// child process under limits on time and memory, with no cluster and no DNS.
 package prove
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
-// The limits on one proof, unless a Prover sets others.
+// The limits on one proof or render, unless others are set.
 const (
 	defaultTimeout = 10 * time.Second
 	defaultMemory  = 1 << 30
@@ -26,6 +26,8 @@ type Prover struct {
 	// Timeout and Memory, in bytes, limit each proof. Zero means the default.
 	Timeout time.Duration
 	Memory  int64
+	// Charts are the folders of the store from which absent dependencies are borrowed.
+	Charts []string
 	// Progress, if set, is called after each proof, on the goroutine of Prove.
 	Progress func()
 }
@@ -44,10 +46,14 @@ func (p *Prover) Prove(ctx context.Context, chartPath string, findings []lint.Fi
 	// The child keeps the renders of one template at a time.
 	slices.SortStableFunc(claimed, func(a, b *lint.Finding) int { return cmp.Compare(a.Claim.Template, b.Claim.Template) })
 
-	child := process{timeout: cmp.Or(p.Timeout, defaultTimeout), memory: cmp.Or(p.Memory, defaultMemory)}
+	child := process{timeout: p.Timeout, memory: p.Memory}
 	defer child.stop()
 	for _, f := range claimed {
-		a, err := child.ask(ctx, newRequest(chartPath, f))
+		var a answer
+		err := child.ask(ctx, order{Chart: chartPath, Charts: p.Charts, Claim: new(newRequest(chartPath, f))}, &a)
+		if limit, ok := errors.AsType[*LimitError](err); ok {
+			a, err = unproven(limit.reason), nil
+		}
 		if err = errors.Join(ctx.Err(), err); err != nil {
 			return err
 		}

@@ -33,6 +33,8 @@ type job struct {
 	subject *text
 	edited  string
 	detours []detour
+	// transcript, unless nil, has the render go on past required and fail, and records them.
+	transcript *transcript
 }
 
 var (
@@ -114,6 +116,9 @@ func (j job) attempt(parsed map[*file]bool) (map[string]string, error) {
 		if j.edited != "" && f.digest == j.subject.digest {
 			content = j.edited
 		}
+		if j.transcript != nil {
+			content = j.transcript.contentOf(f)
+		}
 		add(f.chart, f.name+dormant, withDetours(j.detours, f.text, content))
 		if call := fmt.Sprintf("{{template %q .}}", f.fullName+dormant); slices.Contains(j.targets, f) {
 			add(f.chart, f.name, call)
@@ -125,12 +130,18 @@ func (j job) attempt(parsed map[*file]bool) (map[string]string, error) {
 		}
 	}
 	add(j.release.chart, "templates/_"+dormant, stubs.String())
+	if j.transcript != nil {
+		j.transcript.start(j.targets, add)
+	}
+	return engine.Engine{LintMode: j.transcript != nil}.Render(withTemplates(j.release.chart, templates), j.release.freshTop())
+}
 
-	// A template may change its values and its release.
-	top := maps.Clone(j.release.top)
-	top["Values"] = chartutil.Values(values.Copy(j.release.coalesced()))
+// freshTop returns the root of one render. A template may change its values and its release.
+func (r *release) freshTop() chartutil.Values {
+	top := maps.Clone(r.top)
+	top["Values"] = chartutil.Values(values.Copy(r.coalesced()))
 	top["Release"] = values.Copy(top["Release"].(map[string]any))
-	return engine.Render(withTemplates(j.release.chart, templates), top)
+	return top
 }
 
 func withTemplates(c *helmchart.Chart, templates map[*helmchart.Chart][]*helmchart.File) *helmchart.Chart {

@@ -57,6 +57,8 @@ type selection struct {
 	// files are in the order of their defines' precedence. Helm runs them in the opposite one.
 	files  []*file
 	byName map[string]*file
+	// customAPIs is what its crds/ add to the cluster. It is nil until a render asks.
+	customAPIs []string
 }
 
 var (

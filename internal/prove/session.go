@@ -21,6 +21,7 @@ const maxCached = 32
 
 // session is the child's view of one chart, with the work that its claims share.
 type session struct {
+	path    string
 	chart   *helmchart.Chart
 	loadErr error
 	schemas *kubetypes.Schemas
@@ -43,26 +44,32 @@ type release struct {
 	top chartutil.Values
 }
 
-func newSession(chartPath string) *session {
+func newSession(loader *chart.Loader, chartPath string) *session {
 	s := &session{
+		path:       chartPath,
 		texts:      map[*helmchart.File]*text{},
 		validators: validators{},
 		selections: map[string]*selection{},
 		releases:   map[string]*release{},
 		renders:    map[*release]*output{},
 	}
-	if s.chart, s.loadErr = chart.NewLoader().For(4).Helm(chartPath); s.loadErr != nil {
+	if s.chart, s.loadErr = loader.Helm(chartPath); s.loadErr != nil {
 		return s
 	}
 	s.index(s.chart)
-	s.schemas = kubetypes.SchemasOf(func() []string {
+	s.schemas = schemasOf(s.chart)
+	return s
+}
+
+// schemasOf returns the kinds that the crds/ of a chart and its dependencies define.
+func schemasOf(c *helmchart.Chart) *kubetypes.Schemas {
+	return kubetypes.SchemasOf(func() []string {
 		var files []string
-		for _, crd := range s.chart.CRDObjects() {
+		for _, crd := range c.CRDObjects() {
 			files = append(files, source.Normalize(string(crd.File.Data)))
 		}
 		return files
 	})
-	return s
 }
 
 func (s *session) index(c *helmchart.Chart) {
@@ -87,24 +94,32 @@ func (s *session) release(w reach.Witness) (*release, error) {
 		if err != nil {
 			return nil, err
 		}
-		chosen, err := cached(s.selections, s.switches("", in.values), func() (*selection, error) {
-			c := cloneChart(s.chart)
-			if err := chartutil.ProcessDependenciesWithMerge(c, in.values); err != nil {
-				return nil, err
-			}
-			return newSelection(c, s.texts), nil
-		})
+		r, err := s.prepare(in, false)
 		if err != nil {
 			return nil, err
 		}
-		// Helm's own validation would fetch what the schema refers to.
-		top, err := chartutil.ToRenderValuesWithSchemaValidation(chosen.chart, in.values, in.options, in.capabilities, true)
-		if err != nil {
-			return nil, err
-		}
-		r := &release{chosen, in, top}
-		return r, s.validators.validate(chosen.chart, r.coalesced())
+		return r, s.validators.validate(r.chart, r.coalesced())
 	})
+}
+
+// prepare chooses the dependencies of an invocation, and coalesces its values. bare leaves out the values.yaml of the chart itself.
+func (s *session) prepare(in *invocation, bare bool) (*release, error) {
+	chosen, err := cached(s.selections, []any{bare, s.switches("", in.values)}, func() (*selection, error) {
+		c := cloneChart(s.chart)
+		if bare {
+			c.Values = map[string]any{}
+		}
+		if err := chartutil.ProcessDependenciesWithMerge(c, in.values); err != nil {
+			return nil, err
+		}
+		return newSelection(c, s.texts), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	// Helm's own validation would fetch what the schema refers to.
+	top, err := chartutil.ToRenderValuesWithSchemaValidation(chosen.chart, in.values, in.options, in.capabilities, true)
+	return &release{chosen, in, top}, err
 }
 
 func (r *release) coalesced() map[string]any { return r.top["Values"].(chartutil.Values) }
