@@ -43,7 +43,7 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 			return e.finish(call, e.logic(call, command.Args[1:], piped))
 		}
 		call.Args = e.operands(command.Args[1:], piped)
-		return e.finish(call, e.apply(call))
+		return e.finish(call, e.applyCounting(call))
 	}
 	head := e.operand(command.Args[0])
 	isMethod := head.Form == sym.Builtin && head.Kinds == values.Object && head.Name != sym.FilesName
@@ -57,7 +57,7 @@ func (e *interp) command(pipe *parse.PipeNode, command *parse.CommandNode, piped
 		return e.finish(call, e.method(call, head))
 	}
 	e.Consume(head)
-	result := e.unknownCall("", values.Any, call.Args)
+	result := e.SparingAllValues(call.Args, func() *sym.Value { return e.unknownCall("", values.Any, call.Args) })
 	if head.Kinds.May(values.Object) && head.Form != sym.Ref || head.Kinds == values.Nil && command.Args[0].Type() != parse.NodeNil {
 		return result // a method of something unknown, or of nothing
 	}

@@ -31,6 +31,9 @@ func (e *interp) field(n parse.Node, base *sym.Value, keys []string, step int, w
 		}
 		return e.Choose(base.Cond, e.field(n, base.Args[0], keys, step, yes), e.field(n, base.Args[1], keys, step, no))
 	}
+	if base.IsSubchartOff() {
+		return e.failedRead() // the fault is the read that gave it, and no wrong context
+	}
 	key, rest := keys[step], keys[step+1:]
 	result, doubtful := e.member(base, key, len(rest) > 0)
 	if !doubtful {

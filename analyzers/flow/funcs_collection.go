@@ -119,7 +119,10 @@ func (e *interp) dict(args []*sym.Value) *sym.Value {
 		}
 		var known bool
 		if entry.Key, known = e.FixedText(args[i]); !known {
-			entry.Value, entry.Spread = e.unknownCall("dict", values.Map, []*sym.Value{args[i], entry.Value}), true
+			// A context is a key only where the pairs have slipped.
+			entry.Value, entry.Spread = e.SparingAllValues(args[i:i+1], func() *sym.Value {
+				return e.unknownCall("dict", values.Map, []*sym.Value{args[i], entry.Value})
+			}), true
 		}
 		entries = append(entries, entry)
 	}

@@ -104,7 +104,8 @@ func (e *interp) enter(call *Call, callee Frame, body *parse.ListNode) *sym.Valu
 	if frame == nil || frame.impure {
 		if e.tooDeep(callee.Define) {
 			call.Endless = e.levelsOf(callee.Define) > 0 && e.alwaysRecurs(call, callee.Define)
-			e.Because("hands them to a helper that calls itself", func() { e.Consume(callee.Arg) })
+			// The levels that were walked have shown what a helper that calls itself reads of the root.
+			e.ConsumeUnlessRoot(callee.Arg, false)
 			e.skip(call.Node)
 			return e.Opaque(values.String)
 		}

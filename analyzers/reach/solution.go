@@ -111,7 +111,7 @@ func (s *solution) scalar(n *values.Node) (value any, exact bool) {
 	case kind == values.Bool:
 		return true, true
 	case kind.May(values.Number):
-		return s.size(n), true
+		return p.Number(n.Default, s.holds), true
 	}
 	return nil, false
 }

@@ -1,9 +1,11 @@
 package reach
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
@@ -82,7 +84,7 @@ func (s *solution) witness(c cond.Cond) Witness {
 	var w Witness
 	w.Values, _ = s.build(s.Values.Root, nil).(map[string]any)
 	if s.Conds.Mentions(c, func(atom cond.Atom) bool { return s.TopicOf(atom).Version }) || s.Kube.Newest != s.Kube.Latest {
-		w.Args = append(w.Args, "--kube-version", fmt.Sprintf("1.%d.0", s.KubeUnder(s.setting)))
+		w.Args = append(w.Args, "--kube-version", cmp.Or(strings.TrimPrefix(s.Kube.Target, "v"), fmt.Sprintf("1.%d.0", s.KubeUnder(s.setting))))
 	}
 	for _, atom := range s.others {
 		if about := s.TopicOf(atom); about.Upgrade {

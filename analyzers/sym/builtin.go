@@ -1,6 +1,8 @@
 package sym
 
 import (
+	"slices"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -83,6 +85,12 @@ const (
 	// contentName is the Name of the bytes that a range over .Files gives.
 	contentName = "file"
 )
+
+// IsSubchartOff reports whether the value is the nil that .Subcharts gives for a dependency while that is off.
+func (v *Value) IsSubchartOff() bool {
+	from, key, ok := v.Missing()
+	return ok && from.Name == SubchartsName && slices.Contains(from.Fields(), key)
+}
 
 // IsRootKey reports whether the key names a built-in object of the root context.
 func IsRootKey(key string) bool {

@@ -155,3 +155,20 @@ func mistypedShort(n *values.Node, eligible func(*values.Node) bool) *values.Nod
 	}
 	return nil
 }
+
+// SubchartFor returns the section of the one subchart that reads a key which stands beside that section, or nil.
+func (u *Facts) SubchartFor(n *values.Node) (section *values.Node) {
+	owner := u.ChartAt(n.Parent)
+	if owner == nil {
+		return nil
+	}
+	for _, sub := range owner.Subcharts {
+		if twin := u.flow.Values.Of(sub).Find(n.Key); twin != nil && u.IsRead(twin) {
+			if section != nil {
+				return nil
+			}
+			section = twin.Parent
+		}
+	}
+	return section
+}

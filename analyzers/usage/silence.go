@@ -15,6 +15,8 @@ import (
 // Silence is a part of a release that something unknown keeps a rule from judging. Both fields are words for a notice.
 type Silence struct{ Reach, Cause string }
 
+var loneLibrary = Silence{"a library on its own", "only a chart that calls its defines shows which values they get and which objects they print, so lint one that depends on it"}
+
 // UnknownReads returns the parts of the values in which no key is known to be unread. It leaves out those with no wanted value.
 func (u *Facts) UnknownReads(wanted func(values.Known) bool) []Silence {
 	if u.chart.IsLibrary() {
@@ -31,19 +33,20 @@ func (u *Facts) UnknownReads(wanted func(values.Known) bool) []Silence {
 			all = append(all, Silence{valuesUnder(n), u.placeOf(b.At) + " " + cmp.Or(b.Why, "uses them all at once, or by a computed key")})
 		}
 	}
-	return append(all, u.foreign(wanted)...)
+	return append(all, u.foreign(func(section *values.Node) bool { return hasAny(section, wanted) })...)
 }
 
 // UnknownValues returns the parts of the values whose defaults are not known.
 func (u *Facts) UnknownValues() []Silence {
 	if u.chart.IsLibrary() {
-		return []Silence{{"values", "only a chart that calls a library shows what its defines are given, so lint one that depends on it"}}
+		return []Silence{loneLibrary}
 	}
-	return u.foreign(func(values.Known) bool { return true })
+	return u.foreign(u.IsTakenApart)
 }
 
 // foreign returns the sections that an absent dependency, or a values file that Helm refuses, may declare.
-func (u *Facts) foreign(wanted func(values.Known) bool) []Silence {
+// It leaves the dependencies out unless one of their sections matters.
+func (u *Facts) foreign(matters func(section *values.Node) bool) []Silence {
 	var all []Silence
 	var absent []*values.Node
 	for _, c := range u.chart.All() {
@@ -52,12 +55,12 @@ func (u *Facts) foreign(wanted func(values.Known) bool) []Silence {
 			all = append(all, Silence{valuesUnder(n), "Helm cannot read " + source.Relative(u.chart.Path, c.Values.Path)})
 		}
 		for _, dependency := range c.Absent {
-			if section := n.Child(chart.NameOf(dependency)); !n.Foreign && !c.Vendored && hasAny(section, wanted) {
-				absent = append(absent, section)
+			if !n.Foreign && !c.Vendored {
+				absent = append(absent, n.Child(chart.NameOf(dependency)))
 			}
 		}
 	}
-	if absent != nil {
+	if slices.ContainsFunc(absent, matters) {
 		all = append(all, Silence{valuesUnder(absent...), "the dependency that reads them is not in charts/"})
 	}
 	return all
@@ -65,6 +68,9 @@ func (u *Facts) foreign(wanted func(values.Known) bool) []Silence {
 
 // UnknownCalls returns the reason, if there is one, why no define is known to be uncalled.
 func (u *Facts) UnknownCalls() []Silence {
+	if u.chart.IsLibrary() {
+		return []Silence{loneLibrary}
+	}
 	if i := slices.IndexFunc(u.Blinds(), func(b tally.Blind) bool { return b.At.Template != nil && b.At.Node == nil }); i >= 0 {
 		b := u.Blinds()[i]
 		return []Silence{{"the defines", u.placeOf(b.At) + " " + b.Why}}

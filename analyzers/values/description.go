@@ -43,7 +43,7 @@ func (n *Node) pathIn(top *Node) (path string, inside bool) {
 			path = "[]" + path
 			continue
 		}
-		if top.Find(n.Key) == n {
+		if top.Find(n.Key) == n || n.Key == globalKey && n.Parent.chart != nil && top.IsWithin(n.Parent) {
 			return n.Key + path, true
 		}
 		path = "." + n.Key + path

@@ -21,6 +21,8 @@ func (p *Pass) ReportAbsent(f Fault, n *values.Node, word func(*Fault)) bool {
 // Absence says how a path comes to be nil.
 func Absence(n *values.Node) string {
 	switch {
+	case n.Dormant != nil:
+		return "comes from " + n.Dormant.Name + " and is absent while that dependency is off"
 	case n.Default != nil:
 		return "is missing from some of the default entries"
 	case n.Declared:
@@ -31,6 +33,9 @@ func Absence(n *values.Node) string {
 
 // RelateValue points at the line of a value, or else of the nearest section around it that has one.
 func RelateValue(n *values.Node) []Related {
+	if n.Dormant != nil {
+		n = n.Source()
+	}
 	for at := n; at.Parent != nil; at = at.Parent {
 		switch place := at.Place(); {
 		case place.File == nil:

@@ -20,7 +20,7 @@ type Fault struct {
 	// At is where it goes wrong, and At.When the whole condition within that frame.
 	At flow.Place
 	// Culprit is the value at fault. A fault in a vendored chart is reported only
-	// if a call of this chart passes the culprit in, and then at that call.
+	// if a call of this chart passes the culprit in or lacks a section that a library reads, and then at that call.
 	Culprit *sym.Value
 	// Absent is the path whose absence is the fault. A rule's faults of one absent section make one finding.
 	Absent *values.Node
@@ -79,13 +79,19 @@ func (p *Pass) record(f Fault, verdict reach.Verdict) bool {
 	return verdict.Confidence == reach.Sure
 }
 
+// lacksForLibrary reports whether the fault is a section that a library reads from its caller's values, and so the caller's to define.
+func (f *Fault) lacksForLibrary() bool {
+	owner := f.At.Frame.Template.Chart
+	return f.Absent != nil && owner != nil && owner.IsLibrary()
+}
+
 // moveToCaller moves a fault that stands in no file of this chart to the call that causes it.
 func (p *Pass) moveToCaller(f *Fault, route reach.Route) bool {
 	inner := f.Span
 	for _, call := range route.Calls {
 		if span := call.Span(); p.Chart.Owns(span) {
 			if inner.File != nil {
-				if !call.Passes(f.Culprit) {
+				if !call.Passes(f.Culprit) && !f.lacksForLibrary() {
 					return false
 				}
 				f.Related = append(f.Related, Relate(inner, "it goes wrong here"))

@@ -7,6 +7,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -26,6 +27,9 @@ to get to the read, the shape of that section is unknown and nothing is reported
 with its other reads as related places. It is a warning if a values file kept with the chart (` + "`values-*.yaml`, `ci/`" + `)
 supplies the section, and there is none if ` + "`-f` or `--set`" + ` does.
 
+A dependency that is switched off takes its defaults with it, and a subchart's globals do not reach its parent or its
+siblings. A section that a packaged library reads and the chart lacks is reported at the chart's call.
+
 The unsafe fix corrects a misspelt key, and otherwise adds the parentheses that make the read give nil.`,
 	Wrong: `-- values.yaml --
 resources: {}
@@ -37,7 +41,8 @@ resources: {}
 -- templates/NOTES.txt --
 {{ if (.Values.resources.limits).memory }}Memory is limited.{{ end }}
 `,
-	Check: checkNilDeref,
+	Check:    checkNilDeref,
+	Silences: (*usage.Facts).UnknownValues,
 })
 
 func checkNilDeref(p *lint.Pass) {
@@ -45,6 +50,8 @@ func checkNilDeref(p *lint.Pass) {
 		base := read.Base
 		isMap := base.Kinds.May(values.Map|values.Object) && (base.Node == nil || !values.KindOf(base.Node.Default).May(values.Scalar|values.List))
 		switch {
+		case base.Name == sym.SubchartsName && len(read.Rest) > 0:
+			checkSubchartOff(p, read)
 		case isMap && len(read.Rest) == 0, p.Scope.IsAboutContext(read):
 		case !isMap:
 			checkFieldOfScalar(p, read)
@@ -82,9 +89,26 @@ func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Co
 	})
 }
 
+func checkSubchartOff(p *lint.Pass, read *flow.Read) {
+	p.Flow.Arms(read.Result, read.When, func(arm *sym.Value, when cond.Cond) {
+		if arm.IsSubchartOff() {
+			p.ReportFault(lint.Fault{At: p.Under(read.Place, when), Predicts: lint.RenderFails(""), Finding: lint.Finding{
+				Message: fmt.Sprintf(".Subcharts has no %s while that dependency is off, so reading .%s from it fails", read.Key, read.Rest[0]),
+				Help:    "read it only where " + read.Key + " is on",
+			}})
+		}
+	})
+}
+
 func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lint.Fix) {
 	if sub := read.Frame.Template.Chart; sub != nil && sub.Parent != nil && !sub.IsLibrary() && !n.IsGlobal() && !n.IsWithin(p.Values.Of(sub)) {
 		return fmt.Sprintf("this helper reads the values of %s: call it with (index .Subcharts %[1]q)", sub.Name), nil
+	}
+	switch {
+	case n.Dormant != nil:
+		return fmt.Sprintf("read it only where %s is on, or give %s a default in this chart's own values.yaml", n.Dormant.Name, n), nil
+	case read.Span().File != nil && !p.Chart.Owns(read.Span()):
+		return fmt.Sprintf("give %s a default in values.yaml: the dependency's helper reads it", n), nil
 	}
 	if meant := p.Usage.MeantBy(n); meant != nil && n.Key == read.Key {
 		return "did you mean " + sym.PathName(meant) + "?", renameKey(meant, []*flow.Read{read})

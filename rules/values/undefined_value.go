@@ -44,7 +44,8 @@ hostname: example.com
 -- templates/NOTES.txt --
 Visit {{ .Values.hostname }}
 `,
-	Check: checkUndefinedValue,
+	Check:    checkUndefinedValue,
+	Silences: (*usage.Facts).UnknownValues,
 })
 
 func checkUndefinedValue(p *lint.Pass) {

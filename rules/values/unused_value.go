@@ -22,7 +22,8 @@ or it outlived the code that read it. The finding is at the outermost such key.
 A value counts as read when it is spliced whole, reached by a computed key, copied by a YAML alias,
 named in a string that may go through ` + "`tpl`" + `, tested by a dependency's condition or tags, or read by a
 subchart. What is there for a parent chart is left alone: ` + "`global`, `exports` and a top-level `enabled`" + `.
-So is a key that ` + "`undefined-value`" + ` offers as a near miss.
+So is a key that ` + "`undefined-value`" + ` offers as a near miss. A checksum of all the values reads none of them.
+Where a chart uses all its values at once, or has a template that does not parse, a notice says that they were not checked.
 
 A key that only describes the cluster (its Kubernetes version, an API version, its DNS domain) gets an info, since
 a chart that has no use for it works whatever it says. It is still a warning if a template has its default written out.`,
@@ -72,6 +73,10 @@ func reportUnused(p *lint.Pass, n *values.Node) {
 		Span:    n.Place(),
 		Message: fmt.Sprintf("no template reads %s, so setting it does nothing", n),
 		Help:    "use it in a template, or remove it",
+	}
+	if section := p.Usage.SubchartFor(n); section != nil {
+		f.Help = fmt.Sprintf("move it under %s: a dependency gets only the values under its name", section)
+		f.Related = lint.RelateValue(section.Find(n.Key))
 	}
 	if define, read := p.Usage.UncalledReader(n); define != nil {
 		f.Message = fmt.Sprintf("only %q reads %s, and nothing calls it, so setting it does nothing", define.Name, n)

@@ -3,6 +3,7 @@ package tally
 import (
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 )
@@ -34,6 +35,26 @@ func (t *Tally) Because(why string, count func()) {
 	t.why = why
 	count()
 	t.why = ""
+}
+
+// HoldsAllValues reports whether a value is a chart's .Values, or its root context.
+func (t *Tally) HoldsAllValues(v *sym.Value) bool {
+	return v.IsRoot() || v.Form == sym.Ref && t.tree.ChartAt(v.Node) != nil
+}
+
+// SparingAllValues returns what build makes from some parts. Neither that nor a later use of it counts those that hold all values as read.
+func (t *Tally) SparingAllValues(parts []*sym.Value, build func() *sym.Value) *sym.Value {
+	for _, part := range parts {
+		if now := part.Current(); t.HoldsAllValues(part) && !now.Counted {
+			now.Counted = true
+			defer func() { now.Counted = false }()
+		}
+	}
+	result := build()
+	if result.Form != sym.Choice {
+		t.Consume(result)
+	}
+	return result
 }
 
 // readWhole records that all below a path may be read.
