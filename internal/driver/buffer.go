@@ -14,6 +14,7 @@ func LintValues(loader *chart.Loader, path string, file *source.File) Result {
 	j := new(Linter).job(path)
 	if j.err == nil {
 		j.options.Given, j.err = values.ReadGiven(values.Flags{Files: []string{file.Path}, Piped: map[string][]byte{file.Path: []byte(file.Text)}})
+		j.options.Given = j.options.Given.For(j.options.Helm)
 	}
 	j.load(loader)
 	settle([]*job{j})

@@ -29,6 +29,14 @@ func (s *Snapshot) entriesLike(n *values.Node) []*values.Node {
 	return all
 }
 
+// original returns the value that a node stands in for, or else the node.
+func original(n *values.Node) *values.Node {
+	for n.Source() != nil {
+		n = n.Source()
+	}
+	return n
+}
+
 // ownerOf returns the innermost chart whose .Values holds a value, and the path from there. A global is the root's.
 func (s *Snapshot) ownerOf(n *values.Node) (*chart.Chart, []string) {
 	charts := s.root.All()
@@ -39,12 +47,13 @@ func (s *Snapshot) ownerOf(n *values.Node) (*chart.Chart, []string) {
 	}
 }
 
-// twinsOf returns the values that are one key to a chart's author: in each alias of the chart, and in each entry of a table.
+// twinsOf returns the values that are one key to a chart's author: in each
+// alias of the chart, in each entry of a table, and for a global in every chart.
 func (s *Snapshot) twinsOf(n *values.Node) []*values.Node {
-	owner, path := s.ownerOf(n)
+	owner, path := s.ownerOf(original(n))
 	var level []*values.Node
 	for _, c := range s.root.All() {
-		if c.Path == owner.Path {
+		if c.Path == owner.Path || path[0] == "global" {
 			level = append(level, s.values.Of(c))
 		}
 	}
@@ -66,6 +75,6 @@ func (s *Snapshot) twinsOf(n *values.Node) []*values.Node {
 // isTwin returns the test for the twins of some values. It also knows an entry of a table that only a user's file has.
 func (s *Snapshot) isTwin(twins []*values.Node) func(*values.Node) bool {
 	return func(n *values.Node) bool {
-		return n.Key == twins[0].Key && slices.ContainsFunc(s.entriesLike(n), func(like *values.Node) bool { return slices.Contains(twins, like) })
+		return n.Key == twins[0].Key && slices.ContainsFunc(s.entriesLike(original(n)), func(like *values.Node) bool { return slices.Contains(twins, like) })
 	}
 }

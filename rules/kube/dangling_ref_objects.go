@@ -34,6 +34,9 @@ func checkNamedObjects(p *lint.Pass, unparsed reach.Doubt) {
 			p.Reach.DoubtOfReference(u.When, u.Reached, u.Inconsistent || u.Cause == refs.NoPort),
 			reach.DoubtOfDependency(u.From.Chart(), u.Name), unparsed)
 		f.Message, f.Help = describeUnmet(u)
+		if at := u.At.At.Span(); u.Cause != refs.NoObject && !u.Sometimes && !strings.Contains(u.Meant, "<") && p.Chart.Owns(at) {
+			f.Fix = lint.Respell(at.File.Line(at.From().Line), u.Part, u.Meant)
+		}
 		f.Relate(u.To.Name.At.Parent.At.Span(), "the "+u.To.Kind+" is named here")
 		f.Predicts = lint.Claim{Stage: lint.StageOutput, Unmet: u.Cause, Path: u.At.Path()}
 		if !strings.Contains(u.Name, "<") {
