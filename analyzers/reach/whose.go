@@ -19,8 +19,9 @@ const (
 
 // Grounds is what a refusal of the API server rests on.
 type Grounds struct {
-	// When holds no change to the defaults that the refusal can do without.
-	When cond.Cond
+	// When is a condition under which it is given. IsLeast is set if that holds no change which it can do without.
+	When    cond.Cond
+	IsLeast bool
 	// Fields holds the refused field, and those that it disagrees with.
 	Fields []Field
 	// IsBlank is set when the refusal goes once the empty defaults and the placeholders are filled.
@@ -30,6 +31,8 @@ type Grounds struct {
 	IsNull, IsWanted bool
 	// IsNamedByRelease is set for a text that is too long, and that holds the release's name.
 	IsNamedByRelease bool
+	// IsJoined is set for a text that is refused only when changes bring several values together in it.
+	IsJoined bool
 	// Supplied is the condition that the templates print what is missing or empty.
 	Supplied cond.Cond
 }
@@ -52,10 +55,10 @@ func (f *Facts) WhoseFault(g Grounds) Doubt {
 	isEmptied := func(n *values.Node) bool {
 		return values.Truth(n.Default) && !f.Conds.Holds(f.PathTruth(n), setting) && !n.InItem
 	}
-	// filled holds the values that change, other than switches.
+	// filled holds the values that must change, other than switches.
 	var filled []*values.Node
 	for _, atom := range changes {
-		if n := f.TopicOf(atom).Node; n != nil && (values.KindOf(n.Default) != values.Bool || n.InItem) && !slices.Contains(filled, n) {
+		if n := f.TopicOf(atom).Node; g.IsLeast && n != nil && (values.KindOf(n.Default) != values.Bool || n.InItem) && !slices.Contains(filled, n) {
 			filled = append(filled, n)
 		}
 	}
@@ -70,14 +73,15 @@ func (f *Facts) WhoseFault(g Grounds) Doubt {
 		return LeftToSupply
 	case len(g.Fields) == 1 && isChosen(g.Fields[0]), slices.ContainsFunc(filled, isEmptied):
 		return UsersOwn
+	case g.IsJoined:
+		return UsersConflict
 	}
-	changed := f.Conds.Changes(setting)
 	for i, field := range g.Fields {
 		for j, other := range g.Fields {
 			// Text that is printed whenever a value is leaves the user no way to use that value.
 			isAvoidable := !f.Conds.Implies(field.When, other.When)
 			areAlternatives := isAvoidable && !f.Conds.Implies(other.When, field.When) &&
-				(len(filled) > 1 || filled != nil && f.Conds.Possible(f.Conds.And(changed, f.Conds.And(field.When, other.When.Not()))))
+				(len(filled) > 1 || filled != nil && f.Conds.Possible(f.Conds.And(f.Conds.Changes(setting), f.Conds.And(field.When, other.When.Not()))))
 			if i != j && (areAlternatives || isChosen(field) && (other.IsValue || !field.IsValue && isAvoidable)) {
 				return UsersConflict
 			}

@@ -12,6 +12,8 @@ import (
 type variation struct {
 	// entry numbers the default entry that each loop is run for.
 	entry int
+	// unlabelled leaves out the labels of the resource, where an earlier specimen had them all. They are a third of most objects.
+	unlabelled bool
 	// alike makes the samples equal and large, where they are otherwise distinct and small.
 	alike bool
 	// filled takes a sample for each default that is left for the user to fill.
@@ -30,6 +32,7 @@ type specimen struct {
 	root            *entry
 	// samples numbers the unknown values, by their hashes.
 	samples map[uint64]int
+	spare   []entry
 }
 
 // entry is a field or an item of a specimen, or all of it.
@@ -62,15 +65,24 @@ func (s *study) build(setting cond.Setting, v variation) *specimen {
 	return sp
 }
 
+// newEntry allocates entries by the dozen.
+func (sp *specimen) newEntry(e entry) *entry {
+	if len(sp.spare) == cap(sp.spare) {
+		sp.spare = make([]entry, 0, 24)
+	}
+	sp.spare = append(sp.spare, e)
+	return &sp.spare[len(sp.spare)-1]
+}
+
 // entryOf builds the value of a key, an item or a document. t is nil where no value is allowed.
 func (sp *specimen) entryOf(n *layout.Node, t *kubetypes.Type) *entry {
-	e := &entry{node: n}
+	e := sp.newEntry(entry{node: n})
 	if t == nil {
 		return e
 	}
 	var scalar *layout.Node
 	for child := range n.Children() {
-		if n == sp.resource.Node && !sp.isValidated(child) {
+		if n == sp.resource.Node && !sp.isValidated(child) || sp.unlabelled && sp.isLabels(child) {
 			continue
 		}
 		switch holds, known := sp.values.Decide(child.When); {
@@ -129,11 +141,11 @@ func (sp *specimen) addSplice(e *entry, n *layout.Node) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, part := range value {
-			e.add(&entry{node: n, leaf: n, key: key, value: part}, false)
+			e.add(sp.newEntry(entry{node: n, leaf: n, key: key, value: part}), false)
 		}
 	case []any:
 		for _, part := range value {
-			e.add(&entry{node: n, leaf: n, value: part}, true)
+			e.add(sp.newEntry(entry{node: n, leaf: n, value: part}), true)
 		}
 	}
 }
@@ -153,6 +165,9 @@ func (e *entry) add(part *entry, isItem bool) {
 	default:
 		e.open = true
 		return
+	}
+	if e.parts == nil {
+		e.parts = make([]*entry, 0, 4)
 	}
 	e.parts = append(e.parts, part)
 }

@@ -34,6 +34,8 @@ const (
 type goal struct {
 	when  cond.Cond
 	worth worth
+	// isLabel is set when it prints a label of the resource itself.
+	isLabel bool
 	// met has a bit for each setting that does.
 	met uint32
 }
@@ -43,6 +45,8 @@ type goals struct {
 	*study
 	list   []*goal
 	byCond map[cond.Cond]*goal
+	// inLabels is set while those of the labels are collected.
+	inLabels bool
 	// pairs holds the siblings that may be refused together, and not apart.
 	pairs [][2]*goal
 }
@@ -55,7 +59,7 @@ func (g *goals) aim(when cond.Cond, w worth) *goal {
 		g.list, g.byCond[when] = append(g.list, found), found
 	}
 	if found != nil {
-		found.worth = max(found.worth, w)
+		found.worth, found.isLabel = max(found.worth, w), found.isLabel || g.inLabels
 	}
 	return found
 }
@@ -69,6 +73,9 @@ func (g *goals) collect(parent *layout.Node) (best worth) {
 			continue
 		}
 		isBare, isFilled = false, isFilled || n.When == parent.When
+		if parent.Key == "metadata" && parent.Parent == g.resource.Node || parent == g.resource.Node {
+			g.inLabels = g.isLabels(n)
+		}
 		w := g.worthOf(n)
 		if best = max(best, w); w == nothing || n.When == parent.When {
 			continue
@@ -129,9 +136,9 @@ func isVendored(at layout.Origin) bool {
 	return from != nil && from.Site.Template != nil && from.Site.Template.Chart != nil && from.Site.Template.Chart.Vendored
 }
 
-// collectChoices aims at each text of the chart's that a scalar may be, as with ternary or default.
+// collectChoices aims at each text of the chart's that a scalar may be, as with ternary or default, where few texts will do.
 func (g *goals) collectChoices(n *layout.Node) {
-	if !n.Text.Branches(maxChoice) {
+	if n.Parent.Key == "value" || n.Parent.Key == "key" || n.Parent.Text != nil || !n.Text.Branches(maxChoice) {
 		return
 	}
 	for _, form := range n.Text.Forms(g.Conds, n.When) {
@@ -155,8 +162,9 @@ func (g *goals) pair(siblings []*layout.Node) {
 	for i, a := range siblings {
 		names[i] = identities(a)
 		for j, b := range siblings[:i] {
-			if !isList && a.Key != b.Key || slices.ContainsFunc(names[i], func(name string) bool { return isList && slices.Contains(names[j], name) }) {
-				g.pairs = append(g.pairs, [2]*goal{g.byCond[a.When], g.byCond[b.When]})
+			first, second := g.byCond[a.When], g.byCond[b.When]
+			if !isList && a.Key != b.Key && first.worth == content && second.worth == content || slices.ContainsFunc(names[i], func(name string) bool { return isList && slices.Contains(names[j], name) }) {
+				g.pairs = append(g.pairs, [2]*goal{first, second})
 			}
 		}
 	}

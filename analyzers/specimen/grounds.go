@@ -37,8 +37,8 @@ func (f *finding) describe() Refusal {
 func (f *finding) firstGrounds(present cond.Cond) reach.Grounds {
 	site, conds := f.site(), f.in.Conds
 	g := reach.Grounds{When: present}
-	if f.ServerSide {
-		if f.Value == nil && f.shape() == kubetypes.List && len(conds.Changed(f.in.setting)) > 0 {
+	if f.ServerSide && f.Value == nil {
+		if f.shape() == kubetypes.List && len(conds.Changed(f.in.setting)) > 0 {
 			g.Supplied = f.supplied()
 		}
 		return g
@@ -46,46 +46,60 @@ func (f *finding) firstGrounds(present cond.Cond) reach.Grounds {
 	if site.leaf != nil && !site.sampled && isBlank(f.Value) && !f.OfKey {
 		g.IsBlank = slices.ContainsFunc(f.in.sources(site.leaf), func(n *values.Node) bool { return isBlank(n.Default) })
 	}
-	if !g.IsBlank && f.subject() == Field {
-		if supplied := f.supplied(); supplied != cond.False {
-			g.When, g.Supplied = conds.And(present, conds.Changes(f.in.setting)), supplied
-		}
+	if g.IsBlank || f.subject() != Field {
+		return g
+	}
+	if g.Supplied, g.Fields = f.supplied(), f.fields(); len(g.Fields) == 1 {
+		g.Fields = nil
+	}
+	if g.Supplied != cond.False || g.Fields != nil {
+		g.When = conds.And(present, conds.Changes(f.in.setting))
 	}
 	return g
 }
 
-// grounds returns what the judge needs to tell whose fault a refusal is.
+// grounds returns what the judge needs to tell whose fault a refusal is, once its setting is the least.
 func (f *finding) grounds(present cond.Cond) reach.Grounds {
-	site, rivals := f.site(), f.rivals()
-	g := reach.Grounds{When: f.in.Conds.And(present, f.in.Conds.Changes(f.in.setting)), IsBlank: f.isBlank(), IsNull: f.ServerSide && f.Value == nil}
+	site, conds, shape := f.site(), f.in.Conds, f.shape()
+	g := reach.Grounds{When: conds.And(present, conds.Changes(f.in.setting)), IsLeast: true, Fields: f.fields(), IsBlank: f.isBlank()}
 	// No values make sense without a name or a selector.
 	if f.subject() == Field || site.leaf != nil {
 		g.Supplied = f.supplied()
 	}
-	shape := f.shape()
-	if shape == kubetypes.List && !values.Truth(f.Value) && f.in.Conds.Possible(f.in.Conds.And(present, g.Supplied)) {
+	if shape == kubetypes.List && !values.Truth(f.Value) && conds.Possible(conds.And(present, g.Supplied)) {
 		g.Supplied = cond.True // who switches off every item of a list can switch one on again
 	}
-	g.IsWanted = shape == kubetypes.List || shape == kubetypes.Map || g.IsBlank && naming.Says(site.key, naming.Name, naming.Locator)
-	if site.leaf != nil && slices.ContainsFunc(f.in.sources(site.leaf), func(n *values.Node) bool { return !n.Declared }) {
-		g.IsNull = false // no default is meant to work
+	var sources []*values.Node
+	if site.leaf != nil {
+		sources = f.in.sources(site.leaf)
 	}
+	// A value that is not declared has no default that is meant to work.
+	g.IsNull = f.ServerSide && f.Value == nil && !slices.ContainsFunc(sources, func(n *values.Node) bool { return !n.Declared })
+	g.IsWanted = shape == kubetypes.List || shape == kubetypes.Map || g.IsBlank && naming.Says(site.key, naming.Name, naming.Locator)
+	g.IsJoined = len(sources) > 1 && site.leaf.Kind == layout.Scalar && conds.Cost(g.When) > conds.Cost(present)
 	if text := site.leaf; f.Cause == apiserver.TooLong {
 		if f.OfKey {
 			text = site.node
 		}
 		g.IsNamedByRelease = text != nil && printsReleaseName(text)
 	}
+	return g
+}
+
+// fields returns the refused field and its rivals. A mapping that is refused for what it holds is not one of them.
+func (f *finding) fields() []reach.Field {
+	var fields []reach.Field
+	site, rivals := f.site(), f.rivals()
+	if rivals == nil && f.Cause == apiserver.Forbidden && slices.Contains(f.words(), "type") {
+		fields = append(fields, reach.Field{When: cond.True}) // the type that the server gives by default
+	}
 	if !slices.ContainsFunc(rivals, func(e *entry) bool { return slices.Contains(site.parts, e) }) {
 		rivals = append(rivals, site)
 	}
-	if len(rivals) == 1 && f.Cause == apiserver.Forbidden && slices.Contains(f.words(), "type") {
-		g.Fields = append(g.Fields, reach.Field{When: cond.True}) // the type that the server gives by default
-	}
 	for _, e := range rivals {
-		g.Fields = append(g.Fields, f.in.fieldOf(e))
+		fields = append(fields, f.in.fieldOf(e))
 	}
-	return g
+	return fields
 }
 
 func (f *finding) subject() Subject {

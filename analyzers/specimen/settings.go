@@ -5,20 +5,27 @@ import "github.com/chartlint/chartlint/analyzers/cond"
 // maxSettings bounds the settings of one resource.
 const maxSettings = 32
 
+// trial is a setting, and the way to build its specimen.
+type trial struct {
+	setting cond.Setting
+	variation
+}
+
 // plan is the settings of a resource, while they are chosen.
 type plan struct {
 	goals
-	settings []cond.Setting
+	settings []trial
 }
 
 // settings returns a few settings under which the resource is printed: the nearest to the defaults, then
 // others until all that validation can judge has been printed, and with it every two siblings that may clash.
-func (s *study) settings() []cond.Setting {
+func (s *study) settings() []trial {
 	if !s.Conds.Possible(s.resource.When) {
 		return nil
 	}
 	p := &plan{goals: goals{study: s, byCond: map[cond.Cond]*goal{}}}
 	p.collect(s.resource.Node)
+	p.inLabels = false
 	p.adopt(s.Conds.Solve(s.resource.When))
 	p.meetGoals()
 	for _, pair := range p.pairs {
@@ -62,10 +69,12 @@ func (p *plan) extended(setting cond.Setting) cond.Setting {
 }
 
 func (p *plan) adopt(setting cond.Setting) {
+	next := trial{setting, variation{unlabelled: p.settings != nil}}
 	for _, g := range p.list {
 		if p.Conds.Holds(g.when, setting) {
+			next.unlabelled = next.unlabelled && (g.met != 0 || !g.isLabel)
 			g.met |= 1 << len(p.settings)
 		}
 	}
-	p.settings = append(p.settings, setting)
+	p.settings = append(p.settings, next)
 }

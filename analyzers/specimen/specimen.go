@@ -105,9 +105,14 @@ func newStudy(server apiserver.Server, ways *reach.Facts, k *kube.Facts, r *kube
 
 func (s *study) run() {
 	defer flow.NameFileOnPanic(s.resource.Manifest.Frame.Template)
-	for _, setting := range s.settings() {
-		s.try(setting)
+	for _, each := range s.settings() {
+		s.try(each)
 	}
+}
+
+// isLabels reports whether a node is the key of the resource's own labels.
+func (s *study) isLabels(n *layout.Node) bool {
+	return n.Key == "labels" && n.Parent.Key == "metadata" && n.Parent.Parent == s.resource.Node
 }
 
 // isValidated reports whether validation reads an entry at the top of the resource.
@@ -122,8 +127,8 @@ type verdict struct {
 }
 
 // try validates the specimens of a setting: one, and one more for each later default entry of a loop that is new.
-func (s *study) try(setting cond.Setting) {
-	first := s.build(setting, variation{})
+func (s *study) try(t trial) {
+	first := s.build(t.setting, t.variation)
 	s.examine(first)
 	entries := 0
 	for loop, size := range first.values.Loops {
@@ -132,7 +137,7 @@ func (s *study) try(setting cond.Setting) {
 		}
 	}
 	for entry := 1; entry < min(entries, maxEntries); entry++ {
-		s.examine(s.build(setting, variation{entry: entry}))
+		s.examine(s.build(t.setting, variation{entry: entry, unlabelled: t.unlabelled}))
 	}
 }
 
