@@ -34,7 +34,7 @@ func settings() []map[string]any {
 func generatedChart(careful bool) *rapid.Generator[[]txtar.File] {
 	return rapid.Custom(func(t *rapid.T) []txtar.File {
 		g := &generator{t: t, careful: careful}
-		body := append([]string{"apiVersion: example.com/v1", "kind: Widget", "spec:", "  first: one"}, g.mapping(2, 3, true)...)
+		body := append([]string{"apiVersion: example.com/v1", "kind: Widget", "metadata: {name: demo}", "spec:", "  first: one"}, g.mapping(2, 3, true)...)
 		return []txtar.File{
 			{Name: "values.yaml", Data: []byte("a: false\nb: true\nc: false\ntable: {}\nlist: []\nword: text\n")},
 			{Name: "ci/full-values.yaml", Data: []byte("table: {x: one}\nlist: [p]\n")},

@@ -97,15 +97,13 @@ func (t *tracer) explainByBareKey(m *Misfit, line *layout.Node) bool {
 		if !t.flow.Conds.Implies(m.When, key.When) {
 			continue
 		}
-		i := slices.IndexFunc(t.misfits, func(other *Misfit) bool { return other.Node == key && other.Field != "" })
-		switch {
-		case i >= 0 && t.suits(line, t.misfits[i].homeType()):
-			m.Follows = key
-			return true
-		case i < 0 && t.suits(line, t.resource.TypeAt(key)):
-			m.Follows = t.firstFor(key, m)
-			return true
+		if !t.suits(line, t.homeType(key)) {
+			continue
 		}
+		if m.Follows = key; !slices.ContainsFunc(t.misfits, func(other *Misfit) bool { return other.Node == key }) {
+			m.Follows = t.firstFor(key, m)
+		}
+		return true
 	}
 	return false
 }
@@ -147,11 +145,11 @@ func (t *tracer) unknownKeys(item *layout.Node) (count int) {
 	return count
 }
 
-// homeType returns the type that an unknown field has at the nearest level above that knows it, or nil.
-func (m *Misfit) homeType() *kubetypes.Type {
-	for n := m.Node.Parent; n != nil; n = n.Parent {
-		if t := m.Resource.TypeAt(n); t != nil && slices.Contains(t.Fields(), m.Field) {
-			return t.Field(m.Field)
+// homeType returns the type that a key has at the nearest level, its own or above, that has such a field. It is nil if none has.
+func (t *tracer) homeType(key *layout.Node) *kubetypes.Type {
+	for n := key.Parent; n != nil; n = n.Parent {
+		if owner := t.resource.TypeAt(n); owner != nil && slices.Contains(owner.Fields(), key.Key) {
+			return owner.Field(key.Key)
 		}
 	}
 	return nil
@@ -167,10 +165,7 @@ func (k *Facts) CauseOf(f *layout.Fault) *layout.Node {
 	misplaced := cond.False
 	for i := range k.Misfits {
 		m := &k.Misfits[i]
-		if m.Field == "" || len(m.Inside) > 0 || cause != nil && m.Node.At != cause.At || !f.IsWithin(m.Node) {
-			continue
-		}
-		if _, misspelt := m.Meant(); !misspelt && f.Column <= m.homeColumn() {
+		if (cause == nil || m.Node.At == cause.At) && m.unsettles(f) {
 			cause, misplaced = m.Node, k.flow.Conds.Or(misplaced, m.When)
 		}
 	}
@@ -180,36 +175,47 @@ func (k *Facts) CauseOf(f *layout.Fault) *layout.Node {
 	return cause
 }
 
+// unsettles reports whether the misfit is a key that stands where it puts a later line out of place.
+func (m *Misfit) unsettles(f *layout.Fault) bool {
+	switch {
+	case len(m.Inside) > 0 || m.Node.Kind != layout.Key:
+		return false
+	case m.Field == "":
+		// The first item of a list has lost its dash, and the next has nothing to line up with.
+		return m.Type.Shape == kubetypes.List && f.Column < m.Node.Column && f.Column >= m.Node.Parent.Column && f.IsWithin(m.Node.Parent)
+	case !f.IsWithin(m.Node):
+		return false
+	}
+	_, misspelt := m.Meant()
+	return !misspelt && f.Column <= m.homeColumn()
+}
+
 // homeColumn returns the column of an unknown field, or the deeper one in which the entry before it has a place for it.
 func (m *Misfit) homeColumn() int {
 	column := m.Node.Column
 	open := m.Node.OpenBefore(nil)
 	for i, owner := range open {
-		if t := m.Resource.TypeAt(owner); t == nil || t.Shape == kubetypes.Any || t.Field(m.Field) == nil && m.Node.Column != 0 {
+		if t := m.Resource.TypeAt(owner); t == nil || t.Shape == kubetypes.Any || t.Field(m.Field) == nil {
 			continue
-		} else if column = owner.Column + 2; i+1 < len(open) {
+		}
+		if column = owner.Column + 2; i+1 < len(open) {
 			column = open[i+1].Column
 		}
 	}
 	return column
 }
 
-// Displaced returns the keys of a resource that are meant as one of some fields, and are misspelt or
-// out of place whenever a condition holds. What the resource then lacks follows from them.
-func (k *Facts) Displaced(r *Resource, when cond.Cond, fields ...string) []*layout.Node {
-	var keys []*layout.Node
-	displaced := cond.False
+// Displaced returns a key of a resource that is meant as one of some fields, and may be
+// misspelt or out of place under a condition. It is nil if there is none.
+func (k *Facts) Displaced(r *Resource, when cond.Cond, fields ...string) *layout.Node {
 	for i := range k.Misfits {
 		m := &k.Misfits[i]
-		if m.Resource != r || m.Field == "" || len(m.Inside) > 0 {
+		if m.Resource != r || m.Field == "" || len(m.Inside) > 0 || !k.flow.Conds.Possible(k.flow.Conds.And(when, m.When)) {
 			continue
 		}
 		if meant, _ := m.Meant(); slices.Contains(fields, m.Field) || slices.Contains(fields, meant) {
-			keys, displaced = append(keys, m.Node), k.flow.Conds.Or(displaced, m.When)
+			return m.Node
 		}
 	}
-	if !k.flow.Conds.Implies(when, displaced) {
-		return nil
-	}
-	return keys
+	return nil
 }

@@ -74,5 +74,5 @@ func (t *Type) Sample(depth int) any {
 	case Bytes:
 		return "ZXhhbXBsZQ=="
 	}
-	return "example"
+	return values.Filler
 }

@@ -65,7 +65,7 @@ type Fault struct {
 	// Parses is set when the lines that are out of place fit another open collection: the value of Lands.
 	Parses bool
 	Lands  *Node
-	// File is the key of the YAML or JSON file that the fault is in. The manifest around it is sound.
+	// File is the key of the YAML or JSON file that the fault is in. It is nil for a fault of the manifest.
 	File *Node
 	// InBlock is set for a fault in a block scalar.
 	InBlock bool
@@ -95,6 +95,9 @@ func (f *Fault) IsWithin(entry *Node) bool {
 
 // Joins reports whether a trim marker is the cause. Cut is then set.
 func (f *Fault) Joins() bool { return f.Cause == Glued || f.Cause == OnMarker }
+
+// MakesKey reports whether the text that is joined to a line holds the colon of a key.
+func (f *Fault) MakesKey() bool { return strings.Contains(f.At.restOfLine()+" ", ": ") }
 
 // Culprit returns the action whose indentation disagrees with another line, or
 // nil if both lines are literal text of one body.

@@ -24,7 +24,7 @@ var causeNames = map[layout.Cause]string{
 func (f *fixture) listFaults() string {
 	var order []string
 	when := map[string]cond.Cond{}
-	for _, fault := range f.Faults {
+	for _, fault := range slices.Concat(f.InFiles, f.Faults) {
 		text := fmt.Sprintf("%s at %d", causeNames[fault.Cause], lineOf(fault.At))
 		if fault.Soft {
 			text = "soft " + text
@@ -57,6 +57,7 @@ func TestFaultsOfColumns(t *testing.T) {
 		{"key among items", "k:\n  - 1\n  l: 2", "KeyInSequence at 3"},
 		{"word among keys", "k: 1\nword\nl: 2", "StrayScalar at 2"},
 		{"item under an item", "k:\n- one\n  - two", "soft Folded at 3"},
+		{"list under an item", "k:\n- one\n{{- with .Values.bare }}\n{{- toYaml . | nindent 2 }}\n{{- end }}", "soft Folded at 4 if other"},
 		{"mapping item under an item", "k:\n- one\n  - l: 2", "Folded at 3"},
 		{"key after a spliced list", "{{- with .Values.list }}\nk:\n{{ toYaml . }}\n  l: 1\n{{- end }}", "soft AfterSplice at 4 if list"},
 		{"goes on after a fault", "k:\n  l: 1\n    m: 2\n    o: 3\np:\n  - 1\n  q: 2", "UnderScalar at 3; KeyInSequence at 7"},

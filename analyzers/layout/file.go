@@ -29,7 +29,7 @@ func (n *Node) FileName() string {
 	return ""
 }
 
-// checkFiles adds the faults inside the files of a manifest. To the manifest a file is one string,
+// checkFiles finds the faults inside the files of a manifest. To the manifest a file is one string,
 // so it is followed again with each file read as YAML, and only the faults of that walk are kept.
 func (w *walker) checkFiles(m *Manifest) {
 	if len(w.files) == 0 {
@@ -50,10 +50,10 @@ func (w *walker) checkFiles(m *Manifest) {
 		w.walk([]state{{when: m.Frame.Enabled}}, m.Frame.Output, true)
 	}
 	// A line that breaks the manifest itself has its fault already.
-	faults := slices.DeleteFunc(w.manifest.Faults, func(f Fault) bool {
+	m.InFiles = slices.DeleteFunc(w.manifest.Faults, func(f Fault) bool {
 		return slices.ContainsFunc(m.Faults, func(outer Fault) bool { return !outer.Soft && outer.At.Span() == f.At.Span() && outer.When == f.When })
 	})
-	m.Faults, w.manifest, w.inFiles = append(faults, m.Faults...), m, false
+	w.manifest, w.inFiles = m, false
 }
 
 // walkEncodedFile follows the text of a file that is printed through quote, toYaml or b64enc.

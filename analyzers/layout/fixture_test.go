@@ -22,6 +22,7 @@ word: text
 port: 80
 table: {}
 list: []
+bare: []
 labels: {app: demo, tier: web}
 lines: "one\ntwo"
 snippet: "given: 1"

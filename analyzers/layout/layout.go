@@ -29,6 +29,8 @@ type Manifest struct {
 	Documents []*Node
 	// Faults are the places where the output stops being YAML, or being the YAML that was meant.
 	Faults []Fault
+	// InFiles are the faults inside the YAML and JSON files that it holds, which do no harm to the manifest itself.
+	InFiles []Fault
 	// Unknown is the condition that some of the output could not be followed.
 	Unknown cond.Cond
 }

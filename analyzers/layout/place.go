@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // add puts a node below each of the parents, and returns the nodes made.
@@ -151,7 +152,9 @@ func (w *walker) classifyDeeper(f *Fault, top *frame, want form) {
 	switch {
 	case top.status == emptied:
 		f.Cause = EmptyAmongEntries
-	case (top.status == continued || top.status == spliced) && want == sequence && (f.Value == nil || listsScalars(f.Value)):
+	case (top.status == continued || top.status == spliced) && want == sequence && (f.Value == nil || listsScalars(f.Value)),
+		// A list that nothing is known of holds what the list that it extends holds.
+		top.status == continued && top.form == sequence && want == either && f.Value != nil && f.Value.Kinds.Is(values.List):
 		f.Cause, f.Soft = Folded, !strings.Contains(f.At.restOfLine()+" ", ": ")
 	case top.status == spliced && top.form != mapping && want == mapping && f.Column == top.column+2:
 		f.Cause, f.Soft = AfterSplice, true

@@ -70,6 +70,7 @@ func (w *walker) manifestOf(frame *flow.Frame) *Manifest {
 		w.endDocument(&states[i])
 	}
 	w.checkMerges()
+	w.checkFiles(w.manifest)
 	return w.manifest
 }
 

@@ -125,7 +125,7 @@ func (s *solution) filling(n *values.Node) any {
 	}
 	switch kind {
 	case values.Map, values.List:
-		return s.entries(n, kind, "example")
+		return s.entries(n, kind, values.Filler)
 	case values.Bool:
 		return true
 	case values.Int, values.Float:
@@ -162,5 +162,5 @@ func (s *solution) text(n *values.Node) any {
 			return text
 		}
 	}
-	return "example"
+	return values.Filler
 }

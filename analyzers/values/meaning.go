@@ -81,3 +81,6 @@ func (n *Node) AsksForBase64() bool {
 	}
 	return naming.Says(text, naming.Base64)
 }
+
+// Filler is the text that a proof gives a string which only has to be set.
+const Filler = "example"

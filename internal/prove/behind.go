@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -54,16 +55,29 @@ func breakingLine(text []string) int {
 	return sort.Search(len(text)-1, func(line int) bool { return failure(line+1) == whole })
 }
 
-// isDuplicateAcross reports whether a fault is a repeated key whose twin comes before a trimmed
-// mark. A dash that is glued to the line above starts no item, so its keys join the item before.
-func (t *trial) isDuplicateAcross(o *output, f fault, mark lines) bool {
-	if t.claim.Stage != lint.StageYAML || !t.place.isTrimmed() || !strings.HasPrefix(f.message, "duplicate field") ||
-		f.at.first <= mark.last || !f.document.overlaps(mark) {
-		return false
+// findBeforeBreak looks for a field that the decoder refuses in the part of a document before it stops being YAML, as
+// it does a few lines after a key in the wrong column. The answer is zero when it is not there.
+func (t *trial) findBeforeBreak(plain *output, isClaimed func(fault) bool) answer {
+	if t.claim.Refusal != apiserver.UnknownField && t.claim.Refusal != apiserver.WrongType || len(plain.faults) == 0 {
+		return answer{}
 	}
-	own := o.lines[f.at.first]
-	key, _, _ := strings.Cut(own, ":")
-	return !slices.ContainsFunc(o.lines[mark.last+1:f.at.first], func(line string) bool {
-		return !isBlank(line) && depth(line) < depth(own) || strings.HasPrefix(line, key+":")
-	})
+	marked, marks := t.marked(plain)
+	for _, broken := range marked.faults {
+		if broken.stage != lint.StageYAML {
+			continue
+		}
+		d, text := broken.document, strings.Split(broken.document.text, "\n")
+		kept := breakingLine(text)
+		d.text, d.last = strings.Join(text[:kept], "\n"), d.first+kept-1
+		before := &output{lines: marked.lines}
+		if kept == 0 || t.send(before, d) != nil {
+			continue
+		}
+		for _, f := range before.faults {
+			if isClaimed(f) && slices.ContainsFunc(marks, f.at.overlaps) {
+				return confirmed(lint.StageYAML, fmt.Sprintf("%s, and after it %s", f.message, broken.message))
+			}
+		}
+	}
+	return answer{}
 }

@@ -16,6 +16,11 @@ const parserLag = 3
 // position matches what follows a file's name in an error of the engine.
 var position = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^:(\d+)(?::(\d+))?`) })
 
+// ownFailure matches the causes for which the engine names the very field or function that fails.
+var ownFailure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^>: (?:error calling|nil pointer evaluating|can't evaluate field)`)
+})
+
 // isPredictedError reports whether the engine's error names the place, at any depth of includes.
 func (t *trial) isPredictedError(message string) bool {
 	// This is how Helm reports required and fail, with which a chart refuses its values.
@@ -31,10 +36,13 @@ func (t *trial) isPredictedError(message string) bool {
 	return slices.ContainsFunc(t.release.files, func(f *file) bool { return f.holds(t.claim.Place) && t.namesPlace(message, f) })
 }
 
+// causeOf returns what an error of the engine says after the last place that it names.
+func causeOf(message string) string { return message[max(strings.LastIndex(message, ">: "), 0):] }
+
 func (t *trial) namesPlace(message string, f *file) bool {
 	// The parser finds out at the end of the file that something was not closed.
 	unclosed := strings.HasPrefix(message, "parse error") && strings.HasSuffix(message, "unexpected EOF") && t.place.isProblem()
-	for _, rest := range strings.Split(message, f.fullName)[1:] {
+	for _, rest, found := strings.Cut(message, f.fullName); found; _, rest, found = strings.Cut(rest, f.fullName) {
 		match := position().FindStringSubmatch(rest)
 		if match == nil {
 			continue
@@ -44,7 +52,9 @@ func (t *trial) namesPlace(message string, f *file) bool {
 		if err != nil {
 			column = -1
 		}
-		if unclosed || t.place.covers(line, column) {
+		// Where this frame is the last, and the error is about one field or function, that must be the claim's.
+		exactly := !strings.Contains(rest, "template: ") && ownFailure().MatchString(causeOf(rest))
+		if unclosed || t.place.covers(line, column, exactly) {
 			return true
 		}
 	}
@@ -90,18 +100,13 @@ func (f fault) isLike(other fault) bool {
 		parserLine().ReplaceAllString(f.message, "") == parserLine().ReplaceAllString(other.message, "")
 }
 
-// isExpected reports whether a fault is of the predicted sort. Text in the wrong
-// place may break the YAML or the object, so either stage stands for the other.
+// isExpected reports whether a fault is of the predicted sort. One that lies deeper than the
+// claim's path is a fault of what the witness put there.
 func (t *trial) isExpected(f fault) bool {
-	if f.stage != t.claim.Stage {
-		return f.stage == lint.StageYAML || !f.whole
+	if f.stage != t.claim.Stage || !strings.Contains(f.message, t.claim.Expect) {
+		return false
 	}
-	for i, key := range t.claim.Path[:min(len(t.claim.Path), len(f.path))] {
-		if key != "*" && key != f.path[i] {
-			return false
-		}
-	}
-	return strings.Contains(f.message, t.claim.Expect)
+	return f.stage == lint.StageYAML || agree(t.claim.Path, f.path) && (len(t.claim.Path) == 0 || len(f.path) <= len(t.claim.Path))
 }
 
 // isCausedAt reports whether the text on the marked lines can be what is at fault.
@@ -112,13 +117,12 @@ func (t *trial) isCausedAt(o *output, f fault, mark lines) bool {
 		return false
 	}
 	switch {
-	case f.stage == lint.StageSchema && t.claim.Stage == lint.StageSchema && len(t.claim.Path) > 0:
+	case f.stage == lint.StageSchema && len(t.claim.Path) > 0:
 		return f.at.overlaps(mark) || f.at.overlaps(after) && len(f.path) == len(t.claim.Path) && !isItem(o.lines[after.last])
-	case f.stage == lint.StageSchema && t.claim.Stage == lint.StageSchema:
-		return f.at.overlaps(mark)
 	case f.stage == lint.StageSchema:
-		// The faulty field is on these lines or has them as its value: not any field above them.
-		return f.at.overlaps(after) && o.following(f.at.first, 1) >= mark.first || t.isDuplicateAcross(o, f, mark)
+		return f.at.overlaps(mark)
+	case isFiller(o.lines[f.document.first+breakingLine(strings.Split(f.document.text, "\n"))]):
+		return false
 	}
 	soundBefore := o.parses(f.document, mark.first)
 	// The parser may name the start of the enclosing block, so what counts is where the text stops parsing.

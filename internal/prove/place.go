@@ -60,12 +60,6 @@ func (p *place) code() string { return p.content[p.first.Inner.Start:p.first.Inn
 // prints reports whether the place is text or an action that prints.
 func (p *place) prints() bool { return p.first == nil || !silentAction().MatchString(p.code()) }
 
-// isTrimmed reports whether a trim marker, its own or that of the action before, removes space beside the place.
-func (p *place) isTrimmed() bool {
-	before := p.actionAt(len(strings.TrimRight(p.content[:p.whole.Start], " \t\n")) - 1)
-	return before != nil && before.TrimRight || p.first != nil && p.first.TrimLeft || p.last != nil && p.last.TrimRight
-}
-
 // marked returns the template with a marker printed on each side of the place.
 // A marker beside an action takes over its trimming, so the rest of the output stays the same.
 func (p *place) marked() string {
@@ -89,13 +83,17 @@ func (p *place) trapped() string {
 	return p.content[:p.exact.Start] + " (" + trap + ")" + p.content[p.exact.End:]
 }
 
-// covers reports whether a position of Helm's is in the place. Its column counts bytes from 0, and is -1 when not given.
-func (p *place) covers(line, column int) bool {
+// covers reports whether a position of Helm's is in the place, or unless exactly is set in its actions.
+// Its column counts bytes from 0, and is -1 when not given.
+func (p *place) covers(line, column int, exactly bool) bool {
 	if column < 0 {
 		return p.lineOf(p.whole.Start) <= line && line <= p.lineOf(p.whole.End)
 	}
-	offset := p.offsetOf(line, column)
-	return p.whole.Start <= offset && offset < p.whole.End
+	offset, within := p.offsetOf(line, column), p.whole
+	if exactly {
+		within = p.exact
+	}
+	return within.Start <= offset && offset < within.End
 }
 
 // offsetOf returns the offset of a position of Helm's, or -1 for a line that the text lacks.

@@ -14,15 +14,17 @@ import (
 // request is a claim on its way to the child, as JSON. That also makes every
 // number of a witness a float64, as a values file would.
 type request struct {
-	Chart     string
-	Stage     lint.Stage
-	Witnesses []reach.Witness
-	Template  string
-	Path      []string
-	Expect    string
-	Refusal   apiserver.Cause
-	Unmet     refs.Cause
-	OnUpgrade bool
+	Chart      string
+	Stage      lint.Stage
+	Witnesses  []reach.Witness
+	Template   string
+	Path       []string
+	Expect     string
+	Refusal    apiserver.Cause
+	Unmet      refs.Cause
+	OnUpgrade  bool
+	Misreading lint.Misreading
+	File       string
 	// Place is the claim's, and Finding where it is reported.
 	Place, Finding location
 	Related        []location
@@ -55,7 +57,7 @@ func newRequest(chartPath string, f *lint.Finding) request {
 	c := f.Claim
 	r := request{
 		Chart: chartPath, Stage: c.Stage, Witnesses: c.Witnesses, Template: c.Template, Path: c.Path, Expect: c.Expect, Refusal: c.Refusal,
-		Unmet: c.Unmet, OnUpgrade: c.OnUpgrade,
+		Unmet: c.Unmet, OnUpgrade: c.OnUpgrade, Misreading: c.Misreading, File: c.File,
 		Place: locationOf(c.Place), Finding: locationOf(f.Span),
 	}
 	for _, related := range f.Related {

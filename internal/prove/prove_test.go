@@ -39,7 +39,10 @@ type writtenClaim struct {
 	Witnesses          []reach.Witness
 	Path               []string
 	Expect             string
-	// Refusal is "missing" or "unsupported" for a claim about validation.
+	Misreading         string
+	// In is the file of a ConfigMap that has the fault.
+	In string
+	// Refusal is "unknown", "missing" or "unsupported" for a claim about one field.
 	Refusal string
 	// Want is the verdict, then the stage if it is another. Observed is part of the message.
 	Want, Observed string
@@ -84,7 +87,8 @@ func findingsOf(t testing.TB, dir string, claims []writtenClaim) []lint.Finding 
 		span := file.Span(start, start+len(w.At))
 		findings[i] = lint.Finding{Span: span, Claim: &lint.Claim{
 			Stage: w.Stage, Witnesses: w.Witnesses, Template: "demo/" + w.Template, Place: span, Path: w.Path, Expect: w.Expect,
-			Refusal: map[string]apiserver.Cause{"missing": apiserver.Missing, "unsupported": apiserver.Unsupported}[w.Refusal],
+			Misreading: map[string]lint.Misreading{"outside": lint.Outside, "folded": lint.Folded, "joined": lint.Joined}[w.Misreading], File: w.In,
+			Refusal: map[string]apiserver.Cause{"unknown": apiserver.UnknownField, "missing": apiserver.Missing, "unsupported": apiserver.Unsupported}[w.Refusal],
 		}}
 	}
 	return findings

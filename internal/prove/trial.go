@@ -31,6 +31,9 @@ func (s *session) prove(r request) answer {
 	verdict := unproven("no values were found that reach it")
 	for i, w := range r.Witnesses {
 		a := s.try(r, w)
+		if a.Verdict == lint.Confirmed && s.restsOnFiller(r, w, a) {
+			a.Verdict, a.Observed = lint.Unproven, "the render fails only on the text that stands in for a value: "+a.Observed
+		}
 		a.Witness, a.Observed = i, shorten(a.Observed)
 		if a.Verdict == lint.Confirmed {
 			return a
@@ -84,6 +87,8 @@ func (t *trial) judge() answer {
 		a = t.findUnmet(plain)
 	case t.claim.OnUpgrade:
 		return t.findImmutable(plain)
+	case t.claim.File != "":
+		a = t.findInFile()
 	case t.claim.Stage == lint.StageOutput:
 		a = t.findText(plain)
 	case t.claim.Expect == lint.DuplicateResource:
@@ -91,7 +96,9 @@ func (t *trial) judge() answer {
 	case t.claim.Refusal != 0:
 		a = t.findRefusal(plain)
 	default:
-		a = t.findFault(plain)
+		if a = t.findFault(plain); a.Verdict == "" {
+			a = t.findMisreading()
+		}
 	}
 	if a.Verdict != "" {
 		return a
@@ -165,20 +172,28 @@ func (t *trial) plain() *output {
 // marked renders the target again, and returns the lines of that output that the
 // place printed. There are none when it did not run or its text did not get through.
 func (t *trial) marked(plain *output) (*output, []lines) {
-	if t.place == nil {
-		return plain, nil
-	}
-	j := t.job(t.place)
-	j.edited = t.place.marked()
-	rendered, err := j.run()
-	text, marks := unmark(rendered[t.target.fullName])
-	if err != nil || marks == nil {
+	text, marks := unmark(t.renderMarked())
+	if marks == nil {
 		return plain, nil
 	}
 	if text == strings.Join(plain.lines, "\n") {
 		return plain, marks
 	}
 	return t.read(t.target, text), marks
+}
+
+// renderMarked returns the target's output with a marker on each side of what the place prints, or "" if there is none.
+func (t *trial) renderMarked() string {
+	if t.place == nil {
+		return ""
+	}
+	j := t.job(t.place)
+	j.edited = t.place.marked()
+	rendered, err := j.run()
+	if err != nil {
+		return ""
+	}
+	return rendered[t.target.fullName]
 }
 
 func (t *trial) reaches(p *place) bool {

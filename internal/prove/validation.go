@@ -41,7 +41,7 @@ func (t *trial) findRefusal(plain *output) answer {
 		return f.cause == t.claim.Refusal && slices.EqualFunc(t.claim.Path, f.path, func(want, got string) bool { return want == got || want == "*" })
 	}
 	if !slices.ContainsFunc(plain.refusals, isClaimed) {
-		return answer{}
+		return t.findBeforeBreak(plain, isClaimed)
 	}
 	marked, marks := t.marked(plain)
 	for _, f := range marked.refusals {

@@ -98,13 +98,16 @@ func checkDanglingRef(p *lint.Pass) {
 			f.Severity, f.Predicts = lint.Error, lint.Claim{Stage: lint.StageSchema, Refusal: apiserver.NotFound, Path: d.Name.At.Path()}
 			f.Message = fmt.Sprintf("there is no volume named %q, so the pod is never created", d.Name.Text)
 			f.Help = "add the volume, or put the mount under the volume's condition"
+			p.Lacking(&f, d.To, "volumes")
 		case refs.NoPort:
 			f.Message = fmt.Sprintf("the %s has no port named %q, which this %s refers to", d.Owner, d.Name.Text, referrer(d))
 			f.Help = fmt.Sprintf("use the name of one of the %s's ports, under the same condition", d.Owner)
+			p.Lacking(&f, d.To, "ports")
 		default:
 			f.Predicts.Path = d.Selector.Path()
 			f.Message = fmt.Sprintf("the selector of this %s matches no %s of the chart: the nearest lacks the label %s: %s", d.From.Kind, d.Owner, d.Key, d.Name.Text)
 			f.Help = "print the selector and the labels with one helper"
+			p.Lacking(&f, d.To, "labels", "metadata")
 			if d.To == d.From {
 				f.Severity = lint.Error
 				f.Message = fmt.Sprintf("the pods of this %s lack the label %s: %s of its selector, which the API server refuses", d.From.Kind, d.Key, d.Name.Text)

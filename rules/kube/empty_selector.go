@@ -57,6 +57,7 @@ func checkEmptySelector(p *lint.Pass) {
 			f := p.InOutput(r.Manifest, empty)
 			p.Place(&f, selector.At)
 			f.Message, f.Help = "the selector of "+r.Describe()+" is empty, which the API server refuses", "give it matchLabels with labels of the pod"
+			p.Lacking(&f, r, "matchLabels", "matchExpressions")
 			p.ReportFault(f)
 		}
 	}

@@ -83,7 +83,7 @@ func checkSplicedData(p *lint.Pass, at kube.Placement) {
 		}
 		f := p.InResource(at, p.Flow.Conds.And(p.Kube.When(at), p.Flow.Conds.And(member.When, p.Flow.Unchanged(member.Value))))
 		f.Message = fmt.Sprintf("the entry %s of this Secret data is not base64, so the API server refuses it", member.Key)
-		f.Help = "print the map under stringData"
+		f.Help, f.Predicts.Path = "print the map under stringData", append(f.Predicts.Path, member.Key)
 		p.PlaceAtEntry(&f, at.Node, at.Node.At)
 		f.UseKnown(member.Value.Node, nil)
 		p.ReportFault(f)

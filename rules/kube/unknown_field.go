@@ -86,6 +86,8 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		if f.Help = "write " + meant; m.Node.At.Literal != nil && f.Span.File != nil && f.Span.Text() == m.Field {
 			f.Fix = &lint.Fix{Description: "rename it to " + meant, Edits: []lint.Edit{lint.Replace(f.Span, meant)}}
 		}
+	} else if m.Unprinted != nil && m.Unprinted.Kind == layout.Key {
+		f.Help = fmt.Sprintf("print %s: whenever it has entries", m.Unprinted.Key)
 	} else if home := homeOf(m); home != "" {
 		f.Help = "it belongs in " + home
 	}
@@ -118,6 +120,7 @@ func checkRequiredFields(p *lint.Pass, r *kube.Resource) {
 		p.Place(&f, owner.At)
 		f.Message = fmt.Sprintf("%s has no %s", r.Describe(), layout.PathName(append(owner.Path(), key)))
 		f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(owner.Path(), key), Refusal: apiserver.Missing}
+		p.Lacking(&f, r, key)
 		p.ReportFault(f)
 	}
 	require(r.Node, "apiVersion", r.Scope)

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
@@ -67,7 +68,14 @@ func (f *Fault) UseKnown(n *values.Node, known *values.Known) {
 // InMisfit starts the fault for a misfit, at the action that prints it or else at its literal text.
 func (p *Pass) InMisfit(m *kube.Misfit) Fault {
 	f := p.InResource(m.Placement, m.When)
-	f.Predicts.Path = m.Path()
+	if f.Predicts.Path, f.Predicts.Refusal = m.Path(), apiserver.WrongType; m.Field != "" {
+		f.Predicts.Refusal = apiserver.UnknownField
+	}
+	if m.Follows != nil {
+		f.Follows = m.Follows.At.Span()
+	} else if m.Intrusion != nil {
+		f.Follows = m.Intrusion.Key.At.Span()
+	}
 	at := m.Node.At
 	if m.Node.Kind != layout.Key && m.Node.Kind != layout.Item {
 		if m.Part.At.Trail != nil {
@@ -78,6 +86,16 @@ func (p *Pass) InMisfit(m *kube.Misfit) Fault {
 		}
 	}
 	p.Place(&f, at)
+	if m.Unprinted != nil {
+		f.Relate(m.Unprinted.At.Span(), "it is written for this key, which is not printed on this path")
+	}
 	f.UseKnown(m.Source, m.Known)
 	return f
+}
+
+// Lacking says that a fault is the lack of one of some fields in a resource, and so follows from a key that is misspelt or misplaced for it.
+func (p *Pass) Lacking(f *Fault, r *kube.Resource, fields ...string) {
+	if key := p.Kube.Displaced(r, f.At.When, fields...); key != nil {
+		f.Follows = key.At.Span()
+	}
 }

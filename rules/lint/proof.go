@@ -52,6 +52,10 @@ type Claim struct {
 	OnUpgrade bool
 	// Release is the name of the release, if the fault needs a particular one.
 	Release string
+	// Misreading is how misplaced text shows if the output still parses.
+	Misreading Misreading
+	// File is the name, or the end of it, of the file in a ConfigMap or a Secret that has the fault. Path then starts in that file.
+	File string
 	// Expect is text that the error or, at StageOutput, the output must hold. It may be empty.
 	Expect string
 	// Guessed is set when the witnesses may miss the fault, because it rests on a

@@ -12,8 +12,9 @@ import (
 // The fault that it gets has its condition, severity and claim, and stands at the offending text.
 func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *layout.Fault, Fault)) {
 	for _, m := range p.Layout.Manifests {
-		for i := range m.Faults {
-			shape := &m.Faults[i]
+		shapes := slices.Concat(m.InFiles, m.Faults)
+		for i := range shapes {
+			shape := &shapes[i]
 			if shape.Slip() != slip || isWrongAnyway(m, shape) {
 				continue
 			}
@@ -21,9 +22,13 @@ func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *l
 			if f.Culprit = shape.Value; shape.NeedsUnknownShape() && !p.isMeantAsBlock(m, shape) {
 				f.Doubt = reach.UnknownShape
 			}
-			f.Predicts = Claim{Stage: StageYAML, Place: shape.At.Span()}
-			if shape.Soft {
-				f.Severity, f.Predicts = Warning, Claim{}
+			if f.Predicts = Misplaced(shape); shape.Soft || shape.File != nil {
+				f.Severity = Warning
+			}
+			if shape.File != nil {
+				f.Relate(shape.File.At.Span(), "Helm takes this file as text, and the fault shows when a program reads it")
+			} else if key := p.Kube.CauseOf(shape); key != nil {
+				f.Follows = key.At.Span()
 			}
 			report(m, shape, f)
 		}
@@ -32,7 +37,7 @@ func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *l
 
 // isWrongAnyway reports whether a literal line that disagrees with an action also disagrees with literal text on another path.
 func isWrongAnyway(m *layout.Manifest, shape *layout.Fault) bool {
-	return shape.At.Literal != nil && !shape.Joins() && shape.Action == nil && shape.Culprit() != nil && slices.ContainsFunc(m.Faults, func(other layout.Fault) bool {
+	return shape.At.Literal != nil && !shape.Joins() && shape.Action == nil && shape.Culprit() != nil && slices.ContainsFunc(slices.Concat(m.InFiles, m.Faults), func(other layout.Fault) bool {
 		return other.At == shape.At && !other.Soft && other.Culprit() == nil
 	})
 }

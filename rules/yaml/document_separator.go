@@ -52,7 +52,7 @@ func checkDocumentSeparator(p *lint.Pass) {
 		f.Relate(shape.Other.Span(), "the object before it starts here")
 		f.Message = "no --- comes before this object, so it merges with the one before it and only the last survives"
 		f.Help = "put --- on the line above"
-		f.Predicts = lint.Claim{Stage: lint.StageSchema, Place: shape.At.Span()}
+		f.Predicts = lint.Claim{Stage: lint.StageSchema, Place: shape.At.Span(), Expect: "duplicate field"}
 		// Where one of the two keys is missing from here on, the object starts somewhere else.
 		startsHere := shape.At.Literal == nil || shape.Key.Find("apiVersion") != nil && shape.Key.Find("kind") != nil
 		if first := shape.At.Span(); startsHere && first.File != nil && first.From().Column == 1 && !strings.HasPrefix(first.Text(), "{{-") {

@@ -71,7 +71,7 @@ func checkDuplicateKey(p *lint.Pass) {
 				f.Relate(call.Span(), "the first comes from here")
 			}
 			where := layout.PathName(second.Parent.Path())
-			f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: second.Parent.Path()}
+			f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(second.Parent.Path(), "*"), Expect: "duplicate field"}
 			switch {
 			case twin.Source != nil:
 				f.Message = fmt.Sprintf("the entries of %s are printed twice in %s", twin.Source, where)

@@ -25,6 +25,10 @@ the right column. The rule follows each branch and reports:
 - a width that breaks the YAML, or that puts a block level with or outside its key;
 - literal lines that do not line up. Where an action and a literal line disagree, the action is reported.
 
+The same checks run inside a file of a ConfigMap or a Secret whose key ends in ` + "`.yaml`, `.yml` or `.json`" + `, be it a
+block scalar or a helper that is quoted or in base64. There a fault is a warning: Helm installs the file, and the program that
+reads it meets the fault. A file is left alone from a line of another template language on, and so is text between JSON's brackets.
+
 It stays quiet on output of one line, on a helper that carries its own indentation, on any deeper width that is
 consistent, and on a list level with its key unless it may print as ` + "`[]`" + `.
 
@@ -56,15 +60,16 @@ metadata:
 
 func checkIndent(p *lint.Pass) {
 	disputed := map[layout.Origin]bool{}
-	var ragged []*layout.Trail
+	var blamed []*layout.Trail
 	p.EachShapeFault(layout.WrongColumn, func(m *layout.Manifest, shape *layout.Fault, f lint.Fault) {
 		action := shape.Culprit()
 		if shape.Joins() {
 			action = shape.Cut.Action
 		}
 		printsOther := func(earlier *layout.Trail) bool { return earlier != action && shape.Other.Trail.Within(earlier) }
+		isClash := shape.Cause == layout.Misaligned || shape.Cause == layout.UnderScalar || shape.Cause == layout.Folded
 		switch {
-		case shape.Cause == layout.Misaligned && slices.ContainsFunc(ragged, printsOther):
+		case isClash && slices.ContainsFunc(blamed, printsOther):
 			return // it disagrees with a line that is known to be wrong
 		case action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other]:
 			return // several lines that disagree with one: that one may be the wrong one
@@ -83,11 +88,11 @@ func checkIndent(p *lint.Pass) {
 		if t := p.Kube.TypeOf(m, shape.Key); t != nil && t.Shape == kubetypes.String && !shape.InBlock {
 			adviseOnString(&f, shape)
 		}
-		if f.Predicts.Stage != "" && !shape.Joins() {
+		if !shape.Joins() && (shape.Cause != layout.Folded || shape.At.Trail.Within(action)) {
 			f.Predicts.Place = action.Span()
 		}
 		if shape.Parses && !shape.Joins() && !refusesStrangers(p.Kube.TypeOf(m, shape.Lands)) {
-			f.Severity, f.Predicts = lint.Warning, lint.Claim{}
+			f.Severity = lint.Warning
 		}
 		if t := p.Kube.TypeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kubetypes.Object && !t.Open && len(t.Fields()) == 1 {
 			return // a map with one possible key has one line
@@ -95,8 +100,8 @@ func checkIndent(p *lint.Pass) {
 		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.IsPath() && !v.Kinds.Is(values.Collection) && !shape.Soft {
 			needLines(p, &f, v.Node)
 		}
-		if p.ReportFault(f) && shape.Cause == layout.Ragged {
-			ragged = append(ragged, action)
+		if p.ReportFault(f) && (shape.Cause == layout.Ragged || isClash) {
+			blamed = append(blamed, action)
 		}
 	})
 	checkLevelMaps(p)

@@ -65,17 +65,17 @@ func checkLevelMaps(p *lint.Pass) {
 		if !n.Level || at.Type.Shape == kubetypes.List || at.Type.Shape == kubetypes.Any && !n.Value.Kinds.Is(values.Map) {
 			continue
 		}
-		shape := &layout.Fault{Cause: layout.Outside, Key: n.Parent, Column: n.Column, Want: n.Column + 2}
 		action := n.At.Trail.Beyond(n.Parent.At.Trail)
+		shape := &layout.Fault{Cause: layout.Outside, At: layout.Origin{Trail: action}, Key: n.Parent, Column: n.Column, Want: n.Column + 2}
 		f := p.InOutput(at.Resource.Manifest, p.Kube.When(at))
 		p.Place(&f, layout.Origin{Trail: action})
 		f.Relate(n.Parent.At.Span(), "it belongs to this key")
-		f.Message, f.Predicts.Stage = blockMessage(shape, action), lint.StageYAML
+		f.Message, f.Predicts = blockMessage(shape, action), lint.Misplaced(shape)
 		if f.Fix, f.Help = indentFix(shape, action); at.Type.Shape == kubetypes.String {
 			adviseOnString(&f, shape)
 		}
 		if !refusesStrangers(at.Resource.TypeAt(n.Parent.Parent)) {
-			f.Severity, f.Predicts = lint.Warning, lint.Claim{}
+			f.Severity = lint.Warning
 		}
 		p.ReportFault(f)
 	}

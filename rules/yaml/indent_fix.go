@@ -69,6 +69,8 @@ func adviseOnString(f *lint.Fault, shape *layout.Fault) {
 	case shape.Cause == layout.Outside && key.Kind == layout.Key && key.Key == key.Parent.Key:
 		f.Message = fmt.Sprintf("%s is written twice, one inside the other, and this block lands beside the inner one", key.Key)
 		f.Help, f.Fix = "remove the inner "+key.Key+":", nil
+	case shape.Cause == layout.Folded || shape.Cause == layout.UnderScalar && key.Kind == layout.Item:
+		// The item has its string, and the block goes on with the list.
 	case key.Kind == layout.Item && shape.Value != nil && shape.Value.Kinds.Is(values.Collection):
 		f.Message = fmt.Sprintf("this prints all of %s as one item, which must be a string", shape.Value)
 		f.Help, f.Fix = "print an item for each of its entries", nil
@@ -100,7 +102,7 @@ func widthFor(shape *layout.Fault, action *layout.Trail) (width int, safe bool) 
 		return shape.Want - action.Base, ownMarker && (key == nil || !key.HasColumn(-1, action))
 	case layout.Outside, layout.EmptyLevel:
 		return written + shape.Want - shape.Column, key != nil && !key.HasColumn(-1, action)
-	case layout.Misaligned, layout.UnderScalar:
+	case layout.Misaligned, layout.UnderScalar, layout.Folded:
 		if action.Indent() != nil && action.Indent().Operand().IsYAML() && shape.At.Trail == action {
 			return shape.Want - action.Base, false // the fix also trims the spaces before the action
 		} else if action.Indent() != nil && shape.At.Trail.Within(action) {

@@ -17,7 +17,7 @@ var _ = register(&lint.Rule{
 	Doc: `Three slips put a well-formed block in the wrong place:
 
 - keys written after a spliced list, which attach to the last of the user's items and not to the chart's own;
-- a key written between a list's key and its items;
+- a key written between another key and its items or fields, which it then takes for its own;
 - a helper or value named for labels that is spliced into ` + "`annotations`" + `, or the reverse.`,
 	Wrong: `-- values.yaml --
 sidecars: []
@@ -66,6 +66,7 @@ func checkMisplacedBlock(p *lint.Pass) {
 		}
 	})
 	checkInterruptedSplices(p)
+	checkIntrusions(p)
 	for _, r := range p.Kube.Resources {
 		for _, path := range [][]string{{"metadata"}, {"spec", "template", "metadata"}} {
 			for _, metadata := range r.Node.Find(path...) {
@@ -91,12 +92,41 @@ func checkInterruptedSplices(p *lint.Pass) {
 	}
 }
 
-func reportIntruder(p *lint.Pass, f lint.Fault, list, intruder *layout.Node, item layout.Origin) {
+// checkIntrusions reports the keys that are right where they stand, but take the entries of the key before them.
+func checkIntrusions(p *lint.Pass) {
+	for i := range p.Kube.Misfits {
+		if m := &p.Kube.Misfits[i]; m.Intrusion != nil {
+			f := p.InMisfit(m)
+			f.Predicts.Place, f.Related, f.Follows = f.Span, nil, source.Span{}
+			reportIntruder(p, f, m.Intrusion.Host, m.Intrusion.Key, m.Node.At)
+		}
+	}
+}
+
+func reportIntruder(p *lint.Pass, f lint.Fault, host, intruder *layout.Node, item layout.Origin) {
 	p.Place(&f, intruder.At)
-	f.Message = fmt.Sprintf("%s comes between %s and its items", intruder.Key, list.Key)
-	f.Relate(item.Span(), "this item is cut off")
-	f.Help = "move it above " + list.Key
+	entries := "items"
+	for entry := range host.Children() {
+		if entry.Kind == layout.Key {
+			entries = "fields"
+		}
+	}
+	// The host may lie deep in the entry that stands beside the intruder.
+	beside := host
+	for beside.Parent != intruder.Parent && beside.Parent.Kind != layout.Document {
+		beside = beside.Parent
+	}
+	f.Message = fmt.Sprintf("%s comes between %s and its %s", intruder.Key, nameOf(host), entries)
+	f.Relate(item.Span(), "this is cut off")
+	f.Help = "move it above " + nameOf(beside)
 	p.ReportFault(f)
+}
+
+func nameOf(entry *layout.Node) string {
+	if entry.Kind == layout.Item {
+		return "an item of " + entry.Parent.Key
+	}
+	return entry.Key
 }
 
 // checkSwapped reports entries of one key of the metadata that come from something named for the other.

@@ -114,6 +114,8 @@ func reportRawCollection(p *lint.Pass, at kube.Placement, v *sym.Value, kind val
 	}
 	if fails := wantsCollection && (kind == values.Map || shape != kubetypes.List || at.Type.Elem().Shape == kubetypes.Object); !fails {
 		f.Severity, f.Predicts = lint.Warning, lint.Claim{Stage: lint.StageOutput, Expect: strings.TrimSuffix(sample[:len(sample)-4], "a")}
+	} else if kind == values.List && shape == kubetypes.List {
+		f.Predicts.Path = append(f.Predicts.Path, "[]") // [a b] is a list of one string
 	}
 	if v.IsPath() {
 		f.UseKnown(v.Node, nil)

@@ -20,7 +20,7 @@ func reportMisreads(p *lint.Pass, cause kube.Cause) {
 	for m := range kube.Having(p.Kube.Misfits, cause) {
 		f := quotingFault(p, m)
 		if f.Message = fmt.Sprintf("%s is read as %s, and %s must be a string", subjectOf(m), m.Got, fieldName(m)); m.Got == 0 {
-			f.Message, f.Predicts.Stage = subjectOf(m)+" is not YAML without quotes", lint.StageYAML
+			f.Message, f.Predicts = subjectOf(m)+" is not YAML without quotes", lint.Claim{Stage: lint.StageYAML}
 		}
 		if m.Part.Value != nil {
 			if n := m.Part.Value.PrintedRaw(m.Text); n != nil {

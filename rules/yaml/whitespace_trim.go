@@ -19,9 +19,9 @@ var _ = register(&lint.Rule{
 	Summary:  "A trim marker that joins two lines",
 	Doc: "`{{-` and `-}}`" + ` remove all white space beside them, line breaks included. When both sides of a line break are
 trimmed on some branch, the next line joins the one before it: a key becomes part of a value, of a comment or of ` + "`---`" + `,
-or loses its indentation. It is a warning where the result still parses.
+or loses its indentation. It is a warning where the result still installs.
 
-Pieces of one scalar that are joined on purpose are not reported.
+It also looks inside the YAML files of a ConfigMap or a Secret, as ` + "`indent`" + ` does. Pieces of one scalar that are joined on purpose are not reported.
 
 The fix drops the marker or, where a block is printed, adds ` + "`nindent`" + `. It is unsafe where it brings text out of a
 comment, where some branch takes its indentation from the marker's line, or before a string of the user's, which
@@ -54,7 +54,9 @@ metadata:
 func checkWhitespaceTrim(p *lint.Pass) {
 	p.EachShapeFault(layout.LostLineBreak, func(m *layout.Manifest, shape *layout.Fault, f lint.Fault) {
 		if t := p.Kube.TypeOf(m, shape.Lands); shape.Parses && t != nil && t.Shape == kubetypes.Any {
-			f.Severity, f.Predicts = lint.Warning, lint.Claim{}
+			f.Severity = lint.Warning
+		} else if shape.Parses && shape.MakesKey() && refusesStrangers(t) {
+			f.Severity = lint.Error
 		}
 		reportCut(p, shape, f)
 	})
