@@ -82,7 +82,9 @@ func testRule(t *testing.T, rule *lint.Rule, f *fixture) {
 	}
 }
 
-func testFixes(t *testing.T, rule *lint.Rule, f *fixture) {
+// applyFixes writes all the fixes of a rule, safe or not.
+func applyFixes(t *testing.T, rule *lint.Rule, f *fixture) {
+	t.Helper()
 	result, err := fix.Run(func(overlay map[string][]byte) ([]lint.Finding, error) {
 		f.overlay = overlay
 		defer func() { f.overlay = nil }()
@@ -94,6 +96,10 @@ func testFixes(t *testing.T, rule *lint.Rule, f *fixture) {
 	if errs := result.Write(); len(errs) > 0 {
 		t.Fatal(errs)
 	}
+}
+
+func testFixes(t *testing.T, rule *lint.Rule, f *fixture) {
+	applyFixes(t, rule, f)
 	for _, want := range f.fixed {
 		if got, err := os.ReadFile(filepath.Join(f.dir, want.Name)); err != nil || string(got) != string(want.Data) {
 			t.Errorf("%s after fixing (%v):\n%s\nwant:\n%s", want.Name, err, got, want.Data)

@@ -37,7 +37,8 @@ func reportMixedComparison(p *lint.Pass, call *flow.Call, a, b sym.Typing) {
 		Message: fmt.Sprintf("%s cannot compare %s, with %s", call.Func, describeTyping(a), describeTyping(b)),
 		Help:    "convert both with toString",
 	}
-	if (a.Kind | b.Kind).May(values.Number) {
+	// int makes 0 of a word or a list, which would then equal a count of 0.
+	if isOrder := call.Func != "eq" && call.Func != "ne"; (a.Kind | b.Kind).Is(values.Number) || isOrder && (a.Kind|b.Kind).May(values.Number) {
 		f.Help = "convert both with int"
 	}
 	both := a
