@@ -1,8 +1,6 @@
 package kube
 
 import (
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -77,7 +75,7 @@ func (f *follower) follow(m mention, name Wording) {
 		return
 	}
 	installed := f.installed(objects)
-	if off := f.conds.And(name.When, installed.Not()); f.conds.Possible(off) && m.Need != refs.Idle && f.isOwn(name) {
+	if off := f.conds.And(name.When, installed.Not()); f.conds.Possible(off) && m.Need != refs.Idle && f.isOwn(name) && !f.flow.DependsOnItem(installed) {
 		u.To, u.Sometimes = objects[0], true
 		f.add(u, f.conds.And(off, f.reach.WithUsersHelp(installed, name.When).Not()))
 	}
@@ -110,7 +108,7 @@ func isOverride(n *values.Node) bool { return n != nil && naming.Says(n.Key, nam
 
 // add records a fault, on the paths where nothing else may supply the object.
 func (f *follower) add(u Unmet, when cond.Cond) {
-	if f.conds.Cost(when) > maxChanges || u.Sometimes && f.flow.DependsOnItem(when) {
+	if f.conds.Cost(when) > maxChanges {
 		return
 	}
 	id := kindName{u.Kind, u.Name}
@@ -125,133 +123,4 @@ func (f *follower) add(u Unmet, when cond.Cond) {
 	})
 	u.Name, u.Part, u.Meant = f.Show(u.Name), f.Show(u.Part), f.Show(u.Meant)
 	f.found = append(f.found, u)
-}
-
-// findMeant looks for the object that a name which no object ever has was meant for.
-func (f *follower) findMeant(u Unmet, m mention, name Wording) {
-	try := func(o Object) bool {
-		u.To, u.Meant = o, o.Name.Text
-		before := len(f.found)
-		if u.Reached = f.conds.And(name.When, o.Name.When); f.conds.Possible(u.Reached) {
-			f.add(u, u.Reached)
-		}
-		return len(f.found) > before
-	}
-	for _, kind := range m.Kinds {
-		if slices.ContainsFunc(f.index(kind).byName[name.Text], try) {
-			return
-		}
-	}
-	nearby := f.nearby(m)
-	for _, isMeant := range []func(Object) bool{
-		func(o Object) bool { return name.IsExact() && refs.IsSlipFor(name.Text, o.Name.Text) },
-		func(o Object) bool {
-			return m.Need != refs.Idle && name.IsExact() && o.Name.IsExact() && f.mentioned[kindName{m.kind, o.Name.Text}] == nil && refs.Resembles(name.Text, o.Name.Text)
-		},
-		func(o Object) bool { return m.Need != refs.Idle && f.isMetWithoutOverride(m, name, o) },
-	} {
-		if slices.ContainsFunc(nearby, func(o Object) bool { return isMeant(o) && try(o) }) {
-			return
-		}
-	}
-}
-
-// nearby returns the objects that a field may be meant for: first those in its own folder, and of those the ones most often there.
-func (f *follower) nearby(m mention) []Object {
-	index := f.index(m.kind)
-	objects := slices.Clone(index.byChart[m.from.Chart()])
-	for _, sub := range m.from.Chart().Subcharts {
-		objects = append(objects, index.byChart[sub]...)
-	}
-	folder := func(r *Resource) string { return path.Dir(r.Manifest.Frame.Template.Name) }
-	distance := func(o Object) cond.Cost {
-		if folder(o.Resource) == folder(m.from) {
-			return f.conds.Cost(o.Name.When)
-		}
-		return f.conds.Cost(o.Name.When) + cond.Guess
-	}
-	slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Compare(distance(a), distance(b)) })
-	return objects
-}
-
-// isMetWithoutOverride reports whether a name follows an override of the release's name, and an object that the field names without it does not.
-func (f *follower) isMetWithoutOverride(m mention, name Wording, o Object) bool {
-	if name.IsExact() || !o.Name.IsExact() {
-		return false
-	}
-	blanks := f.Blanks(name.Text)
-	return slices.ContainsFunc(m.names, func(other Wording) bool {
-		return other.Text == o.Name.Text && other.At == name.At && f.conds.Possible(f.conds.And(other.When, f.conds.Relax(name.When, func(atom cond.Atom) (off, on bool) {
-			free := slices.Contains(blanks, f.flow.TopicOf(atom).Node)
-			return free, free
-		})))
-	})
-}
-
-func (f *follower) keysOf(o Object) []Wording {
-	var keys []Wording
-	for _, field := range refs.KeyFields() {
-		for _, mapping := range o.Node.Find(field) {
-			keys = append(keys, f.keys(mapping)...)
-		}
-	}
-	return keys
-}
-
-func (f *follower) portsOf(o Object) []Wording {
-	var ports []Wording
-	for _, list := range o.Node.Find("spec", "ports") {
-		for item := range list.Children() {
-			if item.Kind == layout.Item && !slices.ContainsFunc(slices.Collect(item.Children()), hidesEntries) {
-				ports = slices.Concat(ports, f.at(item, "port"), f.at(item, "name"))
-			} else {
-				ports = append(ports, unknownAt(item))
-			}
-		}
-	}
-	return ports
-}
-
-// findParts checks that the objects of one name have each of the keys or ports that a reference asks for.
-func (f *follower) findParts(u Unmet, wanted []Wording, objects []Object, partsOf func(Object) []Wording) {
-	if wanted == nil {
-		return
-	}
-	var parts []Wording
-	for _, o := range objects {
-		for _, part := range partsOf(o) {
-			part.When = f.conds.And(part.When, o.Name.When)
-			parts = append(parts, part)
-		}
-	}
-	// An object with none of its own is one that the user or a controller fills, or an ExternalName.
-	if !slices.ContainsFunc(parts, Wording.IsKnown) {
-		return
-	}
-	printed := f.conds.And(u.Reached, f.installed(objects))
-	for _, w := range wanted {
-		if w.Text == "" || !w.IsExact() {
-			continue
-		}
-		// The user who gives a part a name of their own answers for what refers to it.
-		has := f.where(parts, func(part Wording) bool {
-			return part.MayBe(w.Text) || !part.IsExact() && part.IsKnown() && u.Cause == refs.NoPort
-		})
-		u.At, u.Part, u.To, u.Reached = w.At, w.Text, objects[0], f.conds.And(printed, w.When)
-		if lacks := f.conds.And(u.Reached, has.Not()); f.conds.Possible(lacks) {
-			u.Sometimes = slices.ContainsFunc(parts, func(part Wording) bool { return part.Text == w.Text })
-			u.Meant = nearestPart(w.Text, parts)
-			written := f.where(parts, func(part Wording) bool { return part.Text == w.Text })
-			f.add(u, f.conds.And(lacks, f.reach.WithUsersHelp(written, u.Reached).Not()))
-		}
-	}
-}
-
-func nearestPart(text string, parts []Wording) string {
-	for _, part := range parts {
-		if part.IsExact() && refs.IsSlipFor(text, part.Text) {
-			return part.Text
-		}
-	}
-	return ""
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/charttest"
 	"github.com/chartlint/chartlint/chart/source"
@@ -104,4 +106,25 @@ func TestPrecedence(t *testing.T) {
 			t.Errorf("got origin %d, want %d", got, want)
 		}
 	}
+}
+
+// FuzzDefinitions reads any text as a definition, from a file and from a template, and validates an object with it.
+func FuzzDefinitions(f *testing.F) {
+	for spec := range gearSpecs {
+		f.Add(gearCRD, spec)
+	}
+	f.Add("{{- if .Values.a }}\n"+gearCRD+"{{- end }}", "{}")
+	f.Fuzz(func(_ *testing.T, text, spec string) {
+		var object map[string]any
+		if yaml.Unmarshal([]byte("{apiVersion: example.com/v1, kind: Gear, spec: "+spec+"}"), &object) != nil {
+			return
+		}
+		var given givenReader
+		_ = given.add(source.NewFile("/a.yaml", []byte(text))) // what it kept before an error is read all the same
+		for _, s := range []*Schemas{withCRD(text), withTemplate(text), new(Schemas).With(DefinitionsOf(given.texts))} {
+			s.Validate(object)
+			root, _ := s.Lookup("example.com/v1", "Gear")
+			root.Sample(3)
+		}
+	})
 }

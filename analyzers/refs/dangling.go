@@ -130,16 +130,19 @@ func (r *Render) follow(ref reference) []Fault {
 	var faults []Fault
 	lacks := func(cause Cause, path []string, has []string) {
 		for _, part := range ref.holder.find(path...) {
-			// An object with none at all is one that a controller fills, or an ExternalName.
-			if len(has) > 0 && !slices.Contains(has, part.text()) {
+			if !slices.Contains(has, part.text()) {
 				f := ref.fault(cause, part.path, targets[i].index)
 				f.Part = part.text()
 				faults = append(faults, f)
 			}
 		}
 	}
-	if ref.Key != nil {
-		lacks(NoKey, ref.Key, keysOf(targets))
+	// An object with no key at all is one that a controller fills.
+	if keys := keysOf(targets); ref.Key != nil && keys != nil {
+		lacks(NoKey, ref.Key, keys)
+	}
+	if targets[i].text("spec", "type") == "ExternalName" {
+		return faults
 	}
 	for _, path := range ref.Ports {
 		lacks(NoPort, path, append(targets[i].texts("spec", "ports", "[]", "port"), targets[i].texts("spec", "ports", "[]", "name")...))

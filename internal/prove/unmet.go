@@ -10,16 +10,13 @@ import (
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
+// maxLeftOut bounds the failing templates that the proof of a reference leaves out.
+const maxLeftOut = 12
+
 // findUnmet renders the whole release, and looks for the claim's reference among those that find nothing in it.
 // The answer is zero when it is not there.
 func (t *trial) findUnmet(plain *output) answer {
-	var others []*file
-	for _, f := range t.release.files {
-		if f != t.target && f.isManifest() {
-			others = append(others, f)
-		}
-	}
-	rendered, err := job{release: t.release, targets: others, detours: t.detours}.run()
+	rendered, whole, err := t.renderOthers()
 	if err != nil {
 		return unproven("the render stops elsewhere: " + err.Error())
 	}
@@ -59,7 +56,30 @@ func (t *trial) findUnmet(plain *output) answer {
 			return confirmed(lint.StageOutput, f.Path.String()+": "+f.String())
 		}
 	}
+	if !whole {
+		return unproven("the render stops elsewhere, and nothing shows without the templates that fail")
+	}
 	return answer{}
+}
+
+// renderOthers renders the manifests beside the target. One that fails is left out, unless it has a related place.
+func (t *trial) renderOthers() (rendered map[string]string, whole bool, err error) {
+	j := job{release: t.release, detours: t.detours}
+	for _, f := range t.release.files {
+		if f != t.target && f.isManifest() {
+			j.targets = append(j.targets, f)
+		}
+	}
+	for left := 0; ; left++ {
+		if rendered, err = j.run(); err == nil {
+			return rendered, left == 0, nil
+		}
+		i := slices.Index(j.targets, j.named(failingFile(), err.Error()))
+		if i < 0 || left == maxLeftOut || slices.ContainsFunc(t.claim.Related, j.targets[i].holds) {
+			return nil, false, err
+		}
+		j.targets = slices.Delete(j.targets, i, i+1)
+	}
 }
 
 // objectsIn returns the object of a document, or the items of a List.

@@ -21,6 +21,7 @@ func (t *trial) findImmutable(plain *output) answer {
 	if err != nil {
 		return unproven("the render of the upgrade stops: " + err.Error())
 	}
+	outcome := "the values do not print the object on both sides of an upgrade"
 	server := apiserver.Server{Schemas: t.schemas}
 	for _, d := range t.read(t.target, rendered[t.target.fullName]).documents {
 		i := slices.IndexFunc(plain.documents, func(old document) bool { return old.head == d.head })
@@ -32,13 +33,17 @@ func (t *trial) findImmutable(plain *output) answer {
 		if oldErr != nil || err != nil || after == nil {
 			continue
 		}
+		outcome = "the API server takes the upgrade to the next version"
 		for _, r := range server.Update(before, after) {
+			if r.Cause != apiserver.Immutable {
+				outcome = "the API server refuses the object for another reason: " + r.Message
+			}
 			if path := r.Path.Keys(); r.Cause == apiserver.Immutable && slices.Equal(path[:min(len(path), len(t.claim.Path))], t.claim.Path) {
 				return confirmed(lint.StageSchema, fmt.Sprintf("an upgrade to the next version changes %s of %s %q: %s", r.Path, d.Kind, d.Metadata.Name, r.Reason))
 			}
 		}
 	}
-	return unproven("the API server takes the upgrade to the next version")
+	return unproven(outcome)
 }
 
 // next returns the release as its first upgrade, with a later version and appVersion for each chart.

@@ -37,7 +37,11 @@ func checkNamedObjects(p *lint.Pass, unparsed reach.Doubt) {
 		if at := u.At.At.Span(); u.Cause != refs.NoObject && !u.Sometimes && !strings.Contains(u.Meant, "<") && p.Chart.Owns(at) {
 			f.Fix = lint.Respell(at.File.Line(at.From().Line), u.Part, u.Meant)
 		}
-		f.Relate(u.To.Name.At.Parent.At.Span(), "the "+u.To.Kind+" is named here")
+		role := "the " + u.To.Kind + " is named here"
+		if u.Cause == refs.NoObject && !u.Sometimes && u.Meant == "" && u.To.Kind == u.Kind {
+			role = "nothing refers to this " + u.Kind
+		}
+		f.Relate(u.To.Name.At.Parent.At.Span(), role)
 		f.Predicts = lint.Claim{Stage: lint.StageOutput, Unmet: u.Cause, Path: u.At.Path()}
 		if !strings.Contains(u.Name, "<") {
 			f.Predicts.Expect = cmp.Or(u.Part, u.Name)
@@ -82,6 +86,9 @@ func describeUnmet(u kube.Unmet) (message, help string) {
 			fmt.Sprintf("name the %s with one helper in both places, and refer to it only where it is rendered", u.Kind)
 	case u.To.Kind != u.Kind:
 		return fmt.Sprintf("the chart renders %q as a %s, not a %s", u.Name, u.To.Kind, u.Kind), "use the kind " + u.To.Kind
+	case u.Meant == "":
+		return fmt.Sprintf("the chart renders no %s named %q%s", u.Kind, u.Name, effect),
+			"render it, or use the name of one that the chart has"
 	}
 	return fmt.Sprintf("the chart renders no %s named %q, but one named %q%s", u.Kind, u.Name, u.Meant, effect),
 		fmt.Sprintf("name the %s with one helper in both places", u.Kind)

@@ -1,0 +1,79 @@
+package kube
+
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/refs"
+)
+
+func (f *follower) keysOf(o Object) []Wording {
+	var keys []Wording
+	for _, field := range refs.KeyFields() {
+		for _, mapping := range o.Node.Find(field) {
+			keys = append(keys, f.keys(mapping)...)
+		}
+	}
+	return keys
+}
+
+func (f *follower) portsOf(o Object) []Wording {
+	var ports []Wording
+	for _, list := range o.Node.Find("spec", "ports") {
+		for item := range list.Children() {
+			if item.Kind == layout.Item && !slices.ContainsFunc(slices.Collect(item.Children()), hidesEntries) {
+				ports = slices.Concat(ports, f.at(item, "port"), f.at(item, "name"))
+			} else {
+				ports = append(ports, unknownAt(item))
+			}
+		}
+	}
+	return ports
+}
+
+// findParts checks that the objects of one name have each of the keys or ports that a reference asks for.
+func (f *follower) findParts(u Unmet, wanted []Wording, objects []Object, partsOf func(Object) []Wording) {
+	if wanted == nil {
+		return
+	}
+	var parts []Wording
+	for _, o := range objects {
+		for _, part := range partsOf(o) {
+			part.When = f.conds.And(part.When, o.Name.When)
+			parts = append(parts, part)
+		}
+	}
+	// An object with none of its own is one that the user or a controller fills, or an ExternalName.
+	if !slices.ContainsFunc(parts, Wording.IsKnown) {
+		return
+	}
+	printed := f.conds.And(u.Reached, f.installed(objects))
+	for _, w := range wanted {
+		if w.Text == "" || !w.IsExact() {
+			continue
+		}
+		// The user who gives a part a name of their own answers for what refers to it.
+		has := f.where(parts, func(part Wording) bool {
+			return part.MayBe(w.Text) || !part.IsExact() && part.IsKnown() && u.Cause == refs.NoPort
+		})
+		u.At, u.Part, u.To, u.Reached = w.At, w.Text, objects[0], f.conds.And(printed, w.When)
+		if lacks := f.conds.And(u.Reached, has.Not()); f.conds.Possible(lacks) {
+			u.Sometimes = slices.ContainsFunc(parts, func(part Wording) bool { return part.Text == w.Text })
+			u.Meant = nearestPart(w.Text, parts)
+			written := f.where(parts, func(part Wording) bool { return part.Text == w.Text })
+			// One iteration of a loop may print what another does not.
+			if !f.flow.DependsOnItem(written) {
+				f.add(u, f.conds.And(lacks, f.reach.WithUsersHelp(written, u.Reached).Not()))
+			}
+		}
+	}
+}
+
+func nearestPart(text string, parts []Wording) string {
+	for _, part := range parts {
+		if part.IsExact() && refs.IsSlipFor(text, part.Text) {
+			return part.Text
+		}
+	}
+	return ""
+}
