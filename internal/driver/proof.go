@@ -24,8 +24,8 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 		return
 	}
 	step := l.stage("proving findings", total)
-	prover := prove.Prover{Charts: l.Charts, Progress: step}
 	parallel(largestFirst(claimed), func(j *job) {
+		prover := prove.Prover{Charts: l.Charts, CRDs: j.options.CRDs, Progress: step}
 		err := guard(j.path, func() error { return prover.Prove(ctx, j.path, j.findings) })
 		j.lateErr = errors.Join(j.lateErr, err)
 		for _, f := range j.findings {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/chart"
 )
 
@@ -34,16 +35,19 @@ func Child() {
 	go readOrders(orders)
 	replies := json.NewEncoder(os.Stdout)
 	var loader *chart.Loader
+	var given *kubetypes.Definitions
 	var s *session
 	for o := range orders {
 		if loader == nil {
 			loader = chart.NewLoader().For(4)
 			loader.Store = chart.NewStore(o.Charts)
+			given = kubetypes.DefinitionsOf(o.CRDs)
 		}
 		if s == nil || s.path != o.Chart {
 			s = newSession(loader, o.Chart)
 		}
 		if o.Claim != nil {
+			s.learnKinds(loader, given)
 			err = replies.Encode(s.prove(*o.Claim))
 		} else {
 			err = replies.Encode(s.render(*o.Release))

@@ -15,6 +15,8 @@ import (
 type process struct {
 	timeout time.Duration
 	memory  int64
+	// crds are the definitions of --crds, which each new child gets with its first order.
+	crds []string
 
 	cmd      *exec.Cmd
 	requests io.Writer
@@ -58,6 +60,7 @@ func (p *process) stop() int {
 type order struct {
 	Chart   string
 	Charts  []string
+	CRDs    []string
 	Claim   *request
 	Release *Release
 }
@@ -69,6 +72,9 @@ func (e *LimitError) Error() string { return e.reason }
 
 // ask has the child carry out one order, and decodes its reply. A child that does not reply is stopped.
 func (p *process) ask(ctx context.Context, o order, reply any) error {
+	if p.cmd == nil {
+		o.CRDs = p.crds
+	}
 	message, err := json.Marshal(o)
 	if err != nil {
 		return &LimitError{"the values cannot be given to Helm: " + err.Error()}

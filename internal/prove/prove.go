@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -28,6 +29,8 @@ type Prover struct {
 	Memory  int64
 	// Charts are the folders of the store from which absent dependencies are borrowed.
 	Charts []string
+	// CRDs holds the custom kinds that the user gave. It may be nil.
+	CRDs *kubetypes.Definitions
 	// Progress, if set, is called after each proof, on the goroutine of Prove.
 	Progress func()
 }
@@ -46,7 +49,7 @@ func (p *Prover) Prove(ctx context.Context, chartPath string, findings []lint.Fi
 	// The child keeps the renders of one template at a time.
 	slices.SortStableFunc(claimed, func(a, b *lint.Finding) int { return cmp.Compare(a.Claim.Template, b.Claim.Template) })
 
-	child := process{timeout: p.Timeout, memory: p.Memory}
+	child := process{timeout: p.Timeout, memory: p.Memory, crds: p.CRDs.Texts()}
 	defer child.stop()
 	for _, f := range claimed {
 		var a answer

@@ -57,8 +57,18 @@ func newSession(loader *chart.Loader, chartPath string) *session {
 		return s
 	}
 	s.index(s.chart)
-	s.schemas = schemasOf(s.chart)
 	return s
+}
+
+// learnKinds gives the session the custom kinds that the analysis had. A plain render needs none.
+func (s *session) learnKinds(loader *chart.Loader, given *kubetypes.Definitions) {
+	if s.schemas != nil || s.loadErr != nil {
+		return
+	}
+	var c *chart.Chart
+	if c, s.loadErr = loader.Load(s.path); s.loadErr == nil {
+		s.schemas = kubetypes.NewSchemas(c).With(given)
+	}
 }
 
 // schemasOf returns the kinds that the crds/ of a chart and its dependencies define.
