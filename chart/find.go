@@ -57,7 +57,7 @@ func (f *finder) resolve(path string) {
 		if f.search(abs); len(f.charts)+len(f.errs) == before {
 			f.errs = append(f.errs, fmt.Errorf("%s: no chart here: there is no Chart.yaml in this folder or below it", path))
 		}
-	case isArchive(abs):
+	case IsArchive(abs):
 		f.charts = append(f.charts, outermost(abs))
 	default:
 		if owner, ok := Owner(abs); ok {
@@ -80,7 +80,7 @@ func (f *finder) search(dir string) {
 		path := filepath.Join(dir, child.Name())
 		if child.IsDir() && child.Name() != ".git" || child.Type() == fs.ModeSymlink && IsChart(path) {
 			f.search(path)
-		} else if f.archives && isArchive(path) {
+		} else if f.archives && IsArchive(path) {
 			f.charts = append(f.charts, path)
 		}
 	}
@@ -109,10 +109,8 @@ func outermost(chart string) string {
 	}
 }
 
-// Is reports whether a path is a chart's folder, or is named as a packaged chart is.
-func Is(path string) bool { return IsChart(path) || isArchive(path) }
-
-func isArchive(path string) bool {
+// IsArchive reports whether a path is named as a packaged chart is.
+func IsArchive(path string) bool {
 	return strings.HasSuffix(path, ".tgz") || strings.HasSuffix(path, ".tar.gz")
 }
 

@@ -95,7 +95,7 @@ func (f *finder) stock(path string) {
 	switch failure, ok := errors.AsType[*fs.PathError](err); {
 	case ok:
 		f.errs = append(f.errs, fmt.Errorf("%s: %w", path, failure.Err))
-	case isArchive(abs):
+	case IsArchive(abs):
 		f.charts = append(f.charts, abs)
 	default:
 		f.search(abs)
@@ -129,7 +129,7 @@ func manifestOf(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !isArchive(path) || !info.Mode().IsRegular() {
+	if !IsArchive(path) || !info.Mode().IsRegular() {
 		return (&reader{Loader: NewLoader()}).file(path, info)
 	}
 	file, err := os.Open(path)

@@ -123,6 +123,9 @@ func TestExamples(t *testing.T) {
 			if rule.Summary == "" || rule.Doc == "" || rule.Group == "" || rule.Right == "" {
 				t.Error("a rule needs a group, a summary, a doc and two examples")
 			}
+			if rule.Command != "" {
+				return // The tests of that command run them.
+			}
 			if len(newFixture(t, txtar.Parse([]byte(rule.Wrong)).Files).findingsOf(t, rule)) == 0 {
 				t.Error("the rule is quiet on its wrong example")
 			}

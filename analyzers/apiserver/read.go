@@ -21,6 +21,22 @@ func Parse(doc []byte) (map[string]any, error) {
 	return object, err
 }
 
+// Receive is Parse and then Read, in the time of one parse for a document that has no fault. It sets no Line.
+func (s Server) Receive(doc []byte) (object map[string]any, refusals []Refusal, err error) {
+	// The strict parser differs only in that it refuses a repeated key.
+	if data, err := yaml.YAMLToJSONStrict(doc); err == nil {
+		if err := strictjson.UnmarshalCaseSensitivePreserveInts(data, &object); err != nil || object == nil {
+			return nil, nil, err
+		}
+		return object, s.Create(object), nil
+	}
+	if object, err = Parse(doc); err != nil {
+		return nil, nil, err
+	}
+	refusals, err = s.Read(doc)
+	return object, refusals, err
+}
+
 // Read is Create for a rendered document. It also finds repeated keys, which the
 // parsed object no longer shows, and returns the refusals in the order of their lines.
 func (s Server) Read(doc []byte) ([]Refusal, error) {

@@ -52,6 +52,10 @@ const (
 	Account
 	// Placeholder is a default that stands where the user is meant to write something.
 	Placeholder
+	// Switch turns the section that holds it on or off.
+	Switch
+	// Confidential is a value that is not to be shown.
+	Confidential
 	// Shell is a command that reads its arguments as a script.
 	Shell
 )
@@ -97,6 +101,10 @@ var table = [...][]row{
 		{asWritten, strings.Contains, []string{"<", "${", "$(", "..."}},
 		{joined, strings.Contains, []string{"changeme", "changeit", "replaceme", "fillme", "placeholder", "your", "todo", "fixme", "xxx"}},
 	},
+	Switch: {{strings.ToLower, is, []string{"enabled", "enable", "create"}}},
+	Confidential: {{letters, strings.HasSuffix, []string{
+		"password", "passwd", "passphrase", "token", "apikey", "secretkey", "accesskey", "privatekey", "clientsecret",
+	}}},
 	Shell: {{baseName, is, []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "pwsh"}}},
 }
 

@@ -31,6 +31,16 @@ type Known struct {
 	Key, Span source.Span
 }
 
+// Place returns the key with its value, if that is a scalar on the same line, and else the key alone.
+func (k Known) Place() source.Span {
+	if file := k.Key.File; file != nil && !KindOf(k.Value).May(Collection) && k.Span.File == file && k.Span.End > k.Key.End {
+		if whole := file.Span(k.Key.Start, k.Span.End); !strings.Contains(whole.Text(), "\n") {
+			return whole
+		}
+	}
+	return k.Key
+}
+
 // Node is one path into the values of a release. The tree holds every path
 // that some evidence names, and grows as templates ask for others.
 type Node struct {

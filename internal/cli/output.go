@@ -81,7 +81,7 @@ func (f *flags) newOutput(cmd *cobra.Command) (output, error) {
 
 func (o output) findings(result driver.Result) error {
 	r := report.Report{
-		Charts: result.Charts, Findings: result.Findings, Notices: result.Notices,
+		Charts: result.Charts, Releases: result.Releases, Findings: result.Findings, Notices: result.Notices,
 		Suppressed: result.Suppressed, Refuted: result.Refuted, Fixed: result.Fixed, Stale: result.Stale,
 		Dir: o.dir, Version: currentVersion(), Color: useColor(o.color, o.stdout),
 	}

@@ -51,6 +51,8 @@ func (l *Linter) Loader() *chart.Loader {
 type Result struct {
 	// Charts are those that were linted.
 	Charts []string
+	// Releases counts those that were judged. It is nil for a run that is about charts.
+	Releases *int
 	// Findings are sorted. One that several charts share is there once.
 	Findings []lint.Finding
 	Notices  []lint.Notice

@@ -18,8 +18,8 @@ type setup struct {
 	err      error
 }
 
-// job returns the job of a chart, under the configuration that is nearest to it.
-func (l *Linter) job(chart string) *job {
+// setupFor returns that of the configuration which is nearest to a chart.
+func (l *Linter) setupFor(chart string) *setup {
 	file := l.ConfigFile
 	if file == "" {
 		file = config.Find(chart)
@@ -33,6 +33,12 @@ func (l *Linter) job(chart string) *job {
 		}
 		l.setups[file] = s
 	}
+	return s
+}
+
+// job returns the job of a chart, under the configuration that is nearest to it.
+func (l *Linter) job(chart string) *job {
+	s := l.setupFor(chart)
 	j := newJob(chart, s.options)
 	if j.setup, j.err = s, s.err; j.err == nil {
 		j.options.Given, j.err = l.readGiven(s.config.ValuesOf(chart))

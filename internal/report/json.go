@@ -65,13 +65,14 @@ type (
 		Message string `json:"message"`
 	}
 	jsonSummary struct {
-		Charts     int `json:"charts"`
-		Errors     int `json:"errors"`
-		Warnings   int `json:"warnings"`
-		Infos      int `json:"infos"`
-		Suppressed int `json:"suppressed"`
-		Refuted    int `json:"refuted"`
-		Stale      int `json:"stale,omitempty"`
+		Charts     int  `json:"charts"`
+		Releases   *int `json:"releases,omitempty"`
+		Errors     int  `json:"errors"`
+		Warnings   int  `json:"warnings"`
+		Infos      int  `json:"infos"`
+		Suppressed int  `json:"suppressed"`
+		Refuted    int  `json:"refuted"`
+		Stale      int  `json:"stale,omitempty"`
 	}
 )
 
@@ -83,7 +84,7 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 			return jsonNotice{source.Relative(r.Dir, n.Chart), n.Message}
 		}),
 		Summary: jsonSummary{
-			Charts: len(r.Charts), Suppressed: r.Suppressed, Refuted: r.Refuted, Stale: r.Stale,
+			Charts: len(r.Charts), Releases: r.Releases, Suppressed: r.Suppressed, Refuted: r.Refuted, Stale: r.Stale,
 			Errors: count(r.Findings, lint.Error), Warnings: count(r.Findings, lint.Warning), Infos: count(r.Findings, lint.Info),
 		},
 	}, "  ")

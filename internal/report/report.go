@@ -17,7 +17,9 @@ import (
 // Report is the outcome of a run, and how to show it.
 type Report struct {
 	// Charts are the absolute paths of the charts that were linted.
-	Charts   []string
+	Charts []string
+	// Releases counts those that were judged. It is nil for a run that is about charts.
+	Releases *int
 	Findings []lint.Finding
 	Notices  []lint.Notice
 	// Suppressed and Refuted count the findings that are hidden. Fixed counts those that were mended.

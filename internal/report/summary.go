@@ -18,7 +18,11 @@ func (r *Report) Closing() string {
 		fmt.Fprintf(&out, "%s: notice: %s\n", Printable(source.Relative(r.Dir, n.Chart)), Printable(n.Message))
 	}
 	r.writeByRule(&out)
-	fmt.Fprintf(&out, "%s checked: %s\n", Plural(len(r.Charts), "chart"), strings.Join(r.totals(), ", "))
+	checked := Plural(len(r.Charts), "chart")
+	if r.Releases != nil {
+		checked = Plural(*r.Releases, "release")
+	}
+	fmt.Fprintf(&out, "%s checked: %s\n", checked, strings.Join(r.totals(), ", "))
 	switch {
 	case r.Stale == 1:
 		fmt.Fprintln(&out, "1 entry of the baseline no longer matches: --write-baseline drops it")

@@ -21,8 +21,9 @@ type Layer struct {
 	// Document holds the values of a file or a block. Problem is set, in its stead, when Helm cannot read them.
 	values.Document
 	Problem *values.Problem
-	// Assign, unless nil, changes the values of the layers below. What it sets stands at At.
+	// Assign, unless nil, changes the values of the layers below. What it sets stands at At, and is written at Text.
 	Assign func(map[string]any) error
+	Text   source.Span
 	// Secret is set for values that are kept in a Secret.
 	Secret bool
 }
@@ -77,7 +78,7 @@ func (l *Layer) overlay(under *Node, over values.Written) *Node {
 
 // reassign returns the node of a value that the layer may have changed. What it has not changed keeps its place.
 func (l *Layer) reassign(old *Node, value any) *Node {
-	n := &Node{Known: values.Known{Value: value, Origin: values.FromUser, Key: l.At}, Layer: l}
+	n := &Node{Known: values.Known{Value: value, Origin: values.FromUser, Key: l.At, Span: l.Text}, Layer: l}
 	if old != nil && old.Kind() == n.Kind() && (n.Kind().Is(values.Collection) || old.Value == value) {
 		n.Known, n.Layer, n.Anchored = old.Known, old.Layer, old.Anchored
 	} else {

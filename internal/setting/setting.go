@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/chart/source"
 )
 
 // Node is a key or a list item of the user's values, or their root. It does not change once Merge has returned.
@@ -99,15 +98,3 @@ func (n *Node) Join(keys ...string) string {
 	}
 	return strings.TrimPrefix(path, ".")
 }
-
-// Place returns the key with its value, if that is a scalar on the same line, and else the key alone.
-func (n *Node) Place() source.Span {
-	place := n.Key
-	if place.File != nil && len(n.Parts) == 0 && n.Span.File == place.File && n.Span.End > place.End {
-		if whole := place.File.Span(place.Start, n.Span.End); !strings.Contains(whole.Text(), "\n") {
-			return whole
-		}
-	}
-	return place
-}
-

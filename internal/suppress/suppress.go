@@ -44,9 +44,12 @@ type place struct {
 
 func placeOf(s source.Span) place { return place{s.File.Path, s.Start} }
 
+// New returns a set that reads the comments of a file when a finding stands in it, and calls none of them unused.
+func New() *Set { return &Set{byPath: map[string]fileComments{}, used: map[place]bool{}} }
+
 // Read collects the comments of a chart and of its unpacked subcharts.
 func Read(root *chart.Chart) *Set {
-	s := &Set{byPath: map[string]fileComments{}, used: map[place]bool{}}
+	s := New()
 	for _, c := range root.All() {
 		if c.Vendored {
 			continue

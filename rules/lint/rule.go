@@ -21,6 +21,8 @@ type Rule struct {
 	Severity Severity
 	// Cause is what its findings trace back to, where that may explain those of other rules.
 	Cause Cause
+	// Command names the only command that has the rule. It is empty for a rule of linting.
+	Command string
 	// Off marks a matter of taste, which runs only when enabled.
 	Off bool
 	// Summary is one line with no full stop.

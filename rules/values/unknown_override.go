@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/usage"
-	"github.com/chartlint/chartlint/analyzers/usage/tally"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
@@ -60,24 +59,27 @@ func checkUnknownOverride(p *lint.Pass) {
 	})
 }
 
-func reportOverride(p *lint.Pass, n *values.Node) {
-	isNamed := func(m *values.Node) bool {
-		return (m.IsOffered() || p.Usage.Extent(m) != tally.Unread) && p.Usage.IsRead(m)
-	}
-	meant := usage.Misspelt(n, isNamed)
-	if meant == nil && n.IsGlobal() {
-		return
-	}
-	f := lint.Finding{Message: fmt.Sprintf("the chart never reads %s, so setting it does nothing", n), Help: "remove it"}
-	fallback := cmp.Or(p.Chart.Values, p.Chart.Manifest).Line(1)
-	if meant = cmp.Or(meant, usage.Misplaced(n, isNamed)); meant != nil {
+// UnreadOverride returns, with no place, the finding for a key of some name at a path. What it was meant to be may be nil.
+func UnreadOverride(name string, n, meant *values.Node) lint.Finding {
+	f := lint.Finding{Message: fmt.Sprintf("the chart never reads %s, so setting it does nothing", name), Help: "remove it"}
+	if meant != nil {
 		f.Help, f.Related = fmt.Sprintf("did you mean %s?", meant), lint.RelateValue(meant)
 		if meant.Parent.Parent == nil && meant.Key == n.Key {
 			f.Help = fmt.Sprintf("did you mean %s at the top level?", meant)
 		}
-		if p.Chart.Owns(meant.Place()) {
-			fallback = meant.Place()
-		}
+	}
+	return f
+}
+
+func reportOverride(p *lint.Pass, n *values.Node) {
+	meant, isMistake := p.Usage.MeantByOverride(n)
+	if !isMistake {
+		return
+	}
+	f := UnreadOverride(n.String(), n, meant)
+	fallback := cmp.Or(p.Chart.Values, p.Chart.Manifest).Line(1)
+	if meant != nil && p.Chart.Owns(meant.Place()) {
+		fallback = meant.Place()
 	}
 	var places []source.Span
 	for _, known := range n.Known {

@@ -1,0 +1,157 @@
+package gitops
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
+)
+
+// maxDocumentBytes bounds one document of a file. A cluster stores no object of half that size.
+const maxDocumentBytes = 4 << 20
+
+// kind is a group and a kind, as in helm.toolkit.fluxcd.io/HelmRelease.
+type kind string
+
+// The kinds that declare releases, and those that they refer to.
+const (
+	helmRelease    kind = "helm.toolkit.fluxcd.io/HelmRelease"
+	application    kind = "argoproj.io/Application"
+	applicationSet kind = "argoproj.io/ApplicationSet"
+	kustomization  kind = "kustomize.config.k8s.io/Kustomization"
+	fluxSource          = "source.toolkit.fluxcd.io/"
+)
+
+// manifest is one object of a file.
+type manifest struct {
+	node
+	kind kind
+	// at is the line of its kind.
+	at      source.Span
+	repeats []values.Repeat
+	// patched is set for an object that a patch elsewhere adds to.
+	patched bool
+}
+
+func (m manifest) name() string      { return m.text("metadata", "name") }
+func (m manifest) namespace() string { return m.text("metadata", "namespace") }
+func (m manifest) dir() string       { return filepath.Dir(m.at.File.Path) }
+
+func (m manifest) declaresRelease() bool {
+	return m.kind == helmRelease || m.kind == application || m.kind == applicationSet
+}
+
+var (
+	// wanted matches the documents that are worth parsing, and declaring those that must parse.
+	wanted = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`kind["']?\s*:\s*["']?(?:Helm(?:Release|Repository|Chart)|OCIRepository|Application|ConfigMap|Secret)|(?:configMap|secret)Generator:`)
+	})
+	declaring = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^kind\s*:\s*["']?(?:HelmRelease|Application)\b`)
+	})
+)
+
+// readManifests returns the objects of a file that may matter to a release. A document that does not
+// parse, or is too large to, counts only if it declares a release or the user has named the file.
+func readManifests(file *source.File, named bool) (manifests []manifest, problems []values.Problem, err error) {
+	for _, text := range documents(file) {
+		if !named && !wanted().MatchString(text.Text()) {
+			continue
+		}
+		matters := func() bool { return named || declaring().MatchString(text.Text()) }
+		if text.End-text.Start > maxDocumentBytes {
+			if matters() {
+				err = fmt.Errorf("%s:%d: this document is larger than %d MiB", file.Path, text.From().Line, maxDocumentBytes>>20)
+			}
+			continue
+		}
+		doc, problem := values.ReadPart(text)
+		if problem != nil && matters() {
+			problems = append(problems, *problem)
+		}
+		objects := []node{{doc.Root}}
+		if top := objects[0]; top.text("kind") == "List" {
+			objects = top.get("items").items()
+		}
+		for _, object := range objects {
+			if m := newManifest(object, doc.Repeats); m.at.File != nil {
+				manifests = append(manifests, m)
+			}
+		}
+	}
+	return manifests, problems, err
+}
+
+func newManifest(object node, repeats []values.Repeat) manifest {
+	m := manifest{node: object, at: object.get("kind").Place(), repeats: repeats}
+	m.kind = kind(kubetypes.GroupOf(object.text("apiVersion")) + "/" + object.text("kind"))
+	// Kustomize does not insist on a kind.
+	if generator := cmp.Or(object.get("configMapGenerator").Key, object.get("secretGenerator").Key); generator.File != nil {
+		m.kind, m.at = kustomization, generator
+	}
+	return m
+}
+
+// documents returns the text of each YAML document of a file, from its separator on.
+func documents(file *source.File) (texts []source.Span) {
+	start, at := 0, 0
+	for line := range strings.Lines(file.Text) {
+		if rest, ok := strings.CutPrefix(line, "---"); ok && at > 0 && (rest == "" || strings.ContainsAny(rest[:1], " \t\n")) {
+			texts, start = append(texts, file.Span(start, at)), at
+		}
+		at += len(line)
+	}
+	return append(texts, file.Span(start, at))
+}
+
+// node is a part of a manifest. The zero node is one that is absent.
+type node struct{ values.Written }
+
+func (n node) get(keys ...string) node {
+	for _, key := range keys {
+		i := slices.IndexFunc(n.Parts, func(part values.Written) bool { return !part.IsItem && part.Name == key })
+		if i < 0 {
+			return node{}
+		}
+		n = node{n.Parts[i]}
+	}
+	return n
+}
+
+func (n node) exists() bool { return n.Value != nil }
+
+// text returns a scalar as it is written, or "" for anything else.
+func (n node) text(keys ...string) string {
+	switch n = n.get(keys...); {
+	case values.KindOf(n.Value) == values.String:
+		return n.Value.(string)
+	case values.KindOf(n.Value).Is(values.Scalar) && n.Span.File != nil:
+		return n.Span.Text()
+	}
+	return ""
+}
+
+func (n node) isTrue(keys ...string) bool { return n.get(keys...).Value == true }
+
+func (n node) items() (items []node) {
+	for _, part := range n.Parts {
+		if part.IsItem {
+			items = append(items, node{part})
+		}
+	}
+	return items
+}
+
+func (n node) texts() (texts []string) {
+	for _, item := range n.items() {
+		texts = append(texts, item.text())
+	}
+	return texts
+}

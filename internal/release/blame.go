@@ -1,0 +1,229 @@
+package release
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/setting"
+	"github.com/chartlint/chartlint/rules/lint"
+)
+
+// maxSuspects is how many keys that resemble a fault are tried, one by one, before all are searched.
+const maxSuspects = 8
+
+// fault is one thing that is wrong with a render. Its functions may be nil.
+type fault struct {
+	rule     string
+	severity lint.Severity
+	// template is the one that shows the fault. It is empty when that takes them all.
+	template string
+	// id is the same for the fault under other values, and for its like in another item of a list. spot tells those apart.
+	id, spot string
+
+	// subject says who refuses what, and reason why. Only the reason may quote a value.
+	subject, reason string
+	// help advises on the key at fault, and site returns the place in the chart. The key may be nil.
+	help func(*setting.Node) string
+	site func(*setting.Node) source.Span
+
+	// resemblance says how much a key looks like the cause, from 0 for not at all.
+	resemblance func(*setting.Node) int
+	// wanted returns the paths of values whose absence may be the cause.
+	wanted func() [][]string
+	// excuse reports whether the cause that was found makes it no fault.
+	excuse func(verdict, setting.Changes) bool
+
+	// hides is set when nothing more can be seen of the template, and refused for the schema, required and fail.
+	hides, refused bool
+	// followsRefusal is set when Helm would have stopped earlier in the template.
+	followsRefusal bool
+	// lacks is set when something is absent, and ofShape when a key or its type is wrong, whatever it holds.
+	lacks, ofShape bool
+	// ifCaused is set for a fault that is none of the user's business unless a key causes it.
+	ifCaused bool
+	// inSecret is set when the text at fault is a Secret's.
+	inSecret bool
+}
+
+// verdict is a fault with its cause.
+type verdict struct {
+	*fault
+	// node is the key at which it stands, or nil.
+	node *setting.Node
+	// missing is the path of the value that is not set, if that is the cause.
+	missing []string
+	// resembles is set when the fault shows the node's own key or value.
+	resembles bool
+}
+
+func (v verdict) isMissing() bool { return v.missing != nil }
+
+// filler stands in for a missing value.
+const filler = "filler"
+
+// mend returns changes that also take away the cause of a verdict, and whether that is known.
+func (c *check) mend(v verdict, changes setting.Changes) (setting.Changes, bool) {
+	switch {
+	case v.isMissing():
+		nearest, rest := c.root.Nearest(v.missing)
+		return changes.Filling(nearest, rest, filler), true
+	case v.node != nil:
+		return changes.Without(v.node), true
+	}
+	return changes, false
+}
+
+// trial is the search for the cause of one fault.
+type trial struct {
+	*check
+	fault *fault
+	// start are the changes under which the fault showed, count times with its like.
+	start setting.Changes
+	count int
+	// only lists the templates to render.
+	only []string
+}
+
+// blame finds the key that causes a fault which shows under some changes.
+func (c *check) blame(f *fault, start setting.Changes) verdict {
+	t := &trial{check: c, fault: f, start: start}
+	v := verdict{fault: f}
+	// A template run alone lacks what the others do to the values.
+	if f.template != "" {
+		t.only = []string{f.template}
+		t.count, _ = t.sight(c.outcomeOf(start, t.only...))
+	}
+	if t.count == 0 {
+		t.only = nil
+		t.count, _ = t.sight(c.outcomeOf(start))
+	}
+	if v.missing = t.missing(); v.isMissing() {
+		if v.node, _ = c.root.Nearest(v.missing); v.node == c.root {
+			v.node = t.byHalves()
+		}
+	} else if v.node = t.suspect(); v.node != nil {
+		v.resembles = true
+	} else {
+		v.node = t.byHalves()
+	}
+	return v
+}
+
+// sight returns how often an outcome, which may be nil, has the fault or its like, and whether it has it at the same spot.
+func (t *trial) sight(o *outcome) (count int, atSpot bool) {
+	if o == nil {
+		return 0, false
+	}
+	for _, f := range o.faults {
+		if f.id == t.fault.id {
+			count, atSpot = count+1, atSpot || f.spot == t.fault.spot
+		}
+	}
+	return count, atSpot
+}
+
+// persists reports whether the fault, and each of its like, is still there under changes. Without a render it is taken to be.
+func (t *trial) persists(changes setting.Changes) bool {
+	o := t.outcomeOf(changes, t.only...)
+	count, _ := t.sight(o)
+	return o == nil || count >= t.count
+}
+
+// isMasked reports whether changes bring a fault of their own that hides this one.
+func (t *trial) isMasked(changes setting.Changes) bool {
+	o := t.outcomeOf(changes, t.only...)
+	return o != nil && o.hides(t.fault.template) && !t.fault.hides
+}
+
+// isTaken reports whether the fault's like has been blamed on a node already.
+func (t *trial) isTaken(n *setting.Node) bool {
+	return slices.ContainsFunc(t.verdicts, func(v verdict) bool { return v.id == t.fault.id && v.node == n })
+}
+
+// suspect tries the keys that resemble the fault, and returns the first with which it goes.
+func (t *trial) suspect() *setting.Node {
+	suspects := t.suspects()
+	var masked *setting.Node
+	for _, n := range suspects[:min(len(suspects), maxSuspects)] {
+		without := t.start.Without(n)
+		o := t.outcomeOf(without, t.only...)
+		switch count, atSpot := t.sight(o); {
+		case o == nil || t.count == 0:
+			return n // Nothing can be tried, as when the fault holds random text.
+		case count >= t.count, atSpot && !n.IsItem() && t.fault.spot != t.fault.id:
+		case t.isMasked(without):
+			masked = cmp.Or(masked, n)
+		default:
+			return t.within(n)
+		}
+	}
+	return masked
+}
+
+// suspects returns the keys that resemble the fault, the likeliest first.
+func (t *trial) suspects() []*setting.Node {
+	if t.fault.resemblance == nil {
+		return nil
+	}
+	scores := map[*setting.Node]int{}
+	var suspects []*setting.Node
+	for n := range t.root.All() {
+		if score := t.fault.resemblance(n); score > 0 && !t.start.Drops(n) {
+			if scores[n], suspects = 2*score, append(suspects, n); t.isTaken(n) {
+				scores[n]--
+			}
+		}
+	}
+	slices.SortStableFunc(suspects, func(a, b *setting.Node) int { return scores[b] - scores[a] })
+	return suspects
+}
+
+// within narrows a map or a list down to the one key in it that causes the fault, if there is one.
+func (t *trial) within(n *setting.Node) *setting.Node {
+	if t.fault.ofShape || t.fault.lacks || t.fault.hides {
+		return n
+	}
+	if inner := n.Needed(t.start, t.persists); len(inner) == 1 {
+		return t.widened(inner[0], n)
+	}
+	return n
+}
+
+// byHalves returns the likeliest of the keys that the fault cannot do without. The others only open the way to it.
+func (t *trial) byHalves() *setting.Node {
+	if t.count == 0 {
+		return nil
+	}
+	needed := t.root.Needed(t.start, t.persists)
+	if len(needed) == 0 {
+		return nil
+	}
+	rank := func(n *setting.Node) (rank int) {
+		for _, speaksFor := range []bool{!t.isMasked(t.start.Without(n)), !t.isTaken(n), n.Kind() != values.Bool, t.isMisshapen(n), n.Layer != t.own} {
+			if rank *= 2; speaksFor {
+				rank++
+			}
+		}
+		return rank
+	}
+	// Of switches, the innermost is the last to open.
+	slices.Reverse(needed)
+	return t.widened(slices.MaxFunc(needed, func(a, b *setting.Node) int {
+		return cmp.Or(rank(a)-rank(b), len(a.Path())-len(b.Path()))
+	}), t.root)
+}
+
+// widened goes up from a key that was needed only as the last one left in its map, to the map, but not past a limit.
+func (t *trial) widened(n, limit *setting.Node) *setting.Node {
+	if t.fault.resemblance != nil && t.fault.resemblance(n) > 0 {
+		return n
+	}
+	for above := n; above != t.root; above = above.Parent {
+		if above == limit || !t.persists(t.start.Without(above)) {
+			return above
+		}
+	}
+	return n
+}

@@ -1,0 +1,205 @@
+package release
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/prove"
+	"github.com/chartlint/chartlint/internal/setting"
+	"github.com/chartlint/chartlint/rules/lint"
+	"github.com/chartlint/chartlint/rules/yaml"
+)
+
+// maxRounds bounds how often the keys that stop a template are set aside, to see what lies behind them.
+const maxRounds = 25
+
+// check is one release on its way to its findings.
+type check struct {
+	Release
+	chart   *Chart
+	options Options
+	render  func(prove.Release) (*prove.Rendering, error)
+
+	// root holds all the user's values. own is the layer of a wrapper's values.yaml among them, or nil.
+	root *setting.Node
+	own  *setting.Layer
+	// base is the release as it is given, and outcomes are those under changed values.
+	base     *outcome
+	outcomes map[probe]*outcome
+	// secrets returns the values of the Secrets that base has.
+	secrets func() []string
+	// stopped is set once no more renders are to be made.
+	stopped bool
+
+	verdicts []verdict
+	// unread are the outermost keys that nothing reads.
+	unread   []*setting.Node
+	findings []lint.Finding
+	notices  []string
+}
+
+func (c *check) run() (err error) {
+	if c.chart.IsLibrary() {
+		return fmt.Errorf("%s: a library chart cannot be installed", c.chart.Path)
+	}
+	if file := c.chart.Values; file != nil && c.Defaults == OfWrapper && IsWrapper(c.chart.Chart) {
+		if c.own, err = setting.Read(c.options.Helm, file); err != nil {
+			return err
+		}
+	}
+	if !c.readValues() {
+		return nil
+	}
+	given, err := setting.Merge(c.Layers)
+	if c.root = given; err == nil && c.own != nil {
+		c.root, err = setting.Merge(append([]*setting.Layer{c.own}, c.Layers...))
+	}
+	if err != nil {
+		return err
+	}
+	asked := c.request(given.Values(nil))
+	asked.Bare, asked.Detail = c.Defaults == Replaced, true
+	rendering, err := c.render(asked)
+	if limit, ok := errors.AsType[*prove.LimitError](err); ok {
+		return fmt.Errorf("%s: %w, so the release was not checked", c.label(), limit)
+	} else if err != nil {
+		return err
+	}
+	if err := c.unfetched(rendering.Absent); err != nil {
+		return err
+	}
+	c.base = c.inspect(rendering, true)
+	c.secrets = sync.OnceValue(func() []string { return secretTexts(c.base.objects) })
+	if c.own == nil {
+		c.outcomes[probeOf(c.request(asked.Values))] = c.base
+	}
+	c.checkName()
+	c.checkSchemas()
+	c.blameAll()
+	c.reportVerdicts()
+	c.checkUnread()
+	c.checkScalars()
+	c.checkSwitches()
+	return nil
+}
+
+// label names the release in an error.
+func (c *check) label() string {
+	if c.At.File == nil || c.At.File == c.chart.Values {
+		return c.chart.Path
+	}
+	return fmt.Sprintf("%s:%d: %s", c.At.File.Path, c.At.From().Line, c.chart.Name)
+}
+
+// readValues reports what is wrong with the files themselves, and whether Helm gets past them.
+func (c *check) readValues() (readable bool) {
+	layers := c.Layers
+	if c.own != nil {
+		c.At, layers = cmp.Or(c.At, c.own.At), append([]*setting.Layer{c.own}, layers...)
+	}
+	readable = true
+	for _, l := range layers {
+		for _, repeat := range l.Repeats {
+			c.report("duplicate-key", yaml.RepeatedValue(repeat))
+		}
+		if l.Problem != nil {
+			readable = false
+			c.findings = append(c.findings, Unreadable(*l.Problem))
+		}
+	}
+	for _, each := range c.chart.All() {
+		for _, problem := range each.Problems {
+			readable = false
+			c.report("chart-metadata", lint.Finding{Severity: lint.Error, Span: problem.Span, Message: problem.Message})
+		}
+	}
+	return readable
+}
+
+// Unreadable returns the finding for a file that Helm or a cluster cannot read.
+func Unreadable(problem values.Problem) lint.Finding {
+	return lint.Finding{Rule: "yaml-syntax", Severity: lint.Error, Span: problem.Span, Message: problem.Message}
+}
+
+func (c *check) checkName() {
+	if err := chartutil.ValidateReleaseName(c.Name); err != nil {
+		c.report("object-name", lint.Finding{
+			Severity: lint.Error, Span: c.anchor(source.Span{}),
+			Message: fmt.Sprintf("Helm refuses the release name %q", c.Name),
+			Help:    "use at most 53 lower-case letters, digits, dashes and dots, with a letter or a digit at each end",
+		})
+	}
+}
+
+// blameAll finds the cause of each fault. Where one stops a template, it sets the cause aside and looks again.
+func (c *check) blameAll() {
+	changes, seen := setting.Changes{}, map[string]bool{}
+	o := c.base
+	for round := 0; o != nil; round++ {
+		mended, hidden, wholly := changes, slices.Clone(o.Unrendered), false
+		for _, f := range o.faults {
+			v, known := verdict{}, seen[f.spot]
+			if seen[f.spot] = true; !known || f.hides {
+				v = c.blame(f, changes)
+			}
+			if !known && c.stands(v, changes) {
+				c.verdicts = append(c.verdicts, v)
+			}
+			if further, ok := c.mend(v, mended); ok && f.hides {
+				mended, hidden, wholly = further, append(hidden, f.template), wholly || f.template == ""
+			}
+		}
+		if round == maxRounds && len(hidden) > 0 {
+			c.notify("only the first faults of the templates that fail are reported")
+		}
+		if len(hidden) == 0 || round == maxRounds {
+			return
+		}
+		if slices.Sort(hidden); wholly {
+			hidden = nil
+		}
+		changes = mended
+		asked := c.request(c.root.Values(changes))
+		asked.Only, asked.Detail = slices.Compact(hidden), true
+		o = c.outcomeFor(asked)
+	}
+}
+
+// stands reports whether a verdict, which was reached under some changes, is to be reported.
+func (c *check) stands(v verdict, changes setting.Changes) bool {
+	isSwitch := v.node == nil || v.node.Kind() == values.Bool
+	switch {
+	case v.node == nil && v.ifCaused, v.excuse != nil && v.excuse(v, changes), c.isSubstituted(v):
+		return false
+	case c.Incomplete && (v.lacks || v.isMissing() || !v.resembles && isSwitch):
+		return false
+	case v.isMissing():
+		// What was set aside is missing through no fault of the user's.
+		nearest, _ := c.root.Nearest(v.missing)
+		return !changes.Drops(nearest) && (!v.followsRefusal || v.refused)
+	case v.followsRefusal && v.lacks:
+		return false
+	case len(changes) == 0 && (!v.followsRefusal || v.refused):
+		return true
+	}
+	// The values are no longer the user's alone, so only what plainly comes from one of them counts.
+	for changed := range changes {
+		if v.node != nil && v.node.Holds(changed) && (v.lacks || !v.ofShape) {
+			return false
+		}
+	}
+	return v.resembles || v.hides && !isSwitch
+}
+
+func (c *check) notify(format string, args ...any) {
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(c.notices, notice) {
+		c.notices = append(c.notices, notice)
+	}
+}

@@ -1,0 +1,112 @@
+package release
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"text/template/parse"
+
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart"
+)
+
+// maxWanted is how many empty values are filled, one by one, to see which a fault is about.
+const maxWanted = 16
+
+// missing returns the path of the value for lack of which the fault happens, or nil.
+func (t *trial) missing() []string {
+	if t.fault.wanted == nil || t.count == 0 {
+		return nil
+	}
+	var empty [][]string
+	for _, pattern := range t.fault.wanted() {
+		empty = append(empty, emptyPaths(map[string]any(t.base.Values), nil, pattern)...)
+	}
+	isTaken := func(path []string) bool {
+		return slices.ContainsFunc(t.verdicts, func(v verdict) bool { return v.id == t.fault.id && slices.Equal(v.missing, path) })
+	}
+	if untaken := slices.DeleteFunc(slices.Clone(empty), isTaken); len(untaken) > 0 {
+		empty = untaken
+	}
+	for _, path := range empty[:min(len(empty), maxWanted)] {
+		if filled, _ := t.mend(verdict{missing: path}, t.start); !t.persists(filled) {
+			return path
+		}
+	}
+	return nil
+}
+
+// emptyPaths returns the paths below a value that match a pattern, and are absent or empty. In the pattern "[]" is every entry.
+func emptyPaths(value any, path, pattern []string) (empty [][]string) {
+	below := func(step string, inner any) {
+		empty = append(empty, emptyPaths(inner, append(slices.Clip(path), step), pattern[1:])...)
+	}
+	table, isMap := value.(map[string]any)
+	switch list, _ := value.([]any); {
+	case len(pattern) == 0:
+		if !values.Truth(value) && !values.KindOf(value).May(values.Bool|values.Number) {
+			return [][]string{path}
+		}
+	case pattern[0] == "[]":
+		for i, item := range list {
+			below(strconv.Itoa(i), item)
+		}
+		for _, key := range slices.Sorted(maps.Keys(table)) {
+			below(key, table[key])
+		}
+	case isMap || value == nil:
+		below(pattern[0], table[pattern[0]])
+	}
+	return empty
+}
+
+var (
+	valuesChain = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.Values\.(\w+(?:\.\w+)*)`) })
+	dottedWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+(?:\.\w+)+`) })
+)
+
+// namedAt returns the paths of the values that some code names, and then those that the tests around it name.
+// They are as the chart of the running template sees them.
+func namedAt(site chart.Site, running *chart.Chart) [][]string {
+	var code strings.Builder
+	for _, n := range site.Ancestors() {
+		switch n := n.(type) {
+		case *parse.ActionNode:
+			code.WriteString(n.Pipe.String() + " ")
+		case *parse.IfNode:
+			code.WriteString(n.Pipe.String() + " ")
+		case *parse.WithNode:
+			code.WriteString(n.Pipe.String() + " ")
+		case *parse.RangeNode:
+			code.WriteString(n.Pipe.String() + " ")
+		}
+	}
+	var paths [][]string
+	for _, match := range valuesChain().FindAllStringSubmatch(code.String(), -1) {
+		paths = append(paths, fromRoot(running, strings.Split(match[1], ".")))
+	}
+	return paths
+}
+
+// namedIn returns the dotted paths in a chart's message.
+func namedIn(message string, running *chart.Chart) [][]string {
+	var paths [][]string
+	for _, word := range dottedWord().FindAllString(message, -1) {
+		paths = append(paths, fromRoot(running, strings.Split(strings.TrimPrefix(word, "Values."), ".")))
+	}
+	return paths
+}
+
+// fromRoot turns a path in the values of a chart into the one that the user writes.
+func fromRoot(c *chart.Chart, path []string) []string {
+	if len(path) > 0 && path[0] == "global" {
+		return path
+	}
+	for ; c.Parent != nil; c = c.Parent {
+		path = append([]string{c.Name}, path...)
+	}
+	return path
+}

@@ -1,0 +1,151 @@
+package release
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartlint/chartlint/analyzers/naming"
+	"github.com/chartlint/chartlint/internal/prove"
+	"github.com/chartlint/chartlint/internal/setting"
+)
+
+// maxRenders bounds the renders of one release under changed values.
+const maxRenders = 1000
+
+// outcome is one render, and all that is wrong with it.
+type outcome struct {
+	*prove.Rendering
+	objects []object
+	faults  []*fault
+}
+
+// probe identifies a render of a release by its values and its templates.
+type probe [sha256.Size]byte
+
+func probeOf(asked prove.Release) probe {
+	text, _ := json.Marshal([]any{asked.Values, asked.Only, asked.Detail}) // The render tells of values that cannot be written.
+	return sha256.Sum256(text)
+}
+
+// request returns the order to render the release under some values, which stand for all of root's.
+func (c *check) request(given map[string]any) prove.Release {
+	return prove.Release{
+		Chart: c.Chart, Name: c.Name, Namespace: c.Namespace, Values: given, Bare: c.own != nil || c.Defaults == Replaced,
+		KubeVersion: cmp.Or(c.KubeVersion, c.options.KubeVersion), APIVersions: slices.Concat(c.options.APIVersions, c.APIVersions),
+	}
+}
+
+// outcomeOf renders some templates, or else all, under changed values. It returns nil when it may not, or cannot.
+func (c *check) outcomeOf(changes setting.Changes, only ...string) *outcome {
+	asked := c.request(c.root.Values(changes))
+	asked.Only = only
+	return c.outcomeFor(asked)
+}
+
+func (c *check) outcomeFor(asked prove.Release) *outcome {
+	key := probeOf(asked)
+	if known, ok := c.outcomes[key]; ok || c.stopped {
+		return known
+	}
+	rendering, err := c.render(asked)
+	if err == nil {
+		c.outcomes[key] = c.inspect(rendering, asked.Only == nil)
+	}
+	if c.stopped = err != nil || len(c.outcomes) > maxRenders; c.stopped {
+		c.notify("the search for the keys at fault was cut short, so some findings may be missing or stand above their key")
+	}
+	return c.outcomes[key]
+}
+
+// inspect finds the faults of a render, which is whole when it has every template.
+func (c *check) inspect(rendering *prove.Rendering, whole bool) *outcome {
+	o := &outcome{Rendering: rendering}
+	if rendering.Refusal != "" {
+		o.faults = append(o.faults, c.refusedRelease(rendering.Refusal))
+	}
+	refused := map[string]bool{}
+	for _, failure := range rendering.Failures {
+		f := c.failed(failure)
+		f.followsRefusal, o.faults = refused[f.template], append(o.faults, f)
+		refused[f.template] = refused[f.template] || failure.Refused
+	}
+	for _, name := range slices.Sorted(maps.Keys(rendering.Files)) {
+		if t := c.chart.templates[name]; t != nil && !t.IsNotes() {
+			for _, f := range c.readOutput(o, t) {
+				f.followsRefusal, o.faults = refused[name], append(o.faults, f)
+			}
+		}
+	}
+	if whole {
+		isComplete := len(refused) == 0 && !o.hides("")
+		o.faults = append(o.faults, c.betweenObjects(o.objects, isComplete)...)
+	}
+	return o
+}
+
+// hides reports whether a fault keeps some of a template's output, or for "" of any template's, from being seen.
+func (o *outcome) hides(template string) bool {
+	return slices.ContainsFunc(o.faults, func(f *fault) bool {
+		return f.hides && (template == "" || f.template == "" || f.template == template)
+	})
+}
+
+// digest matches a checksum, which changes along with text that is printed elsewhere, or with all the values.
+var digest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[0-9a-f]{40,64}\b`) })
+
+// isIdle reports whether changes to the values leave what the release prints as it is.
+func (c *check) isIdle(changes setting.Changes) bool {
+	before, after := c.outcomeOf(nil), c.outcomeOf(changes)
+	if before == nil || after == nil {
+		return false
+	}
+	differing, comparable := differences(before.Rendering, after.Rendering)
+	if !comparable || len(differing) == 0 {
+		return comparable
+	}
+	// Random text and the time differ between any two renders. This one comes later than both.
+	again, err := c.render(c.request(c.root.Values(nil)))
+	if err != nil {
+		c.stopped = true
+		return false
+	}
+	noise, _ := differences(before.Rendering, again)
+	maps.DeleteFunc(differing, func(line outputLine, _ bool) bool { return noise[line] })
+	return len(differing) == 0
+}
+
+type outputLine struct {
+	template string
+	number   int
+}
+
+// differences returns the lines in which two renders differ, if they have the same failures and the same number of lines.
+func differences(a, b *prove.Rendering) (differing map[outputLine]bool, comparable bool) {
+	sameFailure := func(a, b prove.Failure) bool { return a.Message == b.Message }
+	if a.Refusal != b.Refusal || len(a.Files) != len(b.Files) || !slices.EqualFunc(a.Failures, b.Failures, sameFailure) {
+		return nil, false
+	}
+	differing = map[outputLine]bool{}
+	for name, text := range a.Files {
+		if text == b.Files[name] {
+			continue
+		}
+		these, those := strings.Split(text, "\n"), strings.Split(b.Files[name], "\n")
+		if len(these) != len(those) {
+			return nil, false
+		}
+		for i, line := range these {
+			isChecksum := naming.Says(line, naming.RestartTrigger) && digest().ReplaceAllString(line, "") == digest().ReplaceAllString(those[i], "")
+			if line != those[i] && !isChecksum {
+				differing[outputLine{name, i}] = true
+			}
+		}
+	}
+	return differing, true
+}
