@@ -22,7 +22,7 @@ func (t *Tally) Skip(c *chart.Chart, code parse.Node, valueOf func(name string) 
 	}
 	if !t.noted[code] {
 		t.noted[code] = true
-		t.skipped = append(t.skipped, skipped{c, chart.Site{Template: t.At.Template, Node: code}, pathsUsedWhole(code, valueOf)})
+		t.skipped = append(t.skipped, skipped{c, chart.Site{Template: t.At.Template, Node: code}, t.pathsUsedWhole(code, valueOf)})
 	}
 }
 
@@ -34,7 +34,7 @@ func (t *Tally) MentionFiles(c *chart.Chart) {
 }
 
 // pathsUsedWhole returns the paths that code names only as the dot or as a variable.
-func pathsUsedWhole(code parse.Node, valueOf func(name string) *sym.Value) []*sym.Value {
+func (t *Tally) pathsUsedWhole(code parse.Node, valueOf func(name string) *sym.Value) []*sym.Value {
 	var paths []*sym.Value
 	syntax.Walk(code, func(n parse.Node) bool {
 		var v *sym.Value
@@ -43,7 +43,7 @@ func pathsUsedWhole(code parse.Node, valueOf func(name string) *sym.Value) []*sy
 		} else if n.Type() == parse.NodeDot {
 			v = valueOf(".")
 		}
-		if v != nil && v.Form == sym.Ref && v.Node.Parent != nil && !slices.Contains(paths, v) {
+		if v != nil && v.Form == sym.Ref && !t.HoldsAllValues(v) && !slices.Contains(paths, v) {
 			paths = append(paths, v)
 		}
 		return true
