@@ -17,8 +17,10 @@ type Namespace struct {
 	prefixes map[string]bool
 	// absent holds the names and aliases of the dependencies that are not in charts/, and present those of the other charts.
 	absent, present map[string]bool
-	// unknown reports whether a file that could not be read may define anything.
-	unknown func() bool
+	// unreadable is set when a chart's dependencies are not known, and so may define anything.
+	unreadable bool
+	// unparsed returns the templates that do not parse.
+	unparsed func() []*Template
 }
 
 // Namespace returns the names of the release that the chart is part of.
@@ -44,16 +46,15 @@ func (c *Chart) TemplatesInOrder() []*Template {
 func newNamespace(root *Chart) *Namespace {
 	n := &Namespace{byName: map[string]func() *Define{}, prefixes: map[string]bool{}, absent: map[string]bool{}, present: map[string]bool{}}
 	for _, c := range root.All() {
-		n.present[c.Meta.Name] = true
+		n.present[c.Meta.Name], n.unreadable = true, n.unreadable || c.Unreadable
 		for _, dep := range c.Absent {
 			n.absent[dep.Name] = true
 			n.absent[NameOf(dep)] = true
 		}
 	}
 	templates := root.TemplatesInOrder()
-	n.unknown = sync.OnceValue(func() bool {
-		return slices.ContainsFunc(root.All(), func(c *Chart) bool { return c.Unreadable }) ||
-			slices.ContainsFunc(templates, func(t *Template) bool { return t.Tree().Root == nil })
+	n.unparsed = sync.OnceValue(func() []*Template {
+		return slices.DeleteFunc(slices.Clone(templates), func(t *Template) bool { return t.Tree().Root != nil })
 	})
 	var all []*Define
 	for _, t := range templates {
@@ -130,7 +131,13 @@ func (n *Namespace) Names() []string {
 // a file that does not parse, or a dependency that is not in charts/.
 func (n *Namespace) Open(name string) bool {
 	prefix := prefixOf(name)
-	return len(n.absent) > 0 && (n.absent[prefix] || !n.prefixes[prefix] && !n.present[prefix]) || n.unknown()
+	return len(n.absent) > 0 && (n.absent[prefix] || !n.prefixes[prefix] && !n.present[prefix]) || n.unreadable ||
+		slices.ContainsFunc(n.unparsed(), func(t *Template) bool { return t.mayDefine(name) })
+}
+
+// mayDefine reports whether a template that does not parse spells a name, or is no text that could be searched for it.
+func (t *Template) mayDefine(name string) bool {
+	return strings.Contains(t.File.Text, name) || strings.Contains(t.File.Text, "\x00")
 }
 
 func prefixOf(name string) string {

@@ -78,6 +78,16 @@ func (u *Facts) UnknownCalls() []Silence {
 	return nil
 }
 
+// UnknownObjects returns the reason, if there is one, why no object is known to be missing from the release.
+func (u *Facts) UnknownObjects() []Silence {
+	for _, t := range u.chart.LintedTemplates() {
+		if !t.IsNotes() && t.Tree().Root == nil {
+			return []Silence{{"which objects the release lacks", u.placeOf(chart.Site{Template: t}) + " does not parse"}}
+		}
+	}
+	return nil
+}
+
 // UnknownNames returns the calls of names that something which could not be read may define.
 func (u *Facts) UnknownNames() []Silence {
 	var names []string

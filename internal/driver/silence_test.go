@@ -43,6 +43,10 @@ cache: {size: 1}
 				"-- values.yaml --\nidle: 1\n-- templates/NOTES.txt --\n{{ include \"cache.host\" dict }}\n",
 			`undefined-template does not check the calls of "cache.host": a dependency that is not in charts/`, "unused-value",
 		},
+		"a manifest does not parse": {
+			"-- templates/a.yaml --\n{{ if }}\n-- templates/NOTES.txt --\n{{ include \"demo.absent\" . }}\n",
+			"dangling-ref and hook-order do not check which objects the release lacks: templates/a.yaml does not parse", "undefined-template",
+		},
 		"a library": {
 			"-- Chart.yaml --\n{apiVersion: v2, name: demo, version: 1.0.0, type: library}\n-- templates/_a.tpl --\n{{ define \"demo.a\" }}{{ quote }}{{ upper }}{{ end }}\n",
 			"do not check a library on its own", "func-args",

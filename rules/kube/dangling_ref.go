@@ -9,6 +9,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/refs"
+	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -64,7 +65,8 @@ spec:
     - name: cache
       emptyDir: {}
 `,
-	Check: checkDanglingRef,
+	Check:    checkDanglingRef,
+	Silences: (*usage.Facts).UnknownObjects,
 })
 
 func checkDanglingRef(p *lint.Pass) {

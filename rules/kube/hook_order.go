@@ -6,6 +6,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/refs"
+	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -35,7 +36,8 @@ metadata:
     helm.sh/hook: pre-install
     helm.sh/hook-weight: "-1"
 ` + setupJob,
-	Check: checkHookOrder,
+	Check:    checkHookOrder,
+	Silences: (*usage.Facts).UnknownObjects,
 })
 
 const setupJob = `-- templates/job.yaml --
