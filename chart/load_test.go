@@ -146,7 +146,7 @@ func TestOpenNames(t *testing.T) {
 	const defines = "-- templates/_c.tpl --\n" + `{{ define "redis.x" }}{{ end }}{{ define "cache.x" }}{{ end }}` + "\n"
 	equal(t, "all is there", open(defines))
 	equal(t, "a dependency is absent", open(umbrella+defines), "redis.y", "cache.y", "other")
-	equal(t, "a file does not parse", open(defines+"-- templates/_d.tpl --\n{{ end }}"), "x.y", "redis.y", "cache.y", "other")
+	equal(t, "a file does not parse", open(defines+"-- templates/_d.tpl --\n{{ define \"x.y\" }}{{ if }}"), "x.y")
 }
 
 func TestWrongVersionLosesItsAlias(t *testing.T) {
