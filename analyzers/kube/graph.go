@@ -13,9 +13,10 @@ import (
 type Graph struct {
 	*Facts
 	speller
-	conds  *cond.Table
-	byKind map[string][]*Resource
-	kinds  map[string]*kindIndex
+	conds    *cond.Table
+	byKind   map[string][]*Resource
+	kinds    map[string]*kindIndex
+	requests map[*Resource][]Wording
 }
 
 // Object is a resource under one of its names. When holds where it is installed under that name.
@@ -37,7 +38,10 @@ func (k *Facts) Graph() *Graph {
 	if k.graph != nil {
 		return k.graph
 	}
-	g := &Graph{Facts: k, speller: k.newSpeller(usualRelease), conds: k.flow.Conds, byKind: map[string][]*Resource{}, kinds: map[string]*kindIndex{}}
+	g := &Graph{
+		Facts: k, speller: k.newSpeller(usualRelease), conds: k.flow.Conds,
+		byKind: map[string][]*Resource{}, kinds: map[string]*kindIndex{}, requests: map[*Resource][]Wording{},
+	}
 	for _, r := range k.Resources {
 		if !refs.IsCustom(r.Group()) {
 			g.byKind[r.Kind] = append(g.byKind[r.Kind], r)

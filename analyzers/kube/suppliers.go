@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/naming"
 	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/chart"
 )
@@ -46,10 +47,8 @@ func (g *Graph) made(from *chart.Chart, id kindName) cond.Cond {
 		if !ok {
 			continue
 		}
-		asks := cond.False
-		for _, n := range r.Node.Find(path...) {
-			asks = g.conds.Or(asks, g.holds(n, id.name, path == nil))
-		}
+		// In a custom resource, a name that is partly unknown may be this one.
+		asks := g.where(g.requestsOf(r, path), func(w Wording) bool { return w.Text == id.name || path == nil && w.MayBe(id.name) })
 		if refs.MayRunPods(r.Group(), r.Kind) {
 			asks = g.conds.Or(asks, g.where(g.at(r.Node, "metadata", "name"), func(w Wording) bool { return strings.HasPrefix(id.name, w.Text+"-") }))
 		}
@@ -63,21 +62,29 @@ func isKin(a, b *chart.Chart) bool {
 	return strings.HasPrefix(a.FullName+"/", b.FullName+"/") || strings.HasPrefix(b.FullName+"/", a.FullName+"/")
 }
 
-// holds returns the condition that a text is a scalar below a node. A name that is partly unknown counts if it is loose.
-func (g *Graph) holds(n *layout.Node, text string, loose bool) cond.Cond {
-	holds := cond.False
+// requestsOf returns the names in the part of a resource in which it may ask for an object.
+func (g *Graph) requestsOf(r *Resource, path []string) []Wording {
+	names, ok := g.requests[r]
+	if !ok {
+		for _, n := range r.Node.Find(path...) {
+			names = g.appendNames(names, n)
+		}
+		g.requests[r] = names
+	}
+	return names
+}
+
+// appendNames adds the scalars below a node whose keys say that they name something.
+func (g *Graph) appendNames(names []Wording, n *layout.Node) []Wording {
 	for child := range n.Children() {
-		switch child.Kind {
-		case layout.Key, layout.Item:
-			if child.Key != "labels" {
-				holds = g.conds.Or(holds, g.holds(child, text, loose))
-			}
-		case layout.Scalar:
-			isName := loose && strings.HasSuffix(strings.ToLower(n.Key), "name")
-			holds = g.conds.Or(holds, g.where(g.scalar(child), func(w Wording) bool { return w.Text == text || isName && w.MayBe(text) }))
+		switch {
+		case child.Kind == layout.Item, child.Kind == layout.Key && child.Key != "labels":
+			names = g.appendNames(names, child)
+		case child.Kind == layout.Scalar && naming.Says(n.Key, naming.Name, naming.Holder):
+			names = append(names, g.scalar(child)...)
 		}
 	}
-	return holds
+	return names
 }
 
 // mayCreate reports whether a resource is a role that lets its holder create one of some resources.

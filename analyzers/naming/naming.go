@@ -47,6 +47,8 @@ const (
 	Application
 	// ChartLabel is a label that the chart always sets itself, and no controller adds later.
 	ChartLabel
+	// Holder is a field whose value is the name of a Secret or a ConfigMap.
+	Holder
 	// Creation is a switch that says who makes an object, and Account a section about a pod's identity, which clusters often provide.
 	Creation
 	Account
@@ -95,6 +97,7 @@ var table = [...][]row{
 		{asWritten, strings.HasPrefix, []string{recommendedLabels}},
 		{asWritten, is, []string{"app", "component", "name", "release", "chart"}},
 	},
+	Holder:   {{letters, strings.HasSuffix, []string{"secret", "secretref", "configmap"}}},
 	Creation: {{letters, strings.Contains, []string{"create", "creation", "generat", "manage", "existing", "external", "provision", "install", "provided"}}},
 	Account:  {{letters, strings.HasSuffix, []string{"serviceaccount", "serviceaccounts", "rbac"}}},
 	Placeholder: {

@@ -18,8 +18,8 @@ import (
 // checkNamedObjects reports the references by name to other objects of the chart, and to their keys and ports.
 func checkNamedObjects(p *lint.Pass, unparsed reach.Doubt) {
 	type cause struct {
-		in   *layout.Manifest
-		part string
+		in         *layout.Manifest
+		name, part string
 	}
 	first := map[cause]source.Span{}
 	unmet := p.Kube.Graph().Unmet()
@@ -32,7 +32,7 @@ func checkNamedObjects(p *lint.Pass, unparsed reach.Doubt) {
 		f.Severity = lint.Warning
 		f.Doubt = cmp.Or(
 			p.Reach.DoubtOfReference(u.When, u.Reached, u.Inconsistent || u.Cause == refs.NoPort),
-			reach.DoubtOfDependency(u.From.Chart(), u.Name), unparsed)
+			reach.DoubtOfDependency(u.From.Chart(), u.Name), p.Reach.DoubtOfOldCluster(u.When), unparsed)
 		f.Message, f.Help = describeUnmet(u)
 		if at := u.At.At.Span(); u.Cause != refs.NoObject && !u.Sometimes && !strings.Contains(u.Meant, "<") && p.Chart.Owns(at) {
 			f.Fix = lint.Respell(at.File.Line(at.From().Line), u.Part, u.Meant)
@@ -46,12 +46,12 @@ func checkNamedObjects(p *lint.Pass, unparsed reach.Doubt) {
 		if !strings.Contains(u.Name, "<") {
 			f.Predicts.Expect = cmp.Or(u.Part, u.Name)
 		}
-		// A template that is switched off is one fault, however many fields name its objects.
-		why := cause{u.To.Manifest, u.Part}
+		// One wrong name is one fault however many fields have it, and so is a template that is switched off.
+		why := cause{u.To.Manifest, u.Name, u.Part}
 		if u.Sometimes {
-			f.Follows = first[why]
+			why.name = ""
 		}
-		if p.ReportFault(f) && u.Sometimes && f.Follows.File == nil {
+		if f.Follows = first[why]; p.ReportFault(f) && f.Follows.File == nil {
 			first[why] = f.Span
 		}
 	}

@@ -49,6 +49,7 @@ func LeavesToUser(n *values.Node) bool {
 const (
 	Remote         Doubt = "it takes more changes of values than to print the reference, and those are the user's to keep in step"
 	UsersEntry     Doubt = "it needs the user to change an entry of a map or a list, and what refers to that is theirs to keep in step"
+	OldCluster     Doubt = "it is on a branch for clusters older than Kubernetes 1.22"
 	OfDependency   Doubt = "the name speaks of a dependency whose objects are not known"
 	SharedOverride Doubt = "the name is an override that the chart does not offer, and so the user's own way to one name"
 	RivalDefine    Doubt = "the name comes from a define that replaces the chart's own, which is the fault"
@@ -69,6 +70,14 @@ func (f *Facts) DoubtOfReference(when, reached cond.Cond, blatant bool) Doubt {
 				return UsersEntry
 			}
 		}
+	}
+	return ""
+}
+
+// DoubtOfOldCluster returns the reason, if any, not to warn of a fault on a branch for the beta APIs that Kubernetes 1.22 removed.
+func (f *Facts) DoubtOfOldCluster(when cond.Cond) Doubt {
+	if f.DependsOnCluster(when) && f.OnlyBefore(22, when) {
+		return OldCluster
 	}
 	return ""
 }
