@@ -178,7 +178,7 @@ func TestAdviceIsTested(t *testing.T) {
 	t.Parallel()
 	all := readAdvice(t)
 	for _, rule := range rules.All() {
-		if rule.Across != nil || slices.ContainsFunc(all, func(a advice) bool { return a.Rule == rule.Name }) {
+		if rule.Check == nil || slices.ContainsFunc(all, func(a advice) bool { return a.Rule == rule.Name }) {
 			continue
 		}
 		for _, got := range newFixture(t, txtar.Parse([]byte(rule.Wrong)).Files).claims(t, rule) {

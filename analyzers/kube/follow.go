@@ -66,6 +66,14 @@ func (t *tracer) explain(m *Misfit) {
 			return
 		}
 	}
+	// Past a number of branches a line has no twin, so a sibling that misses in the same way speaks for it.
+	for _, sibling := range t.misfits {
+		if sibling.Unprinted != nil && m.Field == "" && sibling.Got == m.Got && sibling.Node.Column == m.Node.Column && slices.Equal(sibling.Path(), m.Path()) &&
+			!t.flow.Conds.Possible(t.flow.Conds.And(sibling.Unprinted.When, m.When)) {
+			m.Unprinted = sibling.Unprinted
+			return
+		}
+	}
 	if item := lines[len(lines)-1]; item.Kind == layout.Item && item.Parent.Kind == layout.Key && item.Parent.Parent != nil {
 		for _, host := range item.Parent.OpenBefore(nil) {
 			if host.HasColumn(item.Column, nil) && t.suits(item, t.resource.TypeAt(host)) && t.unknownKeys(item) > 1 {
@@ -81,7 +89,7 @@ func (t *tracer) explainByTwin(m *Misfit, line *layout.Node) bool {
 		switch home := twin.Parent; {
 		case home.At == line.Parent.At || !t.suits(twin, t.resource.TypeAt(home)):
 		case line.Parent.Precedes(home):
-			m.Unprinted, m.Follows = home, t.firstFor(home, m)
+			m.Unprinted = home
 			return true
 		case line.Parent.Kind == layout.Key:
 			m.Intrusion = &Intrusion{line.Parent, home}

@@ -250,3 +250,12 @@ func (k *Facts) unchanged(form layout.Form) cond.Cond {
 	}
 	return when
 }
+
+// FitsUnquoted reports whether a quoted scalar may suit its field without the quotes. One whose default text is a word does not.
+func (k *Facts) FitsUnquoted(m *Misfit) bool {
+	return !slices.ContainsFunc(m.Node.Text.Forms(k.flow.Conds, m.When), func(form layout.Form) bool {
+		text, known := k.defaultText(form)
+		value := values.Resolve(text)
+		return known && !m.Type.Takes(values.KindOf(value), value)
+	})
+}

@@ -138,3 +138,23 @@ func ClusterScoped(apiVersion, kind string) bool {
 	}
 	return false
 }
+
+// ChangeSince says what else must change in an object that moves from a removed API version to its
+// replacement, where the new version alone would be refused. It is "" for the other kinds.
+func ChangeSince(apiVersion, kind string) string {
+	switch kind {
+	case "Deployment", "DaemonSet", "ReplicaSet", "StatefulSet":
+		return "spec.selector is required"
+	case "Ingress":
+		return "each path needs a pathType, and a backend has service.name and service.port"
+	case "CustomResourceDefinition":
+		return "each of spec.versions needs its own schema"
+	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+		return "each webhook needs sideEffects and admissionReviewVersions"
+	case "HorizontalPodAutoscaler":
+		if apiVersion == "autoscaling/v2beta1" {
+			return "a metric has target.type and target.averageUtilization or target.averageValue"
+		}
+	}
+	return ""
+}

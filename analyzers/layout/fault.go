@@ -48,8 +48,7 @@ const (
 // Fault is a place where the output goes wrong.
 type Fault struct {
 	Cause Cause
-	// When is the condition of the fault, and Reached that of getting to At at all.
-	When, Reached cond.Cond
+	When  cond.Cond
 	// At is the offending text, and Other the earlier line that it disagrees with.
 	At, Other Origin
 	// Column is where the line stands, and Want where it would fit, or -1.
@@ -203,7 +202,7 @@ func (w *walker) note(s *state, also cond.Cond, f Fault) {
 	if f.Cause == Ragged || f.Cause == Outside {
 		f.Lands, f.Parses = s.top.collectionAt(f.Column, f.Value)
 	}
-	f.Reached, f.InBlock = w.reached, s.block
+	f.InBlock = s.block
 	w.manifest.Faults = append(w.manifest.Faults, f)
 }
 

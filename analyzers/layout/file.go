@@ -68,7 +68,7 @@ func (w *walker) walkEncodedFile(value *Node) {
 	at := value.Text.at
 	key := &Node{Kind: Key, Key: value.Parent.FileName(), Parent: value.Parent.Parent, At: at, When: value.When}
 	top := &frame{column: -1, form: document, file: true, entry: entries{node: key}, at: at}
-	w.trail, w.reached = at.Trail, value.Reached
+	w.trail, w.reached = at.Trail, value.When
 	w.closeLines(w.walk([]state{{when: value.When, top: top, previous: w.trail, lineTrail: w.trail}}, text, true))
 	w.trail = nil
 }

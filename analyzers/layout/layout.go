@@ -80,11 +80,8 @@ type Node struct {
 	// InFlow marks a node between brackets or braces.
 	InFlow bool
 	When   cond.Cond
-	// Reached is the condition that the node's text is printed at all. It is wider than When
-	// where the text has a node for each of several contexts.
-	Reached cond.Cond
-	Column  int
-	At      Origin
+	Column int
+	At     Origin
 	// Key is the text of a constant key.
 	Key string
 	// Text is a Scalar's, or that of a Key that is not constant.

@@ -60,7 +60,7 @@ func (w *walker) addUnder(when cond.Cond, parent, n *Node) *Node {
 func (w *walker) attach(parent, n *Node) *Node {
 	made := w.nodes.next()
 	*made = *n
-	made.Parent, made.Again, made.Reached = parent, w.again > 0, w.reached
+	made.Parent, made.Again = parent, w.again > 0
 	if parent.last == nil {
 		parent.first = made
 	} else {

@@ -1,6 +1,11 @@
 package layout
 
-import "github.com/chartlint/chartlint/analyzers/sym"
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/sym"
+)
 
 // Slip is the mistake in a template that makes a fault in its output.
 type Slip uint8
@@ -42,4 +47,43 @@ func (f *Fault) Slip() Slip {
 		return BadSyntax
 	}
 	return WrongColumn
+}
+
+// Unprinted returns the key that the line at fault has for its parent on other paths, if that key is
+// never printed with the fault. It is nil if there is none.
+func (m *Manifest) Unprinted(conds *cond.Table, f *Fault) *Node {
+	if !slices.Contains([]Cause{Misaligned, UnderScalar, ItemInMapping, KeyInSequence, Folded}, f.Cause) || f.File != nil {
+		return nil
+	}
+	// Past a number of branches a line has no node, so the lines that miss in the same way speak for it.
+	alike := map[Origin]bool{}
+	for _, other := range m.Faults {
+		if other.Cause == f.Cause && other.Column == f.Column && other.Other == f.Other {
+			alike[other.At] = true
+		}
+	}
+	var home *Node
+	var keys []*Node
+	var visit func(*Node)
+	visit = func(parent *Node) {
+		for n := range parent.Children() {
+			if n.Again {
+				continue
+			}
+			if n.Kind == Key {
+				keys = append(keys, n)
+			}
+			if alike[n.At] && parent.Kind == Key && (home == nil || home.Precedes(parent)) {
+				home = parent
+			}
+			visit(n)
+		}
+	}
+	for _, doc := range m.Documents {
+		visit(doc)
+	}
+	if home == nil || slices.ContainsFunc(keys, func(key *Node) bool { return key.At == home.At && conds.Possible(conds.And(key.When, f.When)) }) {
+		return nil
+	}
+	return home
 }

@@ -63,10 +63,7 @@ func (w *walker) toYAML(states []state, whole, v *sym.Value, lineEnds bool) []st
 	if kinds.Is(values.List) {
 		style = EmptyList
 	}
-	empty := each(func(s *state) {
-		w.reached = w.around // being empty is the fault's own condition, not a way to get here
-		w.encoded(s, whole, style, at)
-	})
+	empty := each(func(s *state) { w.encoded(s, whole, style, at) })
 	known := func(states []state) []state { return w.branch(states, w.flow.Truth(v), lineEnds, filled, empty) }
 	if kinds == v.Kinds {
 		return known(states)

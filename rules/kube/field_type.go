@@ -60,7 +60,9 @@ func checkFieldType(p *lint.Pass) {
 		case len(m.Inside) > 0:
 			f.Message = fmt.Sprintf("%s, and in %s it is %s", demand, m.Node.Printed(), m.Got)
 		case m.Node.Style == layout.Quoted && m.Type.Shape != kubetypes.List && m.Type.Shape != kubetypes.Object && m.Type.Shape != kubetypes.Map:
-			f.Help = "leave out the quotes"
+			if f.Help = "leave out the quotes"; !p.Kube.FitsUnquoted(m) {
+				f.Help = fmt.Sprintf("print %s there, with no quotes", m.Type.Shape)
+			}
 		case m.Type.Shape == kubetypes.String && m.Part.Value != nil && m.Part.Value.Has(sym.PerItem) && m.Part.Value.Name == "key":
 			f.Help = "this is the index of a list: if the value is meant to be a map, make its default {}"
 		case m.Type.Shape == kubetypes.String && m.Got.May(values.Scalar):

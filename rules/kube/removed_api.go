@@ -82,6 +82,8 @@ func removal(p *lint.Pass, apiVersion, kind string) lint.Finding {
 	f := lint.Finding{Message: fmt.Sprintf("Kubernetes 1.%d removed %s from %s, so installing it fails there", minor, kind, apiVersion)}
 	if f.Help = "use " + replacement; replacement == "" {
 		f.Help = fmt.Sprintf("remove it, or print it only if .Capabilities.APIVersions.Has %q", apiVersion+"/"+kind)
+	} else if change := kubetypes.ChangeSince(apiVersion, kind); change != "" {
+		f.Help += ", where " + change
 	}
 	if p.KubeVersion == "" {
 		f.Severity = lint.Warning

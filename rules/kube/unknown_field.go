@@ -86,9 +86,7 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		if f.Help = "write " + meant; m.Node.At.Literal != nil && f.Span.File != nil && f.Span.Text() == m.Field {
 			f.Fix = &lint.Fix{Description: "rename it to " + meant, Edits: []lint.Edit{lint.Replace(f.Span, meant)}}
 		}
-	} else if m.Unprinted != nil && m.Unprinted.Kind == layout.Key {
-		f.Help = fmt.Sprintf("print %s: whenever it has entries", m.Unprinted.Key)
-	} else if home := homeOf(m); home != "" {
+	} else if home := homeOf(m); home != "" && m.Unprinted == nil {
 		f.Help = "it belongs in " + home
 	}
 	p.ReportFault(f)

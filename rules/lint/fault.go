@@ -30,6 +30,8 @@ type Fault struct {
 	Doubt reach.Doubt
 	// Follows is the place of a fault that this one follows from. Where that is reported under the same values, it stands for both.
 	Follows source.Span
+	// Mistake is the place of the one mistake behind this fault. The faults that name it make one finding, whatever values each needs.
+	Mistake source.Span
 	// Given are values that the fault needs beyond its condition, such as a particular text.
 	Given []sym.Assignment
 	// Predicts has the Stage, and the Path and Expect if any. It is zero if there is

@@ -83,6 +83,26 @@ func oneForEachCause(entries []*entry, conds *cond.Table) {
 // isRemark reports whether the entry is an info that holds of its text whatever else is wrong there.
 func (e *entry) isRemark() bool { return e.Severity == Info && e.Cause == Other }
 
+// oneForEachMistake makes one finding of the faults that name one mistake: the one that stands at it, or else the first in its file.
+func oneForEachMistake(entries []*entry) {
+	named := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Mistake.File == nil || !e.stands() })
+	position := func(e *entry) int {
+		if e.Span == e.Mistake {
+			return -1
+		}
+		return e.Span.Start
+	}
+	slices.SortStableFunc(named, func(a, b *entry) int { return cmp.Or(cmp.Compare(position(a), position(b)), a.compare(b)) })
+	firsts := map[source.Span]*entry{}
+	for _, e := range named {
+		if first := firsts[e.Mistake]; first != nil {
+			first.absorb(e)
+		} else {
+			firsts[e.Mistake] = e
+		}
+	}
+}
+
 // explains reports whether another fault follows from this one.
 func (e *entry) explains(other *entry, conds *cond.Table) bool {
 	switch {

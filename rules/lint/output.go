@@ -87,7 +87,9 @@ func (p *Pass) InMisfit(m *kube.Misfit) Fault {
 	}
 	p.Place(&f, at)
 	if m.Unprinted != nil {
-		f.Relate(m.Unprinted.At.Span(), "it is written for this key, which is not printed on this path")
+		f.blameUnprinted(m.Unprinted)
+	} else if at == m.Node.At && at.Literal != nil && len(m.Inside) == 0 {
+		f.Mistake = f.Span
 	}
 	f.UseKnown(m.Source, m.Known)
 	return f

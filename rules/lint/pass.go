@@ -92,6 +92,7 @@ func Run(rules []*Rule, facts *Facts, options Options) (findings, dropped []Find
 	pass.entries = append(pass.entries, aside().entries...)
 	oneForEachSection(pass.entries)
 	oneForEachCause(pass.entries, facts.Flow.Conds)
+	oneForEachMistake(pass.entries)
 	if options.Claims {
 		pass.makeClaims()
 	}

@@ -15,7 +15,7 @@ func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *l
 		shapes := slices.Concat(m.InFiles, m.Faults)
 		for i := range shapes {
 			shape := &shapes[i]
-			if shape.Slip() != slip || isWrongAnyway(m, shape) {
+			if shape.Slip() != slip {
 				continue
 			}
 			f := p.InOutput(m, shape.When)
@@ -30,16 +30,25 @@ func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *l
 			} else if key := p.Kube.CauseOf(shape); key != nil {
 				f.Follows = key.At.Span()
 			}
+			// A line may clash with other text on each path, and be blamed on an action on some.
+			if shape.At.Literal != nil && !shape.Joins() && shape.Action == nil {
+				f.Mistake = shape.At.Span()
+			}
+			if key := m.Unprinted(p.Flow.Conds, shape); key != nil {
+				f.blameUnprinted(key)
+			}
 			report(m, shape, f)
 		}
 	}
 }
 
-// isWrongAnyway reports whether a literal line that disagrees with an action also disagrees with literal text on another path.
-func isWrongAnyway(m *layout.Manifest, shape *layout.Fault) bool {
-	return shape.At.Literal != nil && !shape.Joins() && shape.Action == nil && shape.Culprit() != nil && slices.ContainsFunc(slices.Concat(m.InFiles, m.Faults), func(other layout.Fault) bool {
-		return other.At == shape.At && !other.Soft && other.Culprit() == nil
-	})
+// blameUnprinted says that a fault is in an entry whose key is not printed with it. All such entries are one mistake.
+func (f *Fault) blameUnprinted(key *layout.Node) {
+	f.Mistake = key.At.Span()
+	f.Relate(f.Mistake, "it is written for this key, which is not printed on this path")
+	if key.Key != "" {
+		f.Help = "print " + key.Key + ": whenever it has entries"
+	}
 }
 
 // isMeantAsBlock reports whether a value of unknown type must be a map or a list: its field says so, or it goes through indent on a line of its own.

@@ -137,3 +137,13 @@
   help: a pre-install hook with a weight below 0
   edit: ["  name: setup", "  name: setup\n  annotations:\n    helm.sh/hook: pre-install\n    helm.sh/hook-weight: '-1'"]
 - {rule: hook-annotation, help: did you mean pre-install, prints: "pre-install,"}
+- {rule: field-type, help: print an integer there, container: 'ports: [{containerPort: "http"}]', edit: ['"http"', "80"]}
+- rule: unknown-field
+  help: "print resources: whenever it has entries"
+  values: "sized: true"
+  container: "securityContext:\n  runAsUser: 1\n{{- if .Values.sized }}\nresources:\n{{- end }}\n  limits: {cpu: 1}\n  requests: {cpu: 1}"
+  edit: ["{{- if .Values.sized }}", "", "{{- end }}", ""]
+- rule: removed-api
+  help: each path needs a pathType, and a backend has service.name and service.port
+  template: "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: web}\nspec:\n  rules: [{http: {paths: [{path: /, backend: {serviceName: web, servicePort: 80}}]}}]"
+  edit: [extensions/v1beta1, networking.k8s.io/v1, "path: /", "path: /, pathType: Prefix", "serviceName: web, servicePort: 80", "service: {name: web, port: {number: 80}}"]

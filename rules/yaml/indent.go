@@ -84,7 +84,9 @@ func checkIndent(p *lint.Pass) {
 		f.Relate(shape.At.Span(), "this line does not fit")
 		f.Relate(shape.Other.Span(), "it disagrees with this line")
 		f.Message = blockMessage(shape, action)
-		f.Fix, f.Help = indentFix(shape, action)
+		if f.Help == "" { // no width mends an entry whose key is not printed
+			f.Fix, f.Help = indentFix(shape, action)
+		}
 		if t := p.Kube.TypeOf(m, shape.Key); t != nil && t.Shape == kubetypes.String && !shape.InBlock {
 			adviseOnString(&f, shape)
 		}

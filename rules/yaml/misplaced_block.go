@@ -97,7 +97,7 @@ func checkIntrusions(p *lint.Pass) {
 	for i := range p.Kube.Misfits {
 		if m := &p.Kube.Misfits[i]; m.Intrusion != nil {
 			f := p.InMisfit(m)
-			f.Predicts.Place, f.Related, f.Follows = f.Span, nil, source.Span{}
+			f.Predicts.Place, f.Related, f.Follows, f.Mistake = f.Span, nil, source.Span{}, source.Span{}
 			reportIntruder(p, f, m.Intrusion.Host, m.Intrusion.Key, m.Node.At)
 		}
 	}

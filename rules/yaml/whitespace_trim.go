@@ -77,7 +77,9 @@ func reportCut(p *lint.Pass, shape *layout.Fault, f lint.Fault) {
 		what = "what the action prints"
 	}
 	f.Message = fmt.Sprintf("%s joins %s to %s", written, what, shape.Detail)
-	if shape.Detail == "" {
+	if shape.Cause == layout.OnMarker {
+		f.Message += ": Helm installs that, but helm lint and other readers of YAML refuse it"
+	} else if shape.Detail == "" {
 		f.Message = written + " takes the indentation of the next line"
 	}
 	f.Relate(shape.At.Span(), "this text is pulled up")
