@@ -33,9 +33,13 @@ func (f *follower) findMeant(u Unmet, m mention, name Wording) {
 	if find(func(o Object) bool { return refs.IsSlipFor(name.Text, o.Name.Text) }) || m.Need == refs.Idle {
 		return
 	}
-	// Short of a slip, it takes an object that nothing else names to tell a mistake from an object of the user's.
+	resembles := func(o Object) bool { return o.Name.IsExact() && refs.Resembles(name.Text, o.Name.Text) }
+	if m.Need == refs.Work && find(resembles) {
+		return
+	}
+	// Users bring what pods need. So there it takes an object that nothing else names to tell a mistake from one of theirs.
 	nearby = slices.DeleteFunc(nearby, func(o Object) bool { return !o.Name.IsExact() || f.mentioned[kindName{m.kind, o.Name.Text}] != nil })
-	if !find(func(o Object) bool { return refs.Resembles(name.Text, o.Name.Text) }) && f.isOfRelease(name) {
+	if !find(resembles) && f.isOfRelease(name) {
 		_ = slices.ContainsFunc(nearby, func(o Object) bool { return try(o, "") })
 	}
 }

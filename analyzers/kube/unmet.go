@@ -25,8 +25,9 @@ type Unmet struct {
 	Meant string
 	// Sometimes is set when the reference is met under other values.
 	Sometimes bool
-	// Inconsistent is set when another field stops naming the object under the values that take it away.
-	Inconsistent bool
+	// Blatant is set when the chart plainly overlooks the values that take the object away: another field
+	// stops naming it under them, a pod names it under no test at all, or what goes is one port of a Service.
+	Blatant bool
 	// Reached is the condition that the reference is printed.
 	When, Reached cond.Cond
 }
@@ -118,7 +119,8 @@ func (f *follower) add(u Unmet, when cond.Cond) {
 		return
 	}
 	failing := f.conds.Solve(u.When)
-	u.Inconsistent = slices.ContainsFunc(f.mentioned[id], func(other Object) bool {
+	untested := u.Need == refs.Start && f.conds.Implies(u.From.When, u.At.When) && f.conds.Cost(u.From.When) == f.conds.Cost(u.Reached)
+	u.Blatant = untested || u.Cause == refs.NoPort || slices.ContainsFunc(f.mentioned[id], func(other Object) bool {
 		return f.conds.Holds(other.Name.When, usual) && f.conds.Holds(f.conds.And(f.Installed(other.Resource), other.Name.When.Not()), failing)
 	})
 	u.Name, u.Part, u.Meant = f.Show(u.Name), f.Show(u.Part), f.Show(u.Meant)

@@ -31,7 +31,7 @@ func checkNamedObjects(p *lint.Pass, unparsed reach.Doubt) {
 		p.PlaceOwn(&f, u.At.Parent.At)
 		f.Severity = lint.Warning
 		f.Doubt = cmp.Or(
-			p.Reach.DoubtOfReference(u.When, u.Reached, u.Inconsistent || u.Cause == refs.NoPort),
+			p.Reach.DoubtOfReference(u.When, u.Reached, u.Blatant),
 			reach.DoubtOfDependency(u.From.Chart(), u.Name), p.Reach.DoubtOfOldCluster(u.When), unparsed)
 		f.Message, f.Help = describeUnmet(u)
 		if at := u.At.At.Span(); u.Cause != refs.NoObject && !u.Sometimes && !strings.Contains(u.Meant, "<") && p.Chart.Owns(at) {
