@@ -13,6 +13,11 @@ inputs:
     default: github
   output:
     description: A file to write the findings to, in place of the log.
+  against:
+    description: A git revision, folder or archive. With it the step runs chartlint breaking against that old version, in place of linting.
+  semver:
+    description: With against, true lets a chart whose version takes a breaking step pass.
+    default: "false"
   fail-on:
     description: The least severity that fails the step (error, warning, info or never).
   config:
@@ -43,6 +48,8 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_FORMAT: ${{ inputs.format }}
         INPUT_OUTPUT: ${{ inputs.output }}
+        INPUT_AGAINST: ${{ inputs.against }}
+        INPUT_SEMVER: ${{ inputs.semver }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
@@ -54,6 +61,7 @@ runs:
             if [[ -n $line ]]; then args+=("$line"); fi
           done <<<"${1//$'\r'/}"
         }
+        if [[ -n $INPUT_AGAINST ]]; then args=(breaking "--against=$INPUT_AGAINST" "--semver=${INPUT_SEMVER:-false}" "${args[@]}"); fi
         if [[ -n $INPUT_FAIL_ON ]]; then args+=("--fail-on=$INPUT_FAIL_ON"); fi
         if [[ -n $INPUT_CONFIG ]]; then args+=("--config=$INPUT_CONFIG"); fi
         if [[ -n $INPUT_BASELINE ]]; then args+=("--baseline=$INPUT_BASELINE"); fi

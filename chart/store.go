@@ -59,6 +59,12 @@ func (s *Store) Check() error {
 	return err
 }
 
+// IsEmpty reports whether the store holds no chart.
+func (s *Store) IsEmpty() bool {
+	index, _ := s.index() // Check tells of the paths that were left out.
+	return len(index) == 0
+}
+
 // Find returns the path of the newest chart of a name that a range of versions allows. An empty range allows all.
 func (s *Store) Find(name, versions string) (path string, ok bool) {
 	for _, each := range s.named(name) {

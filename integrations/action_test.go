@@ -70,6 +70,8 @@ func TestAction(t *testing.T) {
 			"lists", map[string]string{"paths": "my chart\r\n\n", "args": "--only\ndefine-collision\n", "fail-on": "error", "format": "line"},
 			0, "my chart/templates/_more.tpl:1:1: warning:",
 		},
+		{"against itself", map[string]string{"against": "my chart", "semver": "true"}, 0, ""},
+		{"against an unknown revision", map[string]string{"against": "--help"}, 2, ""},
 		{"missing config", map[string]string{"config": "absent.yaml"}, 2, ""},
 		{"missing baseline", map[string]string{"baseline": "absent.json"}, 2, ""},
 		{"a path is no code", map[string]string{"paths": "$(echo my chart)"}, 2, ""},

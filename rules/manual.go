@@ -48,7 +48,7 @@ func Manual() string {
 	tables.WriteString("# Rules\n\n" +
 		"<!-- Generated from the rules by `go test ./rules -run TestManual -update`. -->\n\n" +
 		"`chartlint explain RULE` prints a rule's page. The severity given is the worst that the rule reports.\n")
-	for _, group := range []lint.Group{lint.Core, lint.Types, lint.Charts, lint.Kubernetes} {
+	for _, group := range []lint.Group{lint.Core, lint.Types, lint.Charts, lint.Kubernetes, lint.Upgrades} {
 		fmt.Fprintf(&tables, "\n| %s | Severity | Finds |\n|---|---|---|\n", group)
 		fmt.Fprintf(&pages, "\n## %s\n", group)
 		for _, r := range registry {

@@ -9,12 +9,13 @@ import (
 	"github.com/chartlint/chartlint/rules/kube"
 	"github.com/chartlint/chartlint/rules/lint"
 	"github.com/chartlint/chartlint/rules/template"
+	"github.com/chartlint/chartlint/rules/upgrade"
 	"github.com/chartlint/chartlint/rules/values"
 	"github.com/chartlint/chartlint/rules/yaml"
 )
 
 var registry = slices.SortedFunc(
-	slices.Values(slices.Concat(template.Rules, values.Rules, yaml.Rules, kube.Rules, chart.Rules)),
+	slices.Values(slices.Concat(template.Rules, values.Rules, yaml.Rules, kube.Rules, chart.Rules, upgrade.Rules)),
 	func(a, b *lint.Rule) int { return byName(a, b.Name) },
 )
 

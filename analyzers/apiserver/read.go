@@ -44,10 +44,7 @@ func (s Server) Read(doc []byte) ([]Refusal, error) {
 	if object == nil || err != nil {
 		return nil, err
 	}
-	root := &nodes.Node{}
-	if nodes.Unmarshal(doc, root) == nil && len(root.Content) == 1 {
-		root = root.Content[0]
-	}
+	root := outline(doc)
 	refusals := duplicateKeys(nil, root)
 	for _, r := range s.Create(object) {
 		r.Line = lineOf(r.Path, root)
@@ -55,6 +52,17 @@ func (s Server) Read(doc []byte) ([]Refusal, error) {
 	}
 	slices.SortStableFunc(refusals, func(a, b Refusal) int { return a.Line - b.Line })
 	return refusals, nil
+}
+
+// Line returns the line of a document on which a field starts, or the nearest field above it that exists.
+func Line(doc []byte, path Path) int { return lineOf(path, outline(doc)) }
+
+func outline(doc []byte) *nodes.Node {
+	root := &nodes.Node{}
+	if nodes.Unmarshal(doc, root) == nil && len(root.Content) == 1 {
+		return root.Content[0]
+	}
+	return root
 }
 
 // lineOf follows a path as far as the document has it. Of a repeated key the last counts.

@@ -73,7 +73,7 @@ func Analyze(c *chart.Chart, tree *values.Tree, options Options) *Facts {
 }
 
 func newInterp(c *chart.Chart, tree *values.Tree, domain *sym.Domain, options Options) *interp {
-	facts := &Facts{Domain: domain, Calls: map[string][]*Call{}, Values: tree, Tally: tally.New(c, tree, domain)}
+	facts := &Facts{Domain: domain, Calls: map[string][]*Call{}, Loops: map[*sym.Value]*sym.Value{}, Values: tree, Tally: tally.New(c, tree, domain)}
 	return &interp{
 		Facts: facts, Tally: facts.Tally, names: c.Namespace(), options: options,
 		apis:        map[string]cond.Cond{},

@@ -52,6 +52,9 @@ type Facts struct {
 	Unparsed []Unparsed
 	// Unbound holds the variables that are read or assigned where none of their name is declared.
 	Unbound []Place
+	// Loops has the map or list that each Repeat ranges over. It also has each unknown map that stands for a set
+	// of a computed key, whose Args are the key and the value, with what the loop around it ranges over, or nil.
+	Loops map[*sym.Value]*sym.Value
 	// Notices says where a budget ran out.
 	Notices []string
 

@@ -23,6 +23,8 @@ type loop struct {
 	outer *loop
 	// open is set while one walk of the body stands for any number of iterations.
 	open bool
+	// over is the map or list that an open loop ranges over.
+	over *sym.Value
 	// broken is the condition that break was met. skipped adds continue, for this iteration.
 	broken, skipped cond.Cond
 }
@@ -35,6 +37,16 @@ func (l *loop) left() cond.Cond {
 }
 
 func (l *loop) unbounded() bool { return l != nil && (l.open || l.outer.unbounded()) }
+
+// innermostOpen returns what the nearest open loop ranges over, or nil.
+func (l *loop) innermostOpen() *sym.Value {
+	for ; l != nil; l = l.outer {
+		if l.open {
+			return l.over
+		}
+	}
+	return nil
+}
 
 // loopUse says what makes a body's second iteration differ from its first.
 type loopUse struct{ testsIndex, testsAssigned bool }
@@ -187,7 +199,7 @@ func (e *interp) perItem(name string, kinds values.Kind, over *sym.Value) *sym.V
 func (e *interp) repeat(over, item *sym.Value, again cond.Cond) *sym.Value {
 	l := e.loop
 	wasOpen := l.open
-	l.open = true
+	l.open, l.over = true, over
 	defer func() { l.open = wasOpen }()
 
 	kinds := values.String | values.Int
@@ -215,7 +227,9 @@ func (e *interp) repeat(over, item *sym.Value, again cond.Cond) *sym.Value {
 	if first == e.Empty && later == e.Empty {
 		return first
 	}
-	return e.Repeated(first, later, e.site(l.node), again, l.broken)
+	out := e.Repeated(first, later, e.site(l.node), again, l.broken)
+	e.Loops[out] = over
+	return out
 }
 
 // iteration walks the body once.

@@ -114,6 +114,7 @@ func (e *interp) set(args []*sym.Value) *sym.Value {
 				e.Consume(value)
 				entry.Value, entry.Spread = e.Opaque(values.Map, key.Value, e.snapshot(value)), true
 				entry.Value.Assume(true)
+				e.Loops[entry.Value] = e.loop.innermostOpen()
 			}
 			entries = append(entries, entry)
 		}

@@ -9,6 +9,7 @@ package layout
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -225,11 +226,15 @@ func (n *Node) Root() *Node {
 
 // Analyze lays out the manifests of every chart that is not vendored.
 func Analyze(f *flow.Facts) *Facts {
+	return AnalyzeRoots(f, slices.DeleteFunc(slices.Clone(f.Roots), func(root *flow.Frame) bool {
+		return root.Define != nil || root.Template.IsNotes() || root.Template.Chart.Vendored
+	}))
+}
+
+// AnalyzeRoots lays out the output of some roots.
+func AnalyzeRoots(f *flow.Facts, roots []*flow.Frame) *Facts {
 	facts, w := &Facts{}, &walker{flow: f, conds: f.Conds}
-	for _, frame := range f.Roots {
-		if t := frame.Template; frame.Define != nil || t.IsNotes() || t.Chart.Vendored {
-			continue
-		}
+	for _, frame := range roots {
 		facts.Manifests = append(facts.Manifests, w.manifestOf(frame))
 		if w.spent {
 			facts.Notices = append(facts.Notices, frame.Template.Name+" has too many ways through it to lay out: part of its output was not checked")

@@ -33,6 +33,10 @@ type Topic struct {
 	Version, Upgrade bool
 	// Widened marks a guess that stands for a condition which grew too large.
 	Widened bool
+	// Whole is the condition that a Widened guess stands for.
+	Whole cond.Cond
+	// Question is what is asked about the Node or the Version.
+	Question Question
 }
 
 // Questions are the questions asked so far about one path. False means not asked.
@@ -86,11 +90,11 @@ func (a *atoms) TopicOf(atom cond.Atom) Topic {
 }
 
 // pathAtom returns an atom about a path, whose default is a guess where something unseen may declare it.
-func (a *atoms) pathAtom(n *values.Node, byDefault bool, flip cond.Cost) cond.Cond {
+func (a *atoms) pathAtom(n *values.Node, q Question, byDefault bool, flip cond.Cost) cond.Cond {
 	if n.Foreign && !n.Declared {
-		return a.priced(Topic{Node: n}, cond.Guess, cond.Guess)
+		return a.priced(Topic{Node: n, Question: q}, cond.Guess, cond.Guess)
 	}
-	return a.atom(Topic{Node: n}, byDefault, flip)
+	return a.atom(Topic{Node: n, Question: q}, byDefault, flip)
 }
 
 // Asked returns the questions asked so far about a path.
@@ -138,7 +142,7 @@ func (a *atoms) PathTruth(n *values.Node) cond.Cond {
 		case set && kind.May(values.Collection):
 			flip = cond.Guess
 		}
-		p.truth = a.conds.And(a.gate(n), a.pathAtom(n, set, flip))
+		p.truth = a.conds.And(a.gate(n), a.pathAtom(n, Question{Kind: asksTruth}, set, flip))
 	}
 	return p.truth
 }
@@ -151,7 +155,7 @@ func (a *atoms) PathPresent(n *values.Node) cond.Cond {
 	p := a.Asked(n)
 	if p.present == cond.False {
 		// The cheap way to be present is to be true, so being present but empty costs more.
-		blank := a.pathAtom(n, n.Default != nil, 2*cond.Change)
+		blank := a.pathAtom(n, Question{Kind: asksPresence}, n.Default != nil, 2*cond.Change)
 		p.present = a.conds.Or(a.PathTruth(n), a.conds.And(a.gate(n), blank))
 	}
 	return p.present
@@ -178,7 +182,7 @@ func (a *atoms) PathEquals(n *values.Node, c any) cond.Cond {
 	}
 	p := a.Asked(n)
 	if p.Equals == nil && values.Truth(n.Default) && values.KindOf(n.Default).May(values.Scalar) {
-		p.Equals = addOption(a, p.Equals, n.Default, a.pathAtom(n, true, a.leaveCost(n)))
+		p.Equals = addOption(a, p.Equals, n.Default, a.pathAtom(n, Question{asksEqual, n.Default}, true, a.leaveCost(n)))
 	}
 	i := slices.IndexFunc(p.Equals, func(o Option[any]) bool { return o.Answer == c })
 	if i < 0 {
@@ -186,7 +190,7 @@ func (a *atoms) PathEquals(n *values.Node, c any) cond.Cond {
 		if n.Enum != nil && !slices.ContainsFunc(n.Enum, func(e any) bool { return reflect.DeepEqual(e, c) }) {
 			flip = cond.Never
 		}
-		i, p.Equals = len(p.Equals), addOption(a, p.Equals, c, a.pathAtom(n, false, flip))
+		i, p.Equals = len(p.Equals), addOption(a, p.Equals, c, a.pathAtom(n, Question{asksEqual, c}, false, flip))
 	}
 	return a.conds.And(a.conds.And(a.PathTruth(n), a.pathIs(n, kind)), p.Equals[i].Holds)
 }
@@ -227,7 +231,7 @@ func (a *atoms) pathIs(n *values.Node, kinds values.Kind) cond.Cond {
 			}
 			own := cond.True
 			if left &^= kind; left != 0 {
-				own = a.pathAtom(n, true, cond.Change)
+				own = a.pathAtom(n, Question{asksKind, kind}, true, cond.Change)
 			}
 			p.Kinds = addOption(a, p.Kinds, kind, own)
 		}

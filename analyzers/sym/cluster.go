@@ -18,7 +18,7 @@ func (d *Domain) KubeAtLeast(minor int) cond.Cond {
 		return cond.Of(minor <= d.Kube.Oldest)
 	}
 	return d.climb(&d.minors, minor, func() cond.Cond {
-		return d.atom(Topic{Version: true}, true, cond.Change)
+		return d.atom(Topic{Version: true, Question: Question{asksAtLeast, minor}}, true, cond.Change)
 	})
 }
 

@@ -23,6 +23,15 @@ const (
 // fieldName is the Name of a field of an unknown value. Its Args are the value and the key.
 const fieldName = "field"
 
+// FieldOf returns the unknown value and the key that this value is a field of, if it is one.
+func (v *Value) FieldOf() (base *Value, key string, ok bool) {
+	if v.Form != Unknown || v.Name != fieldName {
+		return nil, "", false
+	}
+	key, _ = v.Args[1].Str()
+	return v.Args[0], key, true
+}
+
 // Member is a key of a map, or an item of a list, that the analysis knows of.
 type Member struct {
 	Key   string

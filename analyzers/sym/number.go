@@ -98,7 +98,7 @@ func (a *atoms) withLadder(n *values.Node, first bound) *Questions {
 	}
 	set := a.PathTruth(n)
 	if p.Size = (Ladder{{1, set}}); signed {
-		negative := a.pathAtom(n, p.stepsOf(n.Default) < 0, cond.Change)
+		negative := a.pathAtom(n, Question{Kind: asksNegative}, p.stepsOf(n.Default) < 0, cond.Change)
 		p.Size = Ladder{{0, a.conds.And(set, negative).Not()}, {1, a.conds.And(set, negative.Not())}}
 	}
 	return p
@@ -127,7 +127,7 @@ func (a *atoms) pathWithin(n *values.Node, b bound) cond.Cond {
 		if holds && values.KindOf(n.Default) == values.Map {
 			flip = cond.Never
 		}
-		return a.pathAtom(n, holds, flip)
+		return a.pathAtom(n, Question{asksAtLeast, float64(k) / float64(p.scale)}, holds, flip)
 	})
 }
 

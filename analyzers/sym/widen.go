@@ -48,7 +48,7 @@ func (d *Domain) Room() int32 {
 func (d *Domain) widen(c cond.Cond) cond.Cond {
 	plain := c &^ 1
 	if d.widened[plain] == cond.False {
-		d.widened[plain] = d.priced(Topic{Value: d.Opaque(values.Bool), Widened: true}, cond.Guess, cond.Guess)
+		d.widened[plain] = d.priced(Topic{Value: d.Opaque(values.Bool), Widened: true, Whole: plain}, cond.Guess, cond.Guess)
 	}
 	return d.widened[plain] ^ c&1
 }

@@ -28,6 +28,9 @@ type Options struct {
 	Given *values.Given
 	// CRDs holds the custom kinds of --crds. It may be nil.
 	CRDs *kubetypes.Definitions
+
+	// command is the one whose own rules run too. It is empty for linting.
+	command string
 }
 
 // gather runs the analyzers over a chart.

@@ -36,6 +36,7 @@ func newJob(path string, o Options) *job {
 	if o.Rules == nil {
 		o.Rules = rules.Defaults()
 	}
+	o.Rules = slices.DeleteFunc(slices.Clone(o.Rules), func(r *lint.Rule) bool { return r.Command != "" && r.Command != o.command })
 	return &job{path: path, options: o, digests: map[*lint.Rule]lint.Digest{}}
 }
 

@@ -172,7 +172,9 @@ func (run *installs) addFound(found gitops.Found) {
 // newJob adds the job of a chart, or for "" of none, under the configuration that is nearest to a folder.
 func (run *installs) newJob(chartPath, near string) *job {
 	s := run.setupFor(near)
-	j := newJob(chartPath, s.options)
+	options := s.options
+	options.command = "values"
+	j := newJob(chartPath, options)
 	j.setup, j.err = s, s.err
 	run.jobs = append(run.jobs, j)
 	return j

@@ -36,6 +36,8 @@ func stageMeaning(stage lint.Stage) string {
 		return "the output is not YAML"
 	case lint.StageSchema:
 		return "a strict decoder refuses the output"
+	case lint.StageUpgrade:
+		return "the API server refuses the update"
 	default:
 		return "the output is wrong"
 	}

@@ -16,6 +16,8 @@ const (
 	StageYAML   Stage = "yaml"   // its output does not parse
 	StageSchema Stage = "schema" // the API server refuses it
 	StageOutput Stage = "output" // it renders a wrong result
+
+	StageUpgrade Stage = "upgrade" // the API server refuses the update of an installed object
 )
 
 // Verdict is the outcome of a proof.

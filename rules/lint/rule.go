@@ -11,6 +11,7 @@ const (
 	Types      Group = "Types and values"
 	Charts     Group = "Charts and libraries"
 	Kubernetes Group = "YAML and Kubernetes"
+	Upgrades   Group = "Upgrades"
 )
 
 // Rule is one check.

@@ -1,0 +1,132 @@
+package summary
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/concrete"
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/analyzers/values"
+)
+
+// Effect is two sets of values that differ in one key, and that the manifests should differ under.
+type Effect struct{ Without, With map[string]any }
+
+// EffectOf returns the effect of a key, or of one below it, that is nearest to the defaults. It is zero if none is found.
+func (s *Summary) EffectOf(n *values.Node) (effect Effect) {
+	var used *values.Node
+	best := cond.False
+	consider := func(each *values.Node) {
+		if _, ok := s.Printed().Paths[each]; ok && s.Flow.Conds.Cost(best) > cond.Change {
+			if when := s.Printed().When(each); s.Flow.Conds.Cost(when) < s.Flow.Conds.Cost(best) {
+				used, best = each, when
+			}
+		}
+	}
+	n.AnyBelow(func(below *values.Node) bool {
+		consider(below)
+		return false
+	})
+	for above := n.Parent; above != nil && used == nil; above = above.Parent {
+		if consider(above); used != nil {
+			used = n
+		}
+	}
+	if effect.With, _ = s.reach.Least(best); effect.With == nil {
+		return Effect{}
+	} else if used.InItem {
+		return effectInItem(effect.With, used)
+	}
+	effect.Without = values.Without(effect.With, n.Path())
+	if others := otherValues(used, nil); !values.Has(effect.With, used.Path()) && len(others) > 0 {
+		values.Merge(effect.With, values.Nest(used.Path(), others[len(others)-1]))
+	}
+	return effect
+}
+
+// effectInItem gives a list one item, with and without a key.
+func effectInItem(given map[string]any, n *values.Node) Effect {
+	path := n.Path()
+	at := slices.Index(path, "[]")
+	item, keys := n, path[at+1:]
+	for !item.IsItem {
+		item = item.Parent
+	}
+	others := otherValues(n, nil)
+	if item.Parent.InItem || item.Parent.Parent == nil || !item.Parent.Kinds.May(values.List) || len(keys) == 0 || len(others) == 0 {
+		return Effect{}
+	}
+	entry, _ := item.Default.(map[string]any)
+	with := values.Copy(entry)
+	values.Merge(with, values.Nest(keys, others[len(others)-1]))
+	effect := Effect{values.Copy(given), given}
+	values.Merge(effect.Without, values.Nest(path[:at], []any{values.Without(entry, keys)}))
+	values.Merge(effect.With, values.Nest(path[:at], []any{with}))
+	return effect
+}
+
+// ManifestsOf returns the roots whose output depends on one of the paths.
+func (s *Summary) ManifestsOf(paths []*values.Node) []*flow.Frame {
+	return slices.DeleteFunc(slices.Clone(s.Manifests), func(root *flow.Frame) bool {
+		return !slices.ContainsFunc(paths, s.UsesOf(root).Within)
+	})
+}
+
+// UsesOf returns the paths that have a say in one template.
+func (s *Summary) UsesOf(root *flow.Frame) *concrete.Uses {
+	if s.uses[root] == nil {
+		s.uses[root] = s.usesOf([]*flow.Frame{root}, nil)
+	}
+	return s.uses[root]
+}
+
+// MayHideUse reports whether a manifest has an unknown value, and a template other than the notes spells a key out
+// more often than the stops account for.
+func (s *Summary) MayHideUse(n *values.Node) bool {
+	path := n.Path()
+	spelling := "." + strings.Join(path[max(len(path)-2, 0):], ".")
+	return s.Printed().Lossy && slices.ContainsFunc(s.Manifests, func(root *flow.Frame) bool {
+		return strings.Contains(root.Template.File.Text, spelling) &&
+			!slices.ContainsFunc(s.Stops, func(stop *Stop) bool { return stop.Frame == root })
+	})
+}
+
+// IsKindTested reports whether a template asks for the type of a path, and so may take it in several forms.
+func (s *Summary) IsKindTested(n *values.Node) bool {
+	for _, function := range []string{"kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf"} {
+		for _, call := range s.Flow.Calls[function] {
+			if len(call.Args) > 0 && call.Context().Contains(sym.Variable, func(v *sym.Value) bool { return v.Node == n }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Meant returns the values that the chart invites for a path: its default, those of its own values files, what its
+// schema lists and what its templates compare it with.
+func (s *Summary) Meant(n *values.Node) (meant []any) {
+	add := func(value any) {
+		if value != nil && !slices.ContainsFunc(meant, func(other any) bool { return reflect.DeepEqual(value, other) }) {
+			meant = append(meant, value)
+		}
+	}
+	for _, known := range n.Known {
+		if known.Origin != values.FromExample {
+			add(known.Value)
+		}
+	}
+	if on, isSwitch := n.Default.(bool); isSwitch {
+		add(!on)
+	}
+	for _, text := range s.Flow.Candidates(n) {
+		add(text)
+	}
+	for _, allowed := range n.Enum {
+		add(allowed)
+	}
+	return meant
+}

@@ -1,0 +1,88 @@
+// Package summary reduces one version of a chart to what an upgrade depends on, in a form that means the same in
+// the analysis of another version. Conditions are private to one analysis, so a summary speaks in digests, which are
+// equal where two versions behave alike, and in values, under which both can be worked out.
+package summary
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/chartlint/chartlint/analyzers/concrete"
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/flow"
+	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/usage"
+	"github.com/chartlint/chartlint/chart"
+)
+
+// Summary is one version of a chart, with its dependencies. It belongs to one goroutine at a time.
+type Summary struct {
+	Chart *chart.Chart
+	Flow  *flow.Facts
+	Usage *usage.Facts
+	// Manifests are the roots whose output Helm installs.
+	Manifests []*flow.Frame
+	// Stops are the calls of fail and required that some values get to.
+	Stops []*Stop
+	// Printed returns the paths that have a say in a manifest, and Mentioned those that have one in a Stop or in the notes.
+	Printed, Mentioned func() *concrete.Uses
+	// Accepted returns the least values that the chart does not refuse.
+	Accepted func() map[string]any
+
+	reach  *reach.Facts
+	digest *digester
+	// outputs has the digest of each of Manifests.
+	outputs []digest
+	// bodies remembers the objects that documents were read as.
+	bodies map[string]map[string]any
+	uses   map[*flow.Frame]*concrete.Uses
+}
+
+// Of summarises what a walk has found.
+func Of(c *chart.Chart, f *flow.Facts) *Summary {
+	s := &Summary{Chart: c, Flow: f, Usage: usage.Of(c, f), reach: reach.Of(f), digest: newDigester(f)}
+	s.bodies, s.uses = map[string]map[string]any{}, map[*flow.Frame]*concrete.Uses{}
+	var notes []*flow.Frame
+	for _, root := range f.Roots {
+		switch {
+		case root.Define != nil:
+		case root.Template.IsNotes():
+			notes = append(notes, root)
+		default:
+			s.Manifests, s.outputs = append(s.Manifests, root), append(s.outputs, s.digest.root(root))
+		}
+	}
+	s.findStops()
+	s.Printed = sync.OnceValue(func() *concrete.Uses { return s.usesOf(s.Manifests, nil) })
+	s.Mentioned = sync.OnceValue(func() *concrete.Uses { return s.usesOf(notes, s.Stops) })
+	s.Accepted = sync.OnceValue(func() map[string]any { return s.reach.LeastAccepted(cond.True) })
+	return s
+}
+
+func (s *Summary) usesOf(roots []*flow.Frame, stops []*Stop) *concrete.Uses {
+	uses := concrete.AllUses(s.Flow)
+	for _, root := range roots {
+		uses.AddRoot(root)
+	}
+	for _, stop := range stops {
+		uses.AddCond(stop.when)
+	}
+	return uses
+}
+
+// PrintedUnder returns the paths that have a say in the manifests of one release.
+func (s *Summary) PrintedUnder(in concrete.Input) *concrete.Uses {
+	uses := concrete.New(s.Flow, in).Uses()
+	for _, root := range s.Manifests {
+		uses.AddRoot(root)
+	}
+	return uses
+}
+
+// Manifest returns the root of the template that Helm knows by a name, or nil.
+func (s *Summary) Manifest(name string) *flow.Frame {
+	if i := slices.IndexFunc(s.Manifests, func(root *flow.Frame) bool { return root.Template.Name == name }); i >= 0 {
+		return s.Manifests[i]
+	}
+	return nil
+}

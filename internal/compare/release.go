@@ -1,0 +1,215 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/apiserver"
+	"github.com/chartlint/chartlint/analyzers/summary"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/prove"
+	"github.com/chartlint/chartlint/internal/setting"
+	"github.com/chartlint/chartlint/rules/lint"
+	"github.com/chartlint/chartlint/rules/upgrade"
+)
+
+// checkRelease compares the two versions under the user's values alone.
+func (c *comparison) checkRelease() {
+	s := scenario{c.Given.Values(nil), c.Name}
+	before, after, control := c.engine.install(s), c.engine.upgrade(s), c.engine.control(s)
+	if c.engine.err != nil {
+		return
+	}
+	if failure := before.failure(); failure != "" {
+		c.notify("the old version does not install with these values, so some of its objects may be missing: %s", failure)
+	}
+	c.checkReleaseObjects(s, before, after, control)
+	c.checkReleaseFailures(s, before, after, control)
+	c.checkReleaseValidity(s, before, after)
+	c.checkReleaseSchema(s)
+	c.checkReleaseKeys(s)
+}
+
+func (c *comparison) checkReleaseObjects(s scenario, before, after, control render) {
+	usual := c.ruptures(before.Inventory, control.Inventory)
+	for _, r := range c.ruptures(before.Inventory, after.Inventory) {
+		if slices.ContainsFunc(usual, func(other rupture) bool { return other.key() == r.key() && other.old == r.old }) {
+			continue
+		}
+		var only []string
+		if r.refusal != nil {
+			only = []string{r.next.Template}
+		}
+		_, needed := neededKeys(c.Given, s, func(s scenario) bool {
+			return r.isAmong(c.ruptures(c.engine.install(s, r.old.Template).Inventory, c.engine.upgrade(s, only...).Inventory))
+		})
+		shown := r
+		if traced := c.traced(r, s); traced.old.ID == r.old.ID && (r.refusal == nil || slices.Equal(traced.refusal.Path, r.refusal.Path)) {
+			shown = traced
+		}
+		f := c.describe(shown, s)
+		if c.Claims {
+			f.Proof = c.confirm(r, s)
+		}
+		c.reportToUser(f.rule, f.Finding, needed...)
+	}
+}
+
+// checkReleaseFailures reports what stops the render of the new version only.
+func (c *comparison) checkReleaseFailures(s scenario, before, after, control render) {
+	failures := after.Failures
+	if after.Refusal != "" && before.Refusal == "" {
+		failures = []prove.Failure{{Message: after.Refusal}}
+	}
+	for _, failure := range failures {
+		// Helm's own messages start with a place, which may have moved.
+		same := func(other prove.Failure) bool { return causeOf(other) == causeOf(failure) }
+		if slices.ContainsFunc(slices.Concat(before.Failures, control.Failures), same) {
+			continue
+		}
+		if len(c.next.Flow.Calls["lookup"]) > 0 && failure.Template != "" && !slices.ContainsFunc(c.engine.renew(s, failure.Template).Failures, same) {
+			c.notify("with no cluster to look things up in, the new version refuses the upgrade: %s", shorten(strings.Join(strings.Fields(failure.Message), " "), maxShown))
+			continue
+		}
+		_, needed := neededKeys(c.Given, s, func(s scenario) bool {
+			return failure.Template == "" || slices.ContainsFunc(c.engine.upgrade(s, failure.Template).Failures, same)
+		})
+		f := lint.Finding{Span: c.next.placeIn(cmp.Or(failure.Site, failure.Template), failure.Offset), Message: refusalMessage(causeOf(failure))}
+		if c.Claims {
+			f.Proof = c.proof(lint.Confirmed, lint.StageRender, s, failure.Message)
+		}
+		c.reportToUser(upgrade.NewRequirement, f, needed...)
+	}
+}
+
+func causeOf(f prove.Failure) string {
+	if at := strings.LastIndex(f.Message, ">: "); at >= 0 && !f.Refused {
+		return f.Message[at+len(">: "):]
+	}
+	return f.Message
+}
+
+// placeIn returns the rest of a line in the template that Helm knows by a name, or the top of Chart.yaml.
+func (s side) placeIn(template string, offset int) source.Span {
+	for _, t := range s.Chart.TemplatesInOrder() {
+		if t.Name == template {
+			return t.File.Span(offset, t.File.Line(t.File.Position(offset).Line).End)
+		}
+	}
+	return s.Chart.Manifest.Line(1)
+}
+
+// invalidity is a reason to refuse an object of the new version by itself.
+type invalidity struct {
+	template, kind, field string
+}
+
+// invalidities returns what is wrong with the objects of a render, in words.
+func (c *comparison) invalidities(r render) (found []invalidity, words map[invalidity]string) {
+	words = map[invalidity]string{}
+	add := func(key invalidity, text string) {
+		if words[key] == "" {
+			found, words[key] = append(found, key), text
+		}
+	}
+	for _, unread := range r.Unread {
+		if unread.Template != "" && unread.Kind == "" {
+			add(invalidity{template: unread.Template}, "a template prints something that is no object")
+		}
+	}
+	for _, o := range r.Objects {
+		for _, refusal := range c.server.Create(o.Body) {
+			add(invalidity{o.Template, o.Kind, fieldOf(refusal)}, fmt.Sprintf("%s is invalid: %s", nameOf(o), refusal))
+		}
+	}
+	return found, words
+}
+
+func fieldOf(r apiserver.Refusal) string { return strings.Join(r.Path.Keys(), ".") }
+
+// checkReleaseValidity reports the objects that the API server takes from the old version and refuses from the new one.
+func (c *comparison) checkReleaseValidity(s scenario, before, after render) {
+	if after.failure() != "" || before.failure() != "" {
+		return // A required value that is missing prints nothing.
+	}
+	old, _ := c.invalidities(before)
+	found, words := c.invalidities(after)
+	for _, each := range found {
+		if slices.ContainsFunc(old, func(was invalidity) bool { return was.kind == each.kind && was.field == each.field }) {
+			continue
+		}
+		_, needed := neededKeys(c.Given, s, func(s scenario) bool {
+			again, _ := c.invalidities(c.engine.upgrade(s, each.template))
+			return slices.Contains(again, each)
+		})
+		f := lint.Finding{Span: c.next.placeIn(each.template, 0), Message: refusalMessage(words[each])}
+		if c.Claims {
+			f.Proof = c.proof(lint.Confirmed, lint.StageSchema, s, words[each])
+		}
+		c.reportToUser(upgrade.NewRequirement, f, needed...)
+	}
+}
+
+// checkReleaseKeys reports the user's keys that stop working, and the defaults that change under them.
+func (c *comparison) checkReleaseKeys(s scenario) {
+	before, after := c.old.PrintedUnder(c.input(s, false)), c.next.PrintedUnder(c.input(s, true))
+	for _, change := range c.changes.removed {
+		for _, key := range keysAt(c.Given, change.old.Path()) {
+			f := c.removedValue(change, c.readOf(change.old))
+			if !before.Touches(change.old) {
+				f.Severity, f.Help = lint.Info, "remove it: it has no effect on this release today either"
+			} else if c.Claims && !change.old.InItem {
+				f.Proof = c.proveIgnored(summary.Effect{Without: c.Given.Values(setting.Changes{}.Without(key)), With: s.values})
+			}
+			c.reportToUser(upgrade.RemovedValue, f, key)
+		}
+	}
+	for _, change := range c.changes.defaults {
+		// Only a map of the user's lets defaults through.
+		if nearest, _ := c.Given.Nearest(change.next.Path()); nearest.Kind() == values.Map && (before.Touches(change.old) || after.Touches(change.next)) {
+			f := c.changedDefault(change)
+			f.Help = fmt.Sprintf("to keep the old one, set %s", change.next)
+			c.reportToUser(upgrade.ChangedDefault, f, nearest)
+		}
+	}
+}
+
+// keysAt returns the user's keys at a path, in which "[]" stands for each item.
+func keysAt(n *setting.Node, path []string) (keys []*setting.Node) {
+	if len(path) == 0 {
+		return []*setting.Node{n}
+	}
+	for _, part := range n.Parts {
+		if path[0] == "[]" || path[0] == part.Name {
+			keys = append(keys, keysAt(part, path[1:])...)
+		}
+	}
+	return keys
+}
+
+// reportToUser moves a finding to the last of the user's keys that cause it, or else to the top of their last file.
+func (c *comparison) reportToUser(rule *lint.Rule, f lint.Finding, causes ...*setting.Node) {
+	var places []source.Span
+	for _, key := range causes {
+		if key.Parent != nil && key.Place().File != nil {
+			places = append(places, key.Place())
+		}
+	}
+	if rule != upgrade.RemovedValue && rule != upgrade.ChangedDefault {
+		f.When = strings.Join(c.phrases(causes), " and ")
+	}
+	if places == nil && c.Top.File != nil {
+		places = []source.Span{c.Top}
+	}
+	if places != nil {
+		last := len(places) - 1
+		f.Span, f.Related = places[last], slices.Insert(f.Related, 0, lint.Relate(f.Span, "the new version changes here"))
+		for _, other := range places[:last] {
+			f.Related = append(f.Related, lint.Relate(other, "it also needs this"))
+		}
+	}
+	c.report(rule, f)
+}

@@ -1,0 +1,129 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/apiserver"
+	"github.com/chartlint/chartlint/analyzers/summary"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/rules/lint"
+	"github.com/chartlint/chartlint/rules/upgrade"
+)
+
+const requirementHelp = "give it a default that keeps these releases working, or say in the notes of a breaking version what to set"
+
+func (c *comparison) checkRequirements() {
+	c.checkStops()
+	c.checkSchema()
+	for _, change := range c.changes.reshaped {
+		f := lint.Finding{
+			Span:    c.placeOf(change),
+			Message: fmt.Sprintf("%s was %s and must now be a map: the templates fail on its old form", change.old, change.old.Kinds),
+			Help:    "take both forms with kindIs, or give the map another key",
+			When:    change.old.String() + " is set",
+			Related: relateOld(cmp.Or(change.old.Place(), c.readOf(change.old))),
+		}
+		c.report(upgrade.NewRequirement, f)
+	}
+}
+
+// checkStops looks for values that the old version takes and that run into a new fail or required.
+func (c *comparison) checkStops() {
+	tried, reported := map[string]bool{}, map[source.Span]bool{}
+	for _, stop := range c.next.NewStops(c.old.Summary) {
+		for _, probe := range c.next.StopProbes(stop, c.meantValues) {
+			s, fits := c.installed(probe, c.old.knows)
+			key := fmt.Sprintf("%p%s", stop, s.key())
+			if !fits || tried[key] {
+				continue
+			}
+			tried[key] = true
+			// The old version may have had requirements of its own.
+			s = scenario{c.old.Accepted(), s.release}.with(s.values)
+			isNew := func(s scenario) bool {
+				return c.next.Refuses(stop, c.input(s, true)) && !c.old.Fails(c.input(s, false)) && !c.old.Fails(c.input(s, true))
+			}
+			if !isNew(s) {
+				continue
+			}
+			least, when := c.least(s, isNew)
+			message, at := c.next.Message(stop, c.input(least, true))
+			if !reported[at] && at.File != nil && !c.setsRemovedKey(least, stop) && !c.wasInvalid(least, stop) {
+				reported[at] = true
+				c.reportStop(stop, least, lint.Finding{Span: at, When: when, Message: refusalMessage(message), Help: requirementHelp})
+			}
+		}
+	}
+}
+
+func (c *comparison) reportStop(stop *summary.Stop, s scenario, f lint.Finding) {
+	if !c.next.Chart.Owns(f.Span) {
+		// A library's check is switched on by the call of it.
+		for frame := stop.Frame; len(frame.Callers) > 0 && !c.next.Chart.Owns(f.Span); frame = frame.Callers[0].Frame {
+			if call := frame.Callers[0].Span(); c.next.Chart.Owns(call) {
+				f.Span, f.Related = call, []lint.Related{lint.Relate(f.Span, "it is refused here")}
+			}
+		}
+	}
+	if c.Claims {
+		f.Proof = c.proveRefusal(s)
+	}
+	c.report(upgrade.NewRequirement, f)
+}
+
+func refusalMessage(complaint string) string {
+	const maxComplaint = 200
+	message := "the new version refuses values that the old one installed"
+	if complaint = strings.Join(strings.Fields(complaint), " "); complaint != "" {
+		message += ": " + shorten(complaint, maxComplaint)
+	}
+	return message
+}
+
+// setsRemovedKey reports whether a stop is how the new version tells of a key that is gone, which has its own finding.
+func (c *comparison) setsRemovedKey(s scenario, stop *summary.Stop) bool {
+	return slices.ContainsFunc(c.changes.removed, func(change valueChange) bool {
+		return values.Has(s.values, change.old.Path()) && c.next.Tests(stop, change.next)
+	})
+}
+
+// wasInvalid reports whether the API server refused what the old version made of the values that a stop tests.
+// The stop then only says so sooner.
+func (c *comparison) wasInvalid(s scenario, stop *summary.Stop) bool {
+	var tested []*values.Node
+	for _, n := range c.next.TestedBy(stop).Sorted() {
+		if was := nodeAt(c.old.Flow.Values.Root, n.Path()); !values.Truth(was.Default) && !values.Has(s.values, n.Path()) {
+			tested = append(tested, was)
+		}
+	}
+	roots := c.old.ManifestsOf(tested)
+	count := func(s scenario) (refusals int) {
+		inv := c.old.Whole(roots, c.input(s, false))
+		for _, o := range inv.Objects {
+			refusals += len(slices.DeleteFunc(c.server.Create(o.Body), func(r apiserver.Refusal) bool { return !o.IsSure(r.Path) }))
+		}
+		return refusals + len(inv.Unread)
+	}
+	bare := count(s)
+	return bare > 0 && slices.ContainsFunc(tested, func(n *values.Node) bool {
+		return !n.InItem && n.Parent != nil && count(s.with(values.Nest(n.Path(), summary.Sample))) < bare
+	})
+}
+
+// meantValues returns what the old version invites for a path of the new one.
+func (c *comparison) meantValues(n *values.Node) []any {
+	return c.old.Meant(nodeAt(c.old.Flow.Values.Root, n.Path()))
+}
+
+// isRefused reports whether either version refuses a scenario, for a reason that it does not have against the defaults.
+func (c *comparison) isRefused(s scenario) bool {
+	refuses := func(of side) bool {
+		usual := c.input(scenario{release: c.Name}, false)
+		return slices.ContainsFunc(of.Stopped(c.input(s, false)), func(stop *summary.Stop) bool { return !of.Refuses(stop, usual) })
+	}
+	return refuses(c.old) || refuses(c.next)
+}

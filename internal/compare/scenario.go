@@ -1,0 +1,157 @@
+package compare
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartlint/chartlint/analyzers/summary"
+	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/internal/setting"
+)
+
+// maxShown is the most characters of a value or a line that a message shows.
+const maxShown = 100
+
+// scenario is a release that both versions get.
+type scenario struct {
+	values  map[string]any
+	release string
+}
+
+func (s scenario) key() string { return s.release + show(s.values, -1) }
+
+// with returns the scenario with other values laid over its own.
+func (s scenario) with(over map[string]any) scenario {
+	s.values = values.Copy(s.values)
+	values.Merge(s.values, over)
+	return s
+}
+
+// installed returns the scenario of those values that a user of the old version can have set. A key that only
+// the new one knows is the user's own change. It reports false if the values do not have the types of both.
+func (c *comparison) installed(probe map[string]any, knows func(*values.Node) bool) (scenario, bool) {
+	fits := true
+	var keep func(given map[string]any, old, next *values.Node) map[string]any
+	keep = func(given map[string]any, old, next *values.Node) map[string]any {
+		kept := map[string]any{}
+		for key, value := range given {
+			was, is := old.Child(key), next.Child(key)
+			if !knows(was) {
+				continue
+			}
+			if _, isSwitch := was.Default.(bool); isSwitch && value == summary.Sample {
+				value = true // The new version only tests it.
+			}
+			fits = fits && suits(was, value) && suits(is, value)
+			if table, isMap := value.(map[string]any); !isMap || len(table) == 0 {
+				kept[key] = value
+			} else if table = keep(table, was, is); len(table) > 0 {
+				kept[key] = table
+			}
+		}
+		return kept
+	}
+	kept := keep(probe, c.old.Flow.Values.Root, c.next.Flow.Values.Root)
+	return scenario{kept, c.Name}, fits
+}
+
+// names reports whether a version declares, documents or reads a key by its name, or takes any key in its place.
+func (s side) names(n *values.Node) bool {
+	return n.IsOffered() || s.Printed().Within(n) || s.Mentioned().Within(n) || n.Key == summary.Sample || n.Parent.FindItem() != nil
+}
+
+// knows also holds for a key that a version passes on with the map that holds it.
+func (s side) knows(n *values.Node) bool {
+	if s.names(n) {
+		return true
+	}
+	// A section that is taken apart may also pass through a helper whole.
+	return s.Printed().Touches(n) && (!values.Truth(n.Parent.Default) || !s.Usage.IsTakenApart(n.Parent))
+}
+
+// suits reports whether a value is a section where the defaults have one, and only there.
+func suits(n *values.Node, value any) bool {
+	return !values.Truth(n.Default) || (values.KindOf(n.Default) == values.Map) == (values.KindOf(value) == values.Map)
+}
+
+// least returns the part of a scenario without which an outcome stops holding, and says it in words.
+func (c *comparison) least(s scenario, holds func(scenario) bool) (least scenario, when string) {
+	var phrases []string
+	if usual := (scenario{s.values, c.Name}); s.release == c.Name || holds(usual) {
+		s = usual
+	} else {
+		phrases = append(phrases, "the release is named "+strconv.Quote(s.release))
+	}
+	least, needed := neededKeys(setting.Of(s.values), s, holds)
+	return least, strings.Join(append(c.phrases(needed), phrases...), " and ")
+}
+
+// neededKeys returns the keys of a tree of values without which an outcome stops holding, and the scenario of those.
+func neededKeys(root *setting.Node, s scenario, holds func(scenario) bool) (scenario, []*setting.Node) {
+	needed := root.Needed(nil, func(changes setting.Changes) bool {
+		fewer := scenario{root.Values(changes), s.release}
+		if !holds(fewer) {
+			return false
+		}
+		s = fewer
+		return true
+	})
+	return s, needed
+}
+
+func (c *comparison) phrases(keys []*setting.Node) []string {
+	var phrases []string
+	for _, n := range keys {
+		var phrase string
+		switch usual := nodeAt(c.old.Flow.Values.Root, n.Path()).Default; {
+		case n.Name == summary.Sample, n.IsItem() && (n.Value == summary.Sample || n.Kind().Is(values.Collection)):
+			n, phrase = n.Parent, "is not empty"
+		case n.Value == summary.Sample && values.Truth(usual):
+			phrase = "is not " + show(usual, maxShown)
+		case n.Value == summary.Sample, n.Kind().Is(values.Collection) && values.Truth(n.Value):
+			phrase = "is set"
+		case n.Value == nil:
+			phrase = "is null"
+		case !values.Truth(n.Value) && !n.Kind().May(values.Bool|values.Number):
+			phrase = "is empty"
+		default:
+			phrase = "is " + show(n.Value, maxShown)
+		}
+		if phrase = n.String() + " " + phrase; !slices.Contains(phrases, phrase) {
+			phrases = append(phrases, phrase)
+		}
+	}
+	return phrases
+}
+
+// nodeAt returns the path that some keys lead to. "[]" stands for an item.
+func nodeAt(n *values.Node, keys []string) *values.Node {
+	for _, key := range keys {
+		if key == "[]" {
+			n = n.Item()
+		} else {
+			n = n.Child(key)
+		}
+	}
+	return n
+}
+
+// show writes a value on one line, in at most limit characters unless that is negative.
+func show(value any, limit int) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	if encoder.SetEscapeHTML(false); encoder.Encode(value) != nil {
+		fmt.Fprint(&text, value) // JSON has no infinite number
+	}
+	return shorten(strings.TrimSpace(text.String()), limit)
+}
+
+func shorten(text string, limit int) string {
+	if characters := []rune(text); limit >= 0 && len(characters) > limit {
+		return string(characters[:limit]) + "…"
+	}
+	return text
+}
