@@ -73,7 +73,7 @@ func (m *Manifest) Unprinted(conds *cond.Table, f *Fault) *Node {
 			if n.Kind == Key {
 				keys = append(keys, n)
 			}
-			if alike[n.At] && parent.Kind == Key && (home == nil || home.Precedes(parent)) {
+			if alike[n.At] && parent.Kind == Key && (home == nil || home.Precedes(parent)) && !n.repeatsKey(conds) {
 				home = parent
 			}
 			visit(n)
@@ -86,4 +86,14 @@ func (m *Manifest) Unprinted(conds *cond.Table, f *Fault) *Node {
 		return nil
 	}
 	return home
+}
+
+// repeatsKey reports whether a key has been printed in its mapping already, so that it was not written for that one.
+func (n *Node) repeatsKey(conds *cond.Table) bool {
+	for other := range n.Parent.Named(n.Key) {
+		if n.Kind == Key && other.Precedes(n) && conds.Possible(conds.And(other.When, n.When)) {
+			return true
+		}
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -83,12 +84,15 @@ func oneForEachCause(entries []*entry, conds *cond.Table) {
 // isRemark reports whether the entry is an info that holds of its text whatever else is wrong there.
 func (e *entry) isRemark() bool { return e.Severity == Info && e.Cause == Other }
 
-// oneForEachMistake makes one finding of the faults that name one mistake: the one that stands at it, or else the first in its file.
+// oneForEachMistake makes one finding of the faults that name one mistake: the one that stands at it, or else the first after it.
 func oneForEachMistake(entries []*entry) {
 	named := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Mistake.File == nil || !e.stands() })
 	position := func(e *entry) int {
-		if e.Span == e.Mistake {
+		switch {
+		case e.Span == e.Mistake:
 			return -1
+		case e.Span.File != e.Mistake.File || e.Span.Start < e.Mistake.Start:
+			return math.MaxInt
 		}
 		return e.Span.Start
 	}

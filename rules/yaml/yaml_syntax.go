@@ -22,7 +22,8 @@ alias or tag, a ` + "`<<`" + ` with no mapping to merge, a key that is null, or 
 Helm trims each document, so its first line counts as not indented. Text on the line of a ` + "`---`" + ` is a warning: Helm
 installs it, and its lint fails.
 
-` + "`NOTES.txt`" + ` and the text of block scalars are not YAML, and are not checked.`,
+` + "`NOTES.txt`" + ` and the text of block scalars are not YAML, and are not checked. In a YAML file of a ConfigMap or a Secret,
+only an item among keys and an empty value among entries are reported, as warnings.`,
 	Wrong: `-- values.yaml --
 secrets: []
 -- templates/account.yaml --
