@@ -32,7 +32,7 @@ func (t *Tree) Excludes(switches []*Node) bool {
 
 // compileExclusions returns the chart's schema, if that may tie one value to another.
 func (t *Tree) compileExclusions() *jsonschema.Schema {
-	f := t.schemaOf(t.chart)
+	f := t.evidentSchemaOf(t.chart)
 	if f == nil || !slices.ContainsFunc([]string{`"if"`, `"not"`, `"oneOf"`}, func(word string) bool { return strings.Contains(f.source.Text, word) }) {
 		return nil
 	}

@@ -116,7 +116,7 @@ func (t *Tree) withOwnFiles(c *chart.Chart, ev evidence) evidence {
 			ev.others = append(ev.others, root)
 		}
 	}
-	if schema := t.schemaOf(c); schema != nil {
+	if schema := t.evidentSchemaOf(c); schema != nil {
 		ev.schemas = append(ev.schemas, schema.top()...)
 	}
 	return ev

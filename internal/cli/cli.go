@@ -80,7 +80,7 @@ chartlint could not do its job.`,
 	root.SetFlagErrorFunc(flagError)
 	f.register(root)
 	root.AddCommand(newRules(), newExplain(), newLSP())
-	addUnlessPath(root, args, newValues(), newBreaking())
+	addUnlessPath(root, args, newValues(), newBreaking(), newSchema())
 	return root
 }
 
