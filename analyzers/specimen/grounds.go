@@ -27,6 +27,12 @@ func (f *finding) describe() Refusal {
 	if site.leaf != nil && (!f.OfKey || len(f.rest) > 0) {
 		r.Node, r.Part, r.Sources = site.leaf, f.in.partOf(site.leaf), f.in.sources(site.leaf)
 	}
+	if site.sampled && f.shape() == kubetypes.Integer && len(r.Sources) == 1 && f.in.values.Sets(r.Sources[0]) {
+		r.Given = []sym.Assignment{{Node: r.Sources[0], Value: largeNumber}}
+	}
+	if len(site.parts) > 0 {
+		r.Printer = site.parts[0].node.At.Trail.Beyond(site.node.At.Trail)
+	}
 	for _, rival := range f.rivals() {
 		r.Rivals = append(r.Rivals, rival.node)
 	}

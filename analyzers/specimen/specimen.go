@@ -14,6 +14,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/reach"
+	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -54,6 +55,10 @@ type Refusal struct {
 	Part layout.Origin
 	// When asks for no more changes to the defaults than the refusal needs.
 	When cond.Cond
+	// Printer is the action that prints the entries of a mapping at fault, if one does.
+	Printer *layout.Trail
+	// Given holds a number for a field of numbers that is refused for being there at all.
+	Given []sym.Assignment
 	// Sources are the values that the field prints.
 	Sources []*values.Node
 	// Rivals are the keys and items that the field disagrees with.

@@ -150,8 +150,12 @@ func (f *finding) isDangling() bool {
 // reduce returns the refusal under a setting that has no change which it can do without.
 func (f *finding) reduce(printed cond.Cond) *finding {
 	conds := f.in.Conds
-	least := conds.Solve(printed)
-	if slices.Equal(conds.Changed(least), conds.Changed(f.in.setting)) {
+	// Nearly always it is enough that the field is printed, with its rivals if it has any.
+	needed := printed
+	for _, rival := range f.rivals() {
+		needed = conds.And(needed, rival.node.When)
+	}
+	if least := conds.Solve(needed); slices.Equal(conds.Changed(least), conds.Changed(f.in.setting)) {
 		return f
 	} else if reduced := f.again(least, variation{}); reduced != nil {
 		return reduced
@@ -162,7 +166,7 @@ func (f *finding) reduce(printed cond.Cond) *finding {
 		for _, atom := range atoms {
 			delete(without, atom)
 		}
-		if conds.Holds(printed, without) {
+		if conds.Holds(needed, without) {
 			if reduced := f.again(without, variation{}); reduced != nil {
 				f = reduced
 				return

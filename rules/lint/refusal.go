@@ -10,6 +10,8 @@ import (
 func (p *Pass) InRefusal(r *specimen.Refusal) Fault {
 	f := p.InOutput(r.Resource.Manifest, r.When)
 	f.Doubt, f.Predicts = r.Doubt, Claim{Stage: StageSchema, Path: r.Path.Keys(), Refusal: r.Cause}
+	// What an action prints when it fails is a guess.
+	f.Given, f.Follows = r.Given, r.Printer.Span()
 	switch {
 	case r.Subject != specimen.Field:
 		p.PlaceOwn(&f, r.Key.At)
