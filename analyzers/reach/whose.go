@@ -71,7 +71,7 @@ func (f *Facts) WhoseFault(g Grounds) Doubt {
 		return LeftToFill
 	case f.Conds.Possible(f.Conds.And(g.When, g.Supplied)):
 		return LeftToSupply
-	case len(g.Fields) == 1 && isChosen(g.Fields[0]), slices.ContainsFunc(filled, isEmptied):
+	case len(g.Fields) == 1 && isChosen(g.Fields[0]), (len(g.Fields) > 1 || g.Supplied != cond.False) && slices.ContainsFunc(filled, isEmptied):
 		return UsersOwn
 	case g.IsJoined:
 		return UsersConflict
@@ -80,14 +80,27 @@ func (f *Facts) WhoseFault(g Grounds) Doubt {
 		for j, other := range g.Fields {
 			// Text that is printed whenever a value is leaves the user no way to use that value.
 			isAvoidable := !f.Conds.Implies(field.When, other.When)
-			areAlternatives := isAvoidable && !f.Conds.Implies(other.When, field.When) &&
-				(len(filled) > 1 || filled != nil && f.Conds.Possible(f.Conds.And(f.Conds.Changes(setting), f.Conds.And(field.When, other.When.Not()))))
-			if i != j && (areAlternatives || isChosen(field) && (other.IsValue || !field.IsValue && isAvoidable)) {
+			if i != j && isChosen(field) && (other.IsValue || !field.IsValue && isAvoidable) ||
+				g.IsLeast && isAvoidable && !f.Conds.Implies(other.When, field.When) && f.areOptions(field, other, setting, len(filled)) {
 				return UsersConflict
 			}
 		}
 	}
 	return ""
+}
+
+// areOptions reports whether two fields, of which each can be printed without the other, are the user's to keep apart.
+// Two switches alone are not: the chart offers both. filled counts the other values that bring the two together.
+func (f *Facts) areOptions(field, other Field, setting cond.Setting, filled int) bool {
+	isOwn := func(n *values.Node) bool { return !slices.Contains(other.Prints, n) }
+	return filled > 1 || other.Prints != nil && slices.ContainsFunc(field.Prints, isOwn) ||
+		filled == 1 && f.Conds.Possible(f.Conds.And(f.Conds.Changes(setting), f.Conds.And(field.When, other.When.Not())))
+}
+
+// Usual narrows a condition to the values that somebody would really set, and reports false if it needs odd ones.
+func (f *Facts) Usual(c cond.Cond) (cond.Cond, bool) {
+	c, odd := f.plausible(c)
+	return c, odd == 0
 }
 
 // Passing returns the least changes that meet a condition in a frame and that the chart itself does not refuse.

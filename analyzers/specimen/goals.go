@@ -47,6 +47,8 @@ type goals struct {
 	byCond map[cond.Cond]*goal
 	// inLabels is set while those of the labels are collected.
 	inLabels bool
+	// seen holds the keys, items and splices that are goals, by their text.
+	seen map[layout.Origin]bool
 	// pairs holds the siblings that may be refused together, and not apart.
 	pairs [][2]*goal
 }
@@ -80,7 +82,11 @@ func (g *goals) collect(parent *layout.Node) (best worth) {
 		if best = max(best, w); w == nothing || n.When == parent.When {
 			continue
 		}
-		if g.aim(n.When, w) != nil && (n.Kind == layout.Key || n.Kind == layout.Item) {
+		// Text that lands in several places by path has a node for each, and validation says the same of all.
+		if g.seen[n.At] {
+			w = presence
+		}
+		if g.seen[n.At] = n.Kind != layout.Scalar; g.aim(n.When, w) != nil && (n.Kind == layout.Key || n.Kind == layout.Item) {
 			optional = append(optional, n)
 		}
 		if parent.Parent == g.resource.Node && (n.Key == "name" || n.Key == "selector") {

@@ -170,7 +170,12 @@ func (f *finding) twins() []*entry {
 	for depth := len(f.chain) - 1; depth > 0; depth-- {
 		index := f.Path[depth-1].Index
 		for _, item := range f.chain[depth-1].parts[:max(index, 0)] {
-			if value, _ := apiserver.At(item.value, f.Path[depth:]); reflect.DeepEqual(value, f.Value) {
+			way := f.Path[depth:]
+			if len(way) == 0 {
+				way = way.Key("port") // a Service's ports are refused whole
+			}
+			value, _ := apiserver.At(item.value, way)
+			if own, _ := apiserver.At(f.chain[depth].value, way); reflect.DeepEqual(value, own) {
 				for _, step := range f.Path[depth:] {
 					if part := item.part(step); part != nil {
 						item = part

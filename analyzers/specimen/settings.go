@@ -1,6 +1,11 @@
 package specimen
 
-import "github.com/chartlint/chartlint/analyzers/cond"
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/layout"
+)
 
 // maxSettings bounds the settings of one resource.
 const maxSettings = 32
@@ -23,10 +28,18 @@ func (s *study) settings() []trial {
 	if !s.Conds.Possible(s.resource.When) {
 		return nil
 	}
-	p := &plan{goals: goals{study: s, byCond: map[cond.Cond]*goal{}}}
+	p := &plan{goals: goals{study: s, byCond: map[cond.Cond]*goal{}, seen: map[layout.Origin]bool{}}}
 	p.collect(s.resource.Node)
 	p.inLabels = false
 	p.adopt(s.Conds.Solve(s.resource.When))
+	// Odd values would bring faults of their own into every setting, and what only they reach is not reported.
+	p.list = slices.DeleteFunc(p.list, func(g *goal) bool {
+		isUsual := true
+		if g.met == 0 {
+			g.when, isUsual = s.Usual(g.when)
+		}
+		return !isUsual
+	})
 	p.meetGoals()
 	for _, pair := range p.pairs {
 		if a, b := pair[0], pair[1]; a.met&b.met == 0 && a.met != 0 && b.met != 0 {

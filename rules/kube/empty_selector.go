@@ -1,10 +1,7 @@
 package kube
 
 import (
-	"slices"
-
-	"github.com/chartlint/chartlint/analyzers/cond"
-	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/specimen"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -14,7 +11,7 @@ var _ = register(&lint.Rule{
 	Severity: lint.Error,
 	Summary:  "A workload whose selector is empty",
 	Doc: `A Deployment, StatefulSet, DaemonSet or ReplicaSet must say which pods are its own. The API server refuses a selector
-that is null or ` + "`{}`, and `helm lint`" + ` fails it.
+that is null or selects by nothing, such as ` + "`{}`, and `helm lint`" + ` fails it.
 
 A selector that is not there at all is left to ` + "`unknown-field`.",
 	Wrong: `-- templates/web.yaml --
@@ -35,29 +32,15 @@ spec:
     matchLabels:
       app: web
 `,
-	Check: checkEmptySelector,
+	Validates: true,
+	Check:     checkEmptySelector,
 })
 
 func checkEmptySelector(p *lint.Pass) {
-	conds := p.Flow.Conds
-	for _, r := range p.Kube.Resources {
-		// Where the layout is at fault, the selector's lines may have landed elsewhere.
-		if r.APIVersion != "apps/v1" || !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"}, r.Kind) ||
-			len(r.Manifest.Faults) > 0 {
-			continue
-		}
-		for _, selector := range r.Node.Find("spec", "selector") {
-			filled := cond.False
-			for n := range selector.Children() {
-				if n.Style != layout.EmptyMap {
-					filled = conds.Or(filled, n.When)
-				}
-			}
-			empty := conds.And(conds.And(selector.When, filled.Not()), conds.And(r.When, r.Manifest.Unknown.Not()))
-			f := p.InOutput(r.Manifest, empty)
-			p.Place(&f, selector.At)
-			f.Message, f.Help = "the selector of "+r.Describe()+" is empty, which the API server refuses", "give it matchLabels with labels of the pod"
-			p.Lacking(&f, r, "matchLabels", "matchExpressions")
+	for i := range p.Refusals {
+		if r := &p.Refusals[i]; r.Subject == specimen.EmptySelector {
+			f := p.InRefusal(r)
+			f.Message, f.Help = "the selector of "+r.Resource.Describe()+" is empty, which the API server refuses", "give it matchLabels with labels of the pod"
 			p.ReportFault(f)
 		}
 	}

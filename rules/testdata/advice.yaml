@@ -143,6 +143,10 @@
   values: "sized: true"
   container: "securityContext:\n  runAsUser: 1\n{{- if .Values.sized }}\nresources:\n{{- end }}\n  limits: {cpu: 1}\n  requests: {cpu: 1}"
   edit: ["{{- if .Values.sized }}", "", "{{- end }}", ""]
+- rule: empty-selector
+  help: give it matchLabels
+  template: "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  selector: {}\n  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: 'web:1'}]}}"
+  edit: ["selector: {}", "selector: {matchLabels: {app: web}}"]
 - rule: removed-api
   help: each path needs a pathType, and a backend has service.name and service.port
   template: "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: web}\nspec:\n  rules: [{http: {paths: [{path: /, backend: {serviceName: web, servicePort: 80}}]}}]"
