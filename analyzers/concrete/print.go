@@ -148,6 +148,9 @@ func (p *printer) indent(v *sym.Value, trail *layout.Trail) {
 		p.write("\n")
 	}
 	p.write(strings.Repeat(" ", int(v.Width)))
+	if v.Name == "nindent" && p.Skips != nil && p.Skips(p.text) {
+		return // Each of its lines starts at least this far in.
+	}
 	p.margin += int(v.Width)
 	p.print(v.Args[0], trail)
 	p.margin -= int(v.Width)

@@ -88,6 +88,30 @@ func (u *Uses) Touches(n *values.Node) bool {
 	return u.Within(n)
 }
 
+// Relevant returns the part of some values that may have a say.
+func (u *Uses) Relevant(given map[string]any) map[string]any {
+	return u.relevant(u.flow.Values.Root, given)
+}
+
+func (u *Uses) relevant(n *values.Node, given map[string]any) map[string]any {
+	if _, used := u.Paths[n]; used || n.FindItem() != nil && u.Within(n.FindItem()) {
+		return given
+	}
+	kept := map[string]any{}
+	for key, value := range given {
+		child := n.Find(key)
+		if child == nil || !u.Within(child) {
+			continue
+		}
+		if section, isMap := value.(map[string]any); !isMap {
+			kept[key] = value
+		} else if section = u.relevant(child, section); len(section) > 0 {
+			kept[key] = section
+		}
+	}
+	return kept
+}
+
 // Sorted returns the paths in the order of their tree.
 func (u *Uses) Sorted() []*values.Node {
 	return slices.SortedFunc(maps.Keys(u.Paths), func(a, b *values.Node) int { return a.ID - b.ID })

@@ -6,6 +6,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/sym"
 )
 
 const hookAnnotation = "helm.sh/hook"
@@ -101,10 +102,22 @@ func (s *Summary) addField(d *Document, name string, node *layout.Node) {
 		kinds = []string{""}
 	}
 	// Annotations matter only where they make the object a hook.
-	if name != "metadata.annotations" && slices.ContainsFunc(kinds, func(kind string) bool { return !isMutable(kind, name, d.sealed) }) {
+	if (name != "metadata.annotations" || splicesHook(node)) && slices.ContainsFunc(kinds, func(kind string) bool { return !isMutable(kind, name, d.sealed) }) {
 		f := field{node, digestOf(kinds[0] + name).and(s.nodeDigest(d.Root, node))}
 		d.fields, d.digest = append(d.fields, f), d.digest+f.digest
 	}
+}
+
+// splicesHook reports whether annotations may get that of a hook from a map that the template has built.
+func splicesHook(annotations *layout.Node) bool {
+	for child := range annotations.Children() {
+		if v := child.Printed(); v != nil && v.Contains(0, func(part *sym.Value) bool {
+			return slices.ContainsFunc(part.Entries, func(e sym.Entry) bool { return e.Key == hookAnnotation })
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Summary) kindsOf(document *layout.Node) (kinds []string) {

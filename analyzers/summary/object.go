@@ -2,6 +2,7 @@ package summary
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -118,10 +119,24 @@ func (s *Summary) Inventory(documents []*Document, in concrete.Input, trace bool
 		}
 		done = append(done, d.Root)
 		sealed := slices.ContainsFunc(documents, func(other *Document) bool { return other.Root == d.Root && other.sealed })
-		output := r.Print(d.Root, concrete.PrintOptions{Skips: newCutter(sealed).skips, Trace: trace})
-		s.read(inv, Object{Template: d.Root.Template.Name, output: output}, newCutter(sealed), in.Namespace)
+		key := printKey{d.Root, fmt.Sprintf("%#v", s.UsesOf(d.Root).Relevant(in.Values)), in.Name, in.Upgrade, sealed, trace}
+		own := s.printed[key]
+		if own == nil {
+			own = &Inventory{}
+			output := r.Print(d.Root, concrete.PrintOptions{Skips: newCutter(sealed).skips, Trace: trace})
+			s.read(own, Object{Template: d.Root.Template.Name, output: output}, newCutter(sealed), in.Namespace)
+			s.printed[key] = own
+		}
+		inv.Objects, inv.Unread = append(inv.Objects, own.Objects...), append(inv.Unread, own.Unread...)
 	}
 	return inv
+}
+
+// printKey is all that differs between the times that one comparison prints a template.
+type printKey struct {
+	root                   *flow.Frame
+	values, release        string
+	upgrade, sealed, trace bool
 }
 
 // Whole works out the objects of some templates with all their fields, where they can be read.

@@ -51,7 +51,8 @@ func (s *Summary) Probes(d *Document, others []*Document) (probes []map[string]a
 		p.vary(cond.True, d.when)
 	}
 	for _, f := range d.fields {
-		if !slices.ContainsFunc(others, f.isIn) {
+		// Annotations decide whether any change counts.
+		if f.node.Key == "annotations" || !slices.ContainsFunc(others, f.isIn) {
 			p.node(d.when, f.node)
 		}
 	}

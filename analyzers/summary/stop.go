@@ -126,6 +126,16 @@ func (s *Summary) StopProbes(stop *Stop, meant func(*values.Node) []any) []map[s
 	return probes[:min(len(probes), MaxProbes)]
 }
 
+// Remedies returns values of which one may get a release past a stop: each changes one path that the stop tests.
+func (s *Summary) Remedies(stop *Stop) (remedies []map[string]any) {
+	for _, n := range s.TestedBy(stop).Sorted() {
+		if others := otherValues(n, nil); !n.InItem && n.Parent != nil && len(n.Children()) == 0 && len(others) > 0 && len(remedies) < MaxProbes {
+			remedies = append(remedies, values.Nest(n.Path(), others[0]))
+		}
+	}
+	return remedies
+}
+
 // Message returns what a stop says in a release, or "" if that is not known. Where one call prints the
 // complaints of several helpers, the place is that of the longest text in it, and otherwise it is the call's.
 func (s *Summary) Message(stop *Stop, in concrete.Input) (string, source.Span) {

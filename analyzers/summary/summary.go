@@ -35,12 +35,15 @@ type Summary struct {
 	outputs []digest
 	// bodies remembers the objects that documents were read as.
 	bodies map[string]map[string]any
-	uses   map[*flow.Frame]*concrete.Uses
+	// printed remembers the objects of templates, and uses the paths that have a say in them.
+	printed map[printKey]*Inventory
+	uses    map[*flow.Frame]*concrete.Uses
 }
 
 // Of summarises what a walk has found.
 func Of(c *chart.Chart, f *flow.Facts) *Summary {
 	s := &Summary{Chart: c, Flow: f, Usage: usage.Of(c, f), reach: reach.Of(f), digest: newDigester(f)}
+	s.printed = map[printKey]*Inventory{}
 	s.bodies, s.uses = map[string]map[string]any{}, map[*flow.Frame]*concrete.Uses{}
 	var notes []*flow.Frame
 	for _, root := range f.Roots {

@@ -19,6 +19,7 @@ import (
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/setting"
 	"github.com/chartlint/chartlint/rules/lint"
+	"github.com/chartlint/chartlint/rules/upgrade"
 )
 
 // The name and the namespace of a release that is given none, as in helm template.
@@ -123,26 +124,35 @@ func (c *comparison) findDocuments() {
 
 // isReadable reports whether Helm can load and parse both versions. What one lacks otherwise is no change.
 func (c *comparison) isReadable() bool {
-	for name, s := range map[string]side{"old": c.old, "new": c.next} {
-		var broken []*source.File
-		for _, problem := range s.Flow.Values.Problems {
-			if problem.Span.File == s.Chart.Values {
-				broken = append(broken, s.Chart.Values)
-			}
-		}
-		if s.Chart.Unreadable {
-			broken = append(broken, s.Chart.Requirements)
-		}
-		for _, t := range s.Chart.TemplatesInOrder() {
-			if t.Tree().Root == nil {
-				broken = append(broken, t.File)
-			}
-		}
-		if broken != nil {
-			c.notify("nothing was compared: %s of the %s version does not parse", source.Relative(s.Chart.Path, broken[0].Path), name)
+	if broken := c.old.unparsed(); broken.File != nil {
+		c.notify("nothing was compared: %s of the old version does not parse", source.Relative(c.old.Chart.Path, broken.File.Path))
+		return false
+	}
+	broken := c.next.unparsed()
+	if broken.File != nil {
+		c.report(upgrade.NewRequirement, lint.Finding{
+			Span: broken, Message: "this file does not parse, so the new version refuses all values", Help: "lint the chart for the cause: nothing else was compared",
+		})
+	}
+	return broken.File == nil
+}
+
+// unparsed returns a place that Helm cannot read, or none.
+func (s side) unparsed() source.Span {
+	for _, problem := range s.Flow.Values.Problems {
+		if problem.Span.File == s.Chart.Values {
+			return problem.Span
 		}
 	}
-	return c.Notices == nil
+	if s.Chart.Unreadable {
+		return s.Chart.Requirements.Line(1)
+	}
+	for _, t := range s.Chart.TemplatesInOrder() {
+		if problems := t.Tree().Problems; len(problems) > 0 {
+			return t.Span(problems[0].Range)
+		}
+	}
+	return source.Span{}
 }
 
 // input returns what a scenario gives either version.

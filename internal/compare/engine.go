@@ -75,7 +75,7 @@ func (e *engine) render(v *version, s scenario, upgrade bool, only []string) ren
 	release.Name, release.Values, release.Upgrade, release.Only = s.release, s.values, upgrade, only
 	out, err := v.Render(e.ctx, release)
 	if err != nil {
-		e.err, out = cmp.Or(e.err, err), &prove.Rendering{Refusal: err.Error()}
+		e.err, out = cmp.Or(e.err, fmt.Errorf("%s: %w", release.Chart, err)), &prove.Rendering{Refusal: err.Error()}
 	}
 	r := render{out, &summary.Inventory{}}
 	for _, name := range slices.Sorted(maps.Keys(out.Files)) {

@@ -3,10 +3,8 @@ package compare
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/rules/lint"
 	"github.com/chartlint/chartlint/rules/upgrade"
@@ -81,7 +79,9 @@ func isShortLived(o *summary.Object) bool {
 
 // checkObjects compares each document that differs under the values that its own version suggests.
 func (c *comparison) checkObjects() {
-	tried, reported := map[string]bool{}, map[ruptureKey]bool{}
+	// A change that only shows under refused values is given up after this many.
+	const maxRefused = 8
+	tried, reported, refused := map[string]bool{}, map[ruptureKey]bool{}, map[ruptureKey]int{}
 	var found []objectFinding
 	for _, t := range c.trials() {
 		key := t.key() + show(t.kinds, -1)
@@ -90,15 +90,17 @@ func (c *comparison) checkObjects() {
 		}
 		tried[key] = true
 		ruptures := slices.DeleteFunc(c.rupturesUnder(t.scenario, t.kinds), func(r rupture) bool { return reported[r.key()] })
-		if len(ruptures) == 0 || c.isRefused(t.scenario) {
-			continue
-		}
 		for _, r := range ruptures {
-			if !c.selectsItsPods(r.old, t.scenario) {
+			if refused[r.key()] >= maxRefused {
+				continue
+			}
+			s, ok := c.accepted(t.scenario, func(s scenario) bool { return r.isAmong(c.rupturesUnder(s, t.kinds)) })
+			if !ok || !c.selectsItsPods(r.old, s) {
+				refused[r.key()]++
 				continue
 			}
 			reported[r.key()] = true
-			found = append(found, c.explain(r, t.scenario))
+			found = append(found, c.explain(r, s))
 		}
 	}
 	for _, f := range mergeByCause(found) {
@@ -107,17 +109,6 @@ func (c *comparison) checkObjects() {
 	if len(c.unread) > 0 {
 		c.notify("the names of some objects cannot be worked out without rendering, so they were not compared (-f compares a release in full): %s", listOf(c.unread))
 	}
-}
-
-// selectsItsPods reports whether the real labels of an old workload's pods suit its selector, as their stand-ins do.
-// If not, no cluster has it.
-func (c *comparison) selectsItsPods(o *summary.Object, s scenario) bool {
-	whole := c.old.Whole([]*flow.Frame{c.old.Manifest(o.Template)}, c.input(s, false)).Find(o.ID)
-	return whole == nil || !slices.ContainsFunc(c.server.Create(whole.Body), func(r apiserver.Refusal) bool {
-		path := r.Path.String()
-		isLabels := strings.HasPrefix(path, "spec.template.metadata.labels") || strings.HasPrefix(path, "spec.selector")
-		return isLabels && whole.IsSure(r.Path) && whole.IsSure(apiserver.Path{}.Key("spec").Key("template").Key("metadata").Key("labels"))
-	})
 }
 
 // trial is a scenario under which to compare the objects of some kinds, or of all for nil.

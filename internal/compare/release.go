@@ -70,7 +70,12 @@ func (c *comparison) checkReleaseFailures(s scenario, before, after, control ren
 		if slices.ContainsFunc(slices.Concat(before.Failures, control.Failures), same) {
 			continue
 		}
-		if len(c.next.Flow.Calls["lookup"]) > 0 && failure.Template != "" && !slices.ContainsFunc(c.engine.renew(s, failure.Template).Failures, same) {
+		if !failure.Refused && len(after.Absent) > 0 {
+			c.notify("%s does not render without %s, so it was not compared", cmp.Or(failure.Template, "the chart"), strings.Join(after.Absent, ", "))
+			continue
+		}
+		needsCluster := len(c.next.Flow.Calls["lookup"]) > 0 || len(control.Failures) > len(before.Failures)
+		if needsCluster && failure.Template != "" && !slices.ContainsFunc(c.engine.renew(s, failure.Template).Failures, same) {
 			c.notify("with no cluster to look things up in, the new version refuses the upgrade: %s", shorten(strings.Join(strings.Fields(failure.Message), " "), maxShown))
 			continue
 		}

@@ -118,12 +118,3 @@ func (c *comparison) wasInvalid(s scenario, stop *summary.Stop) bool {
 func (c *comparison) meantValues(n *values.Node) []any {
 	return c.old.Meant(nodeAt(c.old.Flow.Values.Root, n.Path()))
 }
-
-// isRefused reports whether either version refuses a scenario, for a reason that it does not have against the defaults.
-func (c *comparison) isRefused(s scenario) bool {
-	refuses := func(of side) bool {
-		usual := c.input(scenario{release: c.Name}, false)
-		return slices.ContainsFunc(of.Stopped(c.input(s, false)), func(stop *summary.Stop) bool { return !of.Refuses(stop, usual) })
-	}
-	return refuses(c.old) || refuses(c.next)
-}

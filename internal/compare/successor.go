@@ -77,6 +77,7 @@ func (c *comparison) successorOf(removed valueChange) (best *values.Node) {
 	old, most := c.old.profileOf(removed.old), 0.0
 	for _, added := range c.added() {
 		switch score := likeness(old, added, added.Parent == removed.next.Parent); {
+		case c.areOfTwoComponents(removed.old.Path(), added.Path()):
 		case score > most:
 			best, most = added.Node, score
 		case score == most:
@@ -96,6 +97,15 @@ func (c *comparison) successorOf(removed valueChange) (best *values.Node) {
 		}
 	}
 	return best
+}
+
+// areOfTwoComponents reports whether two keys lie in different top-level sections that both versions have.
+func (c *comparison) areOfTwoComponents(a, b []string) bool {
+	isKept := func(path []string) bool {
+		was, is := c.old.Flow.Values.Root.Child(path[0]), c.next.Flow.Values.Root.Child(path[0])
+		return len(path) > 1 && path[0] != "global" && c.old.Printed().Within(was) && c.next.Printed().Within(is)
+	}
+	return a[0] != b[0] && isKept(a) && isKept(b)
 }
 
 func likeness(a, b profile, siblings bool) float64 {
