@@ -11,7 +11,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
@@ -57,7 +56,7 @@ func (d *draft) findArgoChart(from node) (root string, ok bool) {
 		d.release.Chart, ok = d.stored(p)
 	default:
 		// A folder of another repository is known to be a chart only by the settings for Helm.
-		if root, d.release.Chart, ok = inRepository(d.from, dir.text(), chart.IsChart); !ok && from.get("helm").exists() {
+		if root, ok = d.findInRepository(dir.text()); !ok && from.get("helm").exists() {
 			d.release.Chart, ok = d.unpublished(dir.text(), dir.Key)
 		}
 	}

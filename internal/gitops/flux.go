@@ -75,7 +75,7 @@ func (d *draft) findFluxChart(spec node) (ok bool) {
 	case name.text() == "":
 		d.notify(d.from.at, "%s names no chart and patches no HelmRelease that was found, so it is not checked", d.from.name())
 	case sourceKind == "GitRepository" || sourceKind == "Bucket" || strings.HasPrefix(name.text(), "."):
-		if root, d.release.Chart, ok = inRepository(d.from, name.text(), isLocalChart); !ok {
+		if root, ok = d.findInRepository(name.text()); !ok {
 			d.release.Chart, ok = d.unpublished(name.text(), name.Key)
 		}
 	default:

@@ -33,7 +33,7 @@ func (r *repository) newDraft(m manifest, name, namespace string) *draft {
 	}
 	return &draft{repository: r, from: m, release: release.Release{
 		Name: known(name, r.Name), Namespace: known(namespace, r.Namespace),
-		At: m.at, Defaults: release.OfWrapper, Incomplete: m.patched, Substituted: true,
+		At: m.at, Incomplete: m.patched, Substituted: true,
 	}}
 }
 

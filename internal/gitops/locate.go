@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/release"
 )
 
 // roots returns the folders that may be the root of the repository that holds a manifest: the one with
@@ -48,6 +49,14 @@ func isDir(path string) bool {
 // isLocalChart reports whether a path is a chart's folder or archive.
 func isLocalChart(path string) bool {
 	return chart.IsChart(path) || chart.IsArchive(path) && isFile(path)
+}
+
+// findInRepository sets the release's chart to that at a path of the manifest's repository, if there is one, and returns the root.
+func (d *draft) findInRepository(path string) (root string, ok bool) {
+	if root, d.release.Chart, ok = inRepository(d.from, path, isLocalChart); ok {
+		d.release.Defaults = release.OfWrapper
+	}
+	return root, ok
 }
 
 // published is a chart that a manifest takes from a repository of charts.

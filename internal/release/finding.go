@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/setting"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -129,11 +130,20 @@ func (c *check) keysFor(rule string, picks func(*setting.Node) bool) (keys []*se
 		return nil
 	}
 	for n := range c.root.All() {
-		if picks(n) && !c.isAtFault(n) {
+		if !c.isAuthors(n) && picks(n) && !c.isAtFault(n) {
 			keys = append(keys, n)
 		}
 	}
 	return keys
+}
+
+// isAuthors reports whether a key of a wrapper's own file is a default for its own manifests, which is for linting to judge.
+func (c *check) isAuthors(n *setting.Node) bool {
+	if n.Layer != c.own || n.Parent == c.root || !c.chart.hasManifests {
+		return false
+	}
+	section := n.Path()[0]
+	return !slices.ContainsFunc(c.chart.Subcharts, func(sub *chart.Chart) bool { return sub.Name == section })
 }
 
 func (c *check) isAtFault(n *setting.Node) bool {

@@ -4,6 +4,7 @@ package release
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
@@ -67,6 +68,8 @@ type Chart struct {
 	templates map[string]*chart.Template
 	schemas   *kubetypes.Schemas
 	facts     *facts
+	// hasManifests is set when the chart writes out objects of its own, and not only calls a library.
+	hasManifests bool
 	// answers holds what the API server says of each document, as an *answer by its question.
 	answers sync.Map
 }
@@ -76,6 +79,7 @@ func Open(c *chart.Chart) *Chart {
 	opened := &Chart{Chart: c, templates: map[string]*chart.Template{}, schemas: kubetypes.NewSchemas(c), facts: analyze(c)}
 	for _, t := range c.TemplatesInOrder() {
 		opened.templates[t.Name] = t
+		opened.hasManifests = opened.hasManifests || t.Chart == c && strings.Contains(t.File.Text, "kind:")
 	}
 	return opened
 }
