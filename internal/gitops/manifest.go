@@ -12,10 +12,8 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
+	"github.com/chartlint/chartlint/internal/setting"
 )
-
-// maxDocumentBytes bounds one document of a file. A cluster stores no object of half that size.
-const maxDocumentBytes = 4 << 20
 
 // kind is a group and a kind, as in helm.toolkit.fluxcd.io/HelmRelease.
 type kind string
@@ -66,9 +64,9 @@ func readManifests(file *source.File, named bool) (manifests []manifest, problem
 			continue
 		}
 		matters := func() bool { return named || declaring().MatchString(text.Text()) }
-		if text.End-text.Start > maxDocumentBytes {
+		if size := setting.CheckSize(text.Text()); size != nil {
 			if matters() {
-				err = fmt.Errorf("%s:%d: this document is larger than %d MiB", file.Path, text.From().Line, maxDocumentBytes>>20)
+				err = fmt.Errorf("%s:%d: this document is %w", file.Path, text.From().Line, size)
 			}
 			continue
 		}

@@ -43,8 +43,10 @@ func Child() {
 			loader.Store = chart.NewStore(o.Charts)
 			given = kubetypes.DefinitionsOf(o.CRDs)
 		}
-		if s == nil || s.path != o.Chart {
-			s = newSession(loader, o.Chart)
+		if s == nil || s.path != o.Chart || o.Release != nil && o.Release.Helm != s.helm {
+			if s = newSession(loader, o.Chart); o.Release != nil {
+				s.adapt(o.Release.Helm)
+			}
 		}
 		if o.Claim != nil {
 			s.learnKinds(loader, given)

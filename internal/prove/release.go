@@ -172,11 +172,11 @@ func (r *release) failure(f *file, err error) Failure {
 		_, rest, _ := strings.Cut(failure.Message, f.fullName)
 		if match := position().FindStringSubmatch(rest); match != nil {
 			line, _ := strconv.Atoi(match[1])
-			failure.Site, failure.Offset = f.fullName, f.offsetOf(line, 0)
+			failure.Site, failure.Offset = f.fullName, f.unadapted(f.offsetOf(line, 0))
 		}
 	}
 	if site, offset := r.innermost(failure.Message); site != nil {
-		failure.Site, failure.Offset = site.fullName, offset
+		failure.Site, failure.Offset = site.fullName, site.unadapted(offset)
 	}
 	return failure
 }

@@ -23,6 +23,8 @@ type Release struct {
 	// APIVersions are served besides the built-in kinds of that version and those of crds/.
 	APIVersions []string
 	Upgrade     bool
+	// Helm, when it is 4, lets the templates call mustToYaml and mustToToml. The engine is that of Helm 3.
+	Helm int
 
 	// Only, unless empty, names the templates to run, as Helm does: chart/templates/x.yaml.
 	Only []string
@@ -30,7 +32,7 @@ type Release struct {
 	Detail bool
 }
 
-// Rendering is what Helm's engine makes of a release. Schemas are not checked.
+// Rendering is what Helm's engine makes of a release. Schemas are not checked, and generated keys are not of RSA.
 type Rendering struct {
 	// Refusal says why Helm gives up before it runs a template. All else is then empty.
 	Refusal string

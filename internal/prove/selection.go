@@ -21,6 +21,8 @@ type text struct {
 	content string
 	digest  [sha256.Size]byte
 	tree    *syntax.Tree
+	// edits, in order, have made content of what the file holds.
+	edits []edit
 }
 
 // holds reports whether the location is in this text, or in a copy of it.

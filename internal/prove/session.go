@@ -21,7 +21,9 @@ const maxCached = 32
 
 // session is the child's view of one chart, with the work that its claims share.
 type session struct {
-	path    string
+	path string
+	// helm is the version that the templates are adapted to.
+	helm    int
 	chart   *helmchart.Chart
 	loadErr error
 	schemas *kubetypes.Schemas

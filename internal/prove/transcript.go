@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"cmp"
 	"fmt"
 	"log"
 	"slices"
@@ -71,11 +70,7 @@ func (t *transcript) contentOf(f *file) string {
 	if !t.sited || !strings.Contains(f.content, "required") && !strings.Contains(f.content, "fail") {
 		return f.content
 	}
-	type insertion struct {
-		at   int
-		text string
-	}
-	var insertions []insertion
+	var insertions []edit
 	tree := f.syntax()
 	tree.Walk(func(n parse.Node) bool {
 		command, ok := n.(*parse.CommandNode)
@@ -84,22 +79,15 @@ func (t *transcript) contentOf(f *file) string {
 		}
 		if function, ok := command.Args[0].(*parse.IdentifierNode); ok && (function.Ident == "required" || function.Ident == "fail") {
 			start := tree.RangeOf(command).Start
-			site := fmt.Sprintf("print %q ", siteMark+f.fullName+siteMark+strconv.Itoa(start)+siteMark)
+			site := fmt.Sprintf("print %q ", siteMark+f.fullName+siteMark+strconv.Itoa(f.unadapted(start))+siteMark)
 			if len(command.Args) == 1 {
-				insertions = append(insertions, insertion{start, site + "| "})
+				insertions = append(insertions, insertion(start, site+"| "))
 			} else {
 				message := tree.RangeOf(command.Args[1])
-				insertions = append(insertions, insertion{message.Start, "(" + site}, insertion{message.End, ")"})
+				insertions = append(insertions, insertion(message.Start, "("+site), insertion(message.End, ")"))
 			}
 		}
 		return true
 	})
-	slices.SortStableFunc(insertions, func(a, b insertion) int { return cmp.Compare(a.at, b.at) })
-	var content strings.Builder
-	done := 0
-	for _, each := range insertions {
-		content.WriteString(f.content[done:each.at] + each.text)
-		done = each.at
-	}
-	return content.String() + f.content[done:]
+	return applyEdits(f.content, insertions)
 }

@@ -21,6 +21,8 @@ type fault struct {
 	template string
 	// id is the same for the fault under other values, and for its like in another item of a list. spot tells those apart.
 	id, spot string
+	// owner is the name of the object at fault. Other values may change it.
+	owner string
 
 	// subject says who refuses what, and reason why. Only the reason may quote a value.
 	subject, reason string
@@ -82,6 +84,8 @@ type trial struct {
 	// start are the changes under which the fault showed, count times with its like.
 	start setting.Changes
 	count int
+	// others holds the names of the other objects that have its like.
+	others map[string]bool
 	// only lists the templates to render.
 	only []string
 }
@@ -93,11 +97,11 @@ func (c *check) blame(f *fault, start setting.Changes) verdict {
 	// A template run alone lacks what the others do to the values.
 	if f.template != "" {
 		t.only = []string{f.template}
-		t.count, _ = t.sight(c.outcomeOf(start, t.only...))
+		t.begin()
 	}
 	if t.count == 0 {
 		t.only = nil
-		t.count, _ = t.sight(c.outcomeOf(start))
+		t.begin()
 	}
 	if v.missing = t.missing(); v.isMissing() {
 		if v.node, _ = c.root.Nearest(v.missing); v.node == c.root {
@@ -111,13 +115,27 @@ func (c *check) blame(f *fault, start setting.Changes) verdict {
 	return v
 }
 
+// begin takes stock of the fault and its like before anything is changed.
+func (t *trial) begin() {
+	o := t.outcomeOf(t.start, t.only...)
+	t.others = map[string]bool{}
+	isOwn := func(f *fault) bool { return f.id == t.fault.id && f.owner == t.fault.owner }
+	// A random name is another in each render.
+	if o != nil && slices.ContainsFunc(o.faults, isOwn) {
+		for _, f := range o.faults {
+			t.others[f.owner] = f.owner != t.fault.owner && (t.others[f.owner] || f.id == t.fault.id)
+		}
+	}
+	t.count, _ = t.sight(o)
+}
+
 // sight returns how often an outcome, which may be nil, has the fault or its like, and whether it has it at the same spot.
 func (t *trial) sight(o *outcome) (count int, atSpot bool) {
 	if o == nil {
 		return 0, false
 	}
 	for _, f := range o.faults {
-		if f.id == t.fault.id {
+		if f.id == t.fault.id && !t.others[f.owner] {
 			count, atSpot = count+1, atSpot || f.spot == t.fault.spot
 		}
 	}

@@ -140,13 +140,16 @@ func (c *check) checkName() {
 
 // blameAll finds the cause of each fault. Where one stops a template, it sets the cause aside and looks again.
 func (c *check) blameAll() {
-	changes, seen := setting.Changes{}, map[string]bool{}
+	changes, seen := setting.Changes{}, map[string]int{}
 	o := c.base
 	for round := 0; o != nil; round++ {
 		mended, hidden, wholly := changes, slices.Clone(o.Unrendered), false
+		// A loop may meet one refusal for each of its items.
+		met := map[string]int{}
 		for _, f := range o.faults {
-			v, known := verdict{}, seen[f.spot]
-			if seen[f.spot] = true; !known || f.hides {
+			met[f.spot]++
+			v, known := verdict{}, met[f.spot] <= seen[f.spot]
+			if seen[f.spot] = max(seen[f.spot], met[f.spot]); !known || f.hides {
 				v = c.blame(f, changes)
 			}
 			if !known && c.stands(v, changes) {

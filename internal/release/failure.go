@@ -155,7 +155,7 @@ func (c *check) explain(f *fault, e engineError, named func() [][]string) {
 	f.rule, f.hides, f.ofShape = e.rule(), true, true
 	f.id, f.reason = e.expression+e.line+e.cause, inPlainWords(e.cause)
 	if e.line != "" {
-		f.subject = "the chart runs this text through tpl, and it fails"
+		f.subject = "the chart runs the text through tpl, which fails"
 		f.resemblance = func(n *setting.Node) int {
 			text, _ := n.Value.(string)
 			return score(strings.Contains(text+n.Name, "{{")) * (1 + score(sharesAction(e.line, text+n.Name)))
@@ -202,6 +202,9 @@ func inPlainWords(cause string) string {
 	}
 	if field, ok := strings.CutPrefix(cause, "nil pointer evaluating interface {}."); ok {
 		return "it reads " + field + " from something that is not set"
+	}
+	if name, ok := strings.CutPrefix(cause, "template: no template "); ok {
+		return "nothing defines the template " + strings.TrimSuffix(name, ` associated with template "gotpl"`)
 	}
 	return strings.NewReplacer(
 		"map[string]interface {}", "map", "[]interface {}", "list", "interface {}", "nothing", "float64", "number", "int64", "integer",

@@ -18,7 +18,7 @@ const maxRelated = 3
 func (c *check) reportVerdicts() {
 	var groups [][]verdict
 	for _, v := range c.verdicts {
-		if i := slices.IndexFunc(groups, func(group []verdict) bool { return group[0].explains(v) }); i >= 0 {
+		if i := slices.IndexFunc(groups, func(group []verdict) bool { return c.explains(group[0], v) }); i >= 0 {
 			groups[i] = append(groups[i], v)
 		} else if c.options.Runs(v.rule) {
 			groups = append(groups, []verdict{v})
@@ -39,8 +39,10 @@ func (c *check) reportVerdicts() {
 }
 
 // explains reports whether a later verdict adds nothing for the user to do.
-func (v verdict) explains(later verdict) bool {
+func (c *check) explains(v, later verdict) bool {
 	switch {
+	case v.isMissing() && later.isMissing() && v.hides && later.hides:
+		return slices.Equal(c.absentSection(v.missing), c.absentSection(later.missing))
 	case v.isMissing() || later.isMissing():
 		return slices.Equal(v.missing, later.missing)
 	case v.node == nil || later.node == nil:
@@ -48,7 +50,8 @@ func (v verdict) explains(later verdict) bool {
 	case v.node != later.node:
 		return (v.hides || v.refused) && v.resembles && !later.refused && v.node.Holds(later.node)
 	}
-	return v.reason == later.reason || v.severity > later.severity || v.hides && !later.refused || v.refused && v.rule != later.rule
+	isOneWord := v.resembles && len(v.node.Parts) == 0 && !strings.Contains(textOf(v.node.Value), "\n")
+	return isOneWord || v.reason == later.reason || v.severity > later.severity || v.hides && !later.refused || v.refused && v.rule != later.rule
 }
 
 // describe returns the message of a verdict, which starts with the key at fault.

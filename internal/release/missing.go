@@ -23,7 +23,7 @@ func (t *trial) missing() []string {
 	}
 	var empty [][]string
 	for _, pattern := range t.fault.wanted() {
-		empty = append(empty, emptyPaths(map[string]any(t.base.Values), nil, pattern)...)
+		empty = append(empty, emptyPaths(t.valueAt(nil), nil, pattern)...)
 	}
 	isTaken := func(path []string) bool {
 		return slices.ContainsFunc(t.verdicts, func(v verdict) bool { return v.id == t.fault.id && slices.Equal(v.missing, path) })
@@ -37,6 +37,24 @@ func (t *trial) missing() []string {
 		}
 	}
 	return nil
+}
+
+// valueAt returns what the templates get at a path of keys, or nil.
+func (c *check) valueAt(path []string) any {
+	var value any = map[string]any(c.base.Values)
+	for _, key := range path {
+		table, _ := value.(map[string]any)
+		value = table[key]
+	}
+	return value
+}
+
+// absentSection returns the shortest start of a path at which there is no value.
+func (c *check) absentSection(path []string) []string {
+	for len(path) > 1 && c.valueAt(path[:len(path)-1]) == nil {
+		path = path[:len(path)-1]
+	}
+	return path
 }
 
 // emptyPaths returns the paths below a value that match a pattern, and are absent or empty. In the pattern "[]" is every entry.

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -43,10 +44,11 @@ func (o object) text(keys ...string) string {
 func (o object) hook() string { return o.text("metadata", "annotations", refs.HookAnnotation) }
 
 func (o object) String() string {
+	kind := cmp.Or(o.text("kind"), "object")
 	if name := o.text("metadata", "name"); name != "" {
-		return fmt.Sprintf("%s %q", o.text("kind"), name)
+		return fmt.Sprintf("%s %q", kind, name)
 	}
-	return strings.TrimSpace("the rendered " + o.text("kind"))
+	return "the rendered " + kind
 }
 
 // question is a document on its way to a cluster, and answer what comes of it.
@@ -98,7 +100,7 @@ func (c *check) readOutput(o *outcome, t *chart.Template) (faults []*fault) {
 func (o object) faultAt(path apiserver.Path, ofKey bool, reason string) *fault {
 	id := strings.Join(append([]string{o.template.Name, o.text("kind"), reason}, path.Keys()...), "\n")
 	return &fault{
-		template: o.template.Name, id: id, spot: fmt.Sprint(id, o.ordinal, path), reason: reason,
+		template: o.template.Name, id: id, spot: fmt.Sprint(id, o.ordinal, path), owner: o.text("metadata", "name"), reason: reason,
 		resemblance: field{o.content, path, ofKey}.resemblance(),
 		site:        func(n *setting.Node) source.Span { return printedAt(o.template, o.text("kind"), path.Keys(), n) },
 		inSecret:    o.text("kind") == "Secret" && len(path) > 0 && slices.Contains(secretFields[:], path[0].Key) && !ofKey,

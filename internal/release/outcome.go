@@ -36,7 +36,7 @@ func probeOf(asked prove.Release) probe {
 // request returns the order to render the release under some values, which stand for all of root's.
 func (c *check) request(given map[string]any) prove.Release {
 	return prove.Release{
-		Chart: c.Chart, Name: c.Name, Namespace: c.Namespace, Values: given, Bare: c.own != nil || c.Defaults == Replaced,
+		Chart: c.Chart, Helm: c.options.Helm, Name: c.Name, Namespace: c.Namespace, Values: given, Bare: c.own != nil || c.Defaults == Replaced,
 		KubeVersion: cmp.Or(c.KubeVersion, c.options.KubeVersion), APIVersions: slices.Concat(c.options.APIVersions, c.APIVersions),
 	}
 }

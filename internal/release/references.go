@@ -107,7 +107,7 @@ func (c *check) repeatedObjects(objects []object) (faults []*fault) {
 		if kubetypes.ClusterScoped(apiVersion, kind) {
 			identity[2] = ""
 		}
-		if name == "" || o.hook() != "" {
+		if name == "" || kind == "" || o.hook() != "" {
 			continue
 		}
 		if seen[identity] {

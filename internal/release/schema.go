@@ -23,7 +23,8 @@ func (c *check) checkSchemas() {
 			continue
 		}
 		for _, violation := range c.violations(each) {
-			if v := c.refusedBySchema(each, violation); c.stands(v, nil) {
+			// Helm 4 drops a null default.
+			if v := c.refusedBySchema(each, violation); c.stands(v, nil) && (c.options.Helm != 4 || !violation.OnlyHelm3 || v.resembles) {
 				c.verdicts, lacks = append(c.verdicts, v), lacks || v.isMissing()
 			}
 		}
@@ -37,10 +38,7 @@ func (c *check) checkSchemas() {
 }
 
 func (c *check) violations(of *chart.Chart) []values.Violation {
-	final := map[string]any(c.base.Values)
-	for _, name := range fromRoot(of, nil) {
-		final, _ = final[name].(map[string]any)
-	}
+	final, _ := c.valueAt(fromRoot(of, nil)).(map[string]any)
 	defer c.chart.facts.hold()()
 	for _, notice := range c.chart.facts.tree.Notices {
 		c.notify("%s", notice)
@@ -62,7 +60,7 @@ func (c *check) refusedBySchema(of *chart.Chart, violation values.Violation) ver
 	}
 	nearest, rest := c.root.Nearest(path)
 	v := verdict{fault: f, node: nearest, resembles: rest == nil}
-	switch isEmpty := emptyPaths(map[string]any(c.base.Values), nil, path) != nil; {
+	switch isEmpty := emptyPaths(c.valueAt(nil), nil, path) != nil; {
 	case violation.Missing:
 		v.missing, f.subject, f.reason = path, "the chart's schema requires it", ""
 	case rest != nil && isEmpty:

@@ -17,6 +17,9 @@ const spliceReach = 3
 func printedAt(t *chart.Template, kind string, keys []string, n *setting.Node) source.Span {
 	lines := strings.Split(t.File.Text, "\n")
 	at := max(slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "kind: "+kind }), 0)
+	for at > 0 && keyOf(lines[at-1]) == "apiVersion" {
+		at--
+	}
 	depth, spelt := -1, true
 	for _, key := range slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "[]" }) {
 		next := childLine(lines, at, depth, key)

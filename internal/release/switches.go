@@ -76,19 +76,10 @@ func (c *check) offDependency(path []string) []string {
 		for _, tag := range sub.Dependency.Tags {
 			switches = append(switches, []string{"tags", tag})
 		}
-		if i := slices.IndexFunc(switches, c.isOff); i >= 0 {
+		if i := slices.IndexFunc(switches, func(path []string) bool { return c.valueAt(path) == false }); i >= 0 {
 			return switches[i]
 		}
 		break
 	}
 	return nil
-}
-
-func (c *check) isOff(path []string) bool {
-	var value any = map[string]any(c.base.Values)
-	for _, key := range path {
-		table, _ := value.(map[string]any)
-		value = table[key]
-	}
-	return value == false
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/setting"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -65,9 +64,13 @@ func (c *check) unreadKeys(keys []*setting.Node) map[*setting.Node]lint.Finding 
 		return false
 	})
 	// Where a chart takes its values whole, only a slip for a key that it offers is worth a render.
+	isSlip := func(path *values.Node) bool {
+		meant, _ := facts.usage.MeantByOverride(path)
+		return meant != nil && meant.Parent == path.Parent && c.isOffered(meant)
+	}
 	for path, nodes := range given {
 		if n := nodes[0]; !n.IsItem() && !path.Foreign && !c.isOffered(path) && (n.Parent == c.root || c.isOffered(path.Parent)) &&
-			!facts.usage.IsNamed(path) && usage.Misspelt(path, c.isOffered) != nil && findings[n.Parent].Message == "" {
+			!facts.usage.IsNamed(path) && findings[n.Parent].Message == "" && isSlip(path) {
 			propose(path)
 		}
 	}

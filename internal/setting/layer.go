@@ -5,13 +5,30 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-// maxFileBytes bounds a values file. Helm loads no larger file in a chart, and a cluster stores less for a whole release.
-const maxFileBytes = 5 << 20
+// The limits on the user's values. A cluster stores less for a whole release.
+const (
+	maxBytes = 5 << 20
+	// maxPieces bounds the lines and commas of a text, and so the memory of its parse.
+	maxPieces = 500_000
+	maxNodes  = 50_000
+)
+
+// CheckSize returns why a YAML text is too large to be read, or nil.
+func CheckSize(text string) error {
+	switch {
+	case len(text) > maxBytes:
+		return fmt.Errorf("larger than %d MiB", maxBytes>>20)
+	case strings.Count(text, "\n")+strings.Count(text, ",")+strings.Count(text, "[")+strings.Count(text, "- ") > maxPieces:
+		return fmt.Errorf("too large: it has more than %d lines, commas and items", maxPieces)
+	}
+	return nil
+}
 
 // Layer is one source of values: a file, a block of a manifest, or assignments such as those of --set.
 // It does not change once it is made, so releases may share it.
@@ -30,8 +47,8 @@ type Layer struct {
 
 // Read returns the layer of a values file, as a major version of Helm reads it, or both for 0.
 func Read(helm int, file *source.File) (*Layer, error) {
-	if len(file.Text) > maxFileBytes {
-		return nil, fmt.Errorf("values file: %s is larger than %d MiB", file.Path, maxFileBytes>>20)
+	if err := CheckSize(file.Text); err != nil {
+		return nil, fmt.Errorf("values file: %s is %w", file.Path, err)
 	}
 	l := &Layer{At: file.Line(1)}
 	l.Document, l.Problem = values.ReadFile(helm, file)
@@ -53,7 +70,20 @@ func Merge(layers []*Layer) (*Node, error) {
 		}
 	}
 	root.link()
+	count := 0
+	for n := range root.All() {
+		if count++; count > maxNodes {
+			return nil, fmt.Errorf("%s: too large: the release has more than %d values", n.Layer.name(), maxNodes)
+		}
+	}
 	return root, nil
+}
+
+func (l *Layer) name() string {
+	if l.At.File == nil {
+		return "--set"
+	}
+	return l.At.File.Path
 }
 
 // overlay lays a value of the layer over a node, which may be nil: maps merge, and anything else replaces.
