@@ -15,3 +15,13 @@
   entry: chartlint --fix
   files: *chart-files
   require_serial: true
+
+# A change to one file may break a release that another declares, so this hook takes no file names.
+# It checks the whole repository, unless args name paths.
+- id: chartlint-values
+  name: chartlint values
+  description: Say whether the Helm releases that the repository declares will install.
+  language: golang
+  entry: chartlint values
+  files: *chart-files
+  pass_filenames: false

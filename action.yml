@@ -18,6 +18,11 @@ inputs:
   semver:
     description: With against, true lets a chart whose version takes a breaking step pass.
     default: "false"
+  values:
+    description: If true, the step runs chartlint values on the paths, in place of linting, and says whether their releases will install.
+    default: "false"
+  charts:
+    description: Folders of charts and archives, one to a line, in which to find a named chart or an absent dependency.
   fail-on:
     description: The least severity that fails the step (error, warning, info or never).
   config:
@@ -50,6 +55,8 @@ runs:
         INPUT_OUTPUT: ${{ inputs.output }}
         INPUT_AGAINST: ${{ inputs.against }}
         INPUT_SEMVER: ${{ inputs.semver }}
+        INPUT_VALUES: ${{ inputs.values }}
+        INPUT_CHARTS: ${{ inputs.charts }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
@@ -58,10 +65,12 @@ runs:
         args=("--format=$INPUT_FORMAT")
         add_lines() {
           while read -r line; do
-            if [[ -n $line ]]; then args+=("$line"); fi
+            if [[ -n $line ]]; then args+=("${2:-}$line"); fi
           done <<<"${1//$'\r'/}"
         }
         if [[ -n $INPUT_AGAINST ]]; then args=(breaking "--against=$INPUT_AGAINST" "--semver=${INPUT_SEMVER:-false}" "${args[@]}"); fi
+        if [[ $INPUT_VALUES == true ]]; then args=(values "${args[@]}"); fi
+        add_lines "$INPUT_CHARTS" --charts=
         if [[ -n $INPUT_FAIL_ON ]]; then args+=("--fail-on=$INPUT_FAIL_ON"); fi
         if [[ -n $INPUT_CONFIG ]]; then args+=("--config=$INPUT_CONFIG"); fi
         if [[ -n $INPUT_BASELINE ]]; then args+=("--baseline=$INPUT_BASELINE"); fi

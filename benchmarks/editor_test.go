@@ -100,7 +100,7 @@ func (s *session) end() usage {
 	charttest.Must(s.b, s.server.Exit(s.b.Context()))
 	charttest.Must(s.b, s.process.Wait())
 	state := s.process.ProcessState
-	return usage{state.UserTime() + state.SystemTime(), int64(state.SysUsage().(*syscall.Rusage).Maxrss)} //nolint:unconvert // It is 32 bits wide on some systems.
+	return usage{time: state.UserTime() + state.SystemTime(), memory: int64(state.SysUsage().(*syscall.Rusage).Maxrss)} //nolint:unconvert // It is 32 bits wide on some systems.
 }
 
 func (s *session) at(offset int) protocol.TextDocumentPositionParams {

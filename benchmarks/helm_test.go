@@ -16,10 +16,10 @@ import (
 	"github.com/chartlint/chartlint/chart"
 )
 
-// usage is what some runs of a program cost: their time in all, and the peak memory of the worst.
+// usage is what some runs of a program cost: their time in all, by the clock and on processors, and the peak memory of the worst.
 type usage struct {
-	time   time.Duration
-	memory int64
+	time, cpu time.Duration
+	memory    int64
 }
 
 func (u *usage) run(b *testing.B, program string, args ...string) {
@@ -30,6 +30,7 @@ func (u *usage) run(b *testing.B, program string, args ...string) {
 		b.Fatalf("%s: %v", program, err)
 	}
 	u.time += time.Since(start)
+	u.cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 	if used, ok := command.ProcessState.SysUsage().(*syscall.Rusage); ok {
 		u.memory = max(u.memory, int64(used.Maxrss)) //nolint:unconvert // It is 32 bits wide on some systems.
 	}

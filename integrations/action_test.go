@@ -72,6 +72,11 @@ func TestAction(t *testing.T) {
 		},
 		{"against itself", map[string]string{"against": "my chart", "semver": "true"}, 0, ""},
 		{"against an unknown revision", map[string]string{"against": "--help"}, 2, ""},
+		{
+			"values", map[string]string{"values": "true", "paths": "my chart", "charts": ".\nmy chart", "format": "line"},
+			1, "my chart/templates/NOTES.txt:1:1: error: the template fails",
+		},
+		{"missing charts", map[string]string{"charts": "absent"}, 2, ""},
 		{"missing config", map[string]string{"config": "absent.yaml"}, 2, ""},
 		{"missing baseline", map[string]string{"baseline": "absent.json"}, 2, ""},
 		{"a path is no code", map[string]string{"paths": "$(echo my chart)"}, 2, ""},

@@ -153,7 +153,7 @@ func TestVSCodeMatcher(t *testing.T) {
 
 func TestHooksSeeChartFiles(t *testing.T) {
 	hooks := decode[[]struct{ ID, Entry, Files string }](t, "../.pre-commit-hooks.yaml")
-	wantStatus := map[string]int{"chartlint": 1, "chartlint-fix": 0}
+	wantStatus := map[string]int{"chartlint": 1, "chartlint-fix": 0, "chartlint-values": 0}
 	if len(hooks) != len(wantStatus) {
 		t.Fatalf("got %v", hooks)
 	}

@@ -183,6 +183,16 @@ func (n *Node) Place() source.Span {
 	return source.Span{}
 }
 
+// PlaceOf returns the key that gives the path a value of some kinds. It is zero if no file does.
+func (n *Node) PlaceOf(kinds Kind) source.Span {
+	for _, known := range n.Known {
+		if known.Key.File != nil && KindOf(known.Value).May(kinds) {
+			return known.Key
+		}
+	}
+	return source.Span{}
+}
+
 func (n *Node) addChild(key string, ev evidence) *Node {
 	child := n.tree.newNode(Node{Parent: n, Key: key, InItem: n.InItem, Foreign: n.Foreign, Dormant: n.Dormant, standsIn: n.standsIn}, ev)
 	child.Required = n.evidence.schemas.require(key)

@@ -76,10 +76,13 @@ func (l *Linter) Judge(ctx context.Context, asked Releases) Result {
 	return result
 }
 
-// sortPaths tells the charts, which it makes absolute, from the paths to search.
+// sortPaths tells the charts, which it makes absolute, from the paths to search. A chart's own two files stand for it.
 func sortPaths(paths []string) (charts, searched []string) {
 	for _, path := range paths {
 		abs, err := filepath.Abs(path)
+		if name := filepath.Base(abs); (name == "Chart.yaml" || name == "values.yaml") && chart.IsChart(filepath.Dir(abs)) {
+			abs = filepath.Dir(abs)
+		}
 		if _, statErr := os.Stat(path); err != nil || statErr != nil || !chart.IsChart(abs) && !chart.IsArchive(abs) {
 			searched = append(searched, path)
 		} else if !slices.Contains(charts, abs) {

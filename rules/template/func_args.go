@@ -169,8 +169,12 @@ func countArguments(n int) string {
 
 // reportTyping reports what comes of a call when an argument has one of its kinds. Unless f is a warning, the call fails.
 func reportTyping(p *lint.Pass, call *flow.Call, t sym.Typing, f lint.Finding) {
-	if t.Value.IsPath() && t.Value.Node.Place().File != nil {
-		f.Related = append(f.Related, lint.Relate(t.Value.Node.Place(), "the value is set here"))
+	switch n := t.Value.Node; {
+	case !t.Value.IsPath():
+	case n.PlaceOf(t.Kind).File != nil:
+		f.Related = append(f.Related, lint.Relate(n.PlaceOf(t.Kind), "the value is set here"))
+	case n.Place().File != nil:
+		f.Related = append(f.Related, lint.Relate(n.Place(), "the value is declared here"))
 	}
 	typed := lint.Fault{Finding: f, At: call.Place, Culprit: t.Value, Given: t.Given}
 	typed.At.When = t.When

@@ -6,6 +6,7 @@ import (
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/syntax"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -47,8 +48,8 @@ func checkStringBool(p *lint.Pass) {
 			Message: fmt.Sprintf(`%s may be the string "false", which counts as true`, text),
 			Help:    fmt.Sprintf(`write eq %s "true"`, text),
 		}
-		if v := test.Value; v.IsPath() && v.Node.Place().File != nil {
-			f.Related = []lint.Related{lint.Relate(v.Node.Place(), "the value is a string")}
+		if v := test.Value; v.IsPath() && v.Node.PlaceOf(values.String).File != nil {
+			f.Related = []lint.Related{lint.Relate(v.Node.PlaceOf(values.String), "the value is a string")}
 		}
 		p.ReportFault(lint.Fault{Finding: f, At: p.Under(test.Place, says), Culprit: test.Value})
 	}

@@ -1,0 +1,102 @@
+// What comes of each kind of manifest is tested with the command, in its flux.txtar and argo.txtar.
+package gitops
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/charttest"
+	"github.com/chartlint/chartlint/internal/setting"
+)
+
+const webChart = "-- store/web/Chart.yaml --\n{apiVersion: v2, name: web, version: 1.2.0}\n-- store/web/values.yaml --\n-- .git/HEAD --\n"
+
+// find searches a file with some text, in a repository.
+func find(t testing.TB, dir, text string) Found {
+	loader := chart.NewLoader()
+	loader.Store = chart.NewStore([]string{filepath.Join(dir, "store")})
+	charttest.WriteFile(t, filepath.Join(dir, "apps", "app.yaml"), text)
+	return Search{Loader: loader, Name: "demo", Namespace: "default"}.Find([]string{filepath.Join(dir, "apps")})
+}
+
+const withValues = `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: web}
+spec:
+  source:
+    repoURL: https://charts.example.com
+    chart: web
+    helm:
+      values: |
+        script: |
+          run
+        port: 80`
+
+func TestAFileAsPeopleSaveIt(t *testing.T) {
+	dir := charttest.Write(t, webChart)
+	for _, text := range []string{withValues, "\ufeff" + strings.ReplaceAll("---\n"+withValues+"\n", "\n", "\r\n")} {
+		found := find(t, dir, text)
+		if len(found.Releases) != 1 {
+			t.Fatalf("%q: %+v", text, found)
+		}
+		root, err := setting.Merge(found.Releases[0].Layers)
+		charttest.Must(t, err)
+		if port := root.Part("port"); port.Place().Text() != "port: 80" || root.Part("script").Value != "run\n" {
+			t.Errorf("%q gives %v", text, root.Value)
+		}
+	}
+}
+
+func TestADocumentPastTheLimitIsRefused(t *testing.T) {
+	found := find(t, charttest.Write(t, webChart), withValues+strings.Repeat("\n", 500_001))
+	if len(found.Errors) != 1 || !strings.Contains(found.Errors[0].Error(), "app.yaml:1: this document is too large") {
+		t.Errorf("got %v", found.Errors)
+	}
+}
+
+func TestAValuesFileOutsideTheRepositoryIsNotRead(t *testing.T) {
+	outer := charttest.Write(t, strings.ReplaceAll(webChart, "-- store", "-- repo/store")+"-- repo/.git/HEAD --\n-- outside.yaml --\na: 1\n")
+	for _, name := range []string{"../../../outside.yaml", "/../outside.yaml", "$values/../outside.yaml"} {
+		text := "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source: {repoURL: x, path: store/web, helm: {valueFiles: ['" + name + "']}}"
+		found := find(t, filepath.Join(outer, "repo"), text)
+		if len(found.Findings)+len(found.Notices) != 1 || len(found.Releases) > 0 && len(found.Releases[0].Layers) > 0 {
+			t.Errorf("%s: %+v", name, found)
+		}
+	}
+}
+
+// FuzzManifests reads arbitrary manifests. Every place that comes of them must lie in its file.
+func FuzzManifests(f *testing.F) {
+	for _, name := range []string{"flux", "argo"} {
+		data, err := os.ReadFile("../cli/testdata/" + name + ".txtar")
+		charttest.Must(f, err)
+		for _, file := range txtar.Parse(data).Files {
+			f.Add(string(file.Data))
+		}
+	}
+	dir := charttest.Write(f, webChart)
+	f.Fuzz(func(t *testing.T, text string) {
+		found := find(t, dir, text)
+		for _, finding := range found.Findings {
+			if charttest.CheckSpan(t, finding.Span); finding.Span.File == nil {
+				t.Errorf("%s has no place", finding.Message)
+			}
+		}
+		for _, r := range found.Releases {
+			root, err := setting.Merge(r.Layers)
+			if err != nil {
+				continue
+			}
+			for n := range root.All() {
+				if charttest.CheckSpan(t, n.Place()); n.Key.File == nil {
+					t.Errorf("%s has no place", n)
+				}
+			}
+		}
+	})
+}
