@@ -25,8 +25,9 @@ type Facts struct {
 	flow    *flow.Facts
 	reach   *reach.Facts
 	schemas *kubetypes.Schemas
-	// graph is made when it is first asked for.
-	graph *Graph
+	// graph and dangling are made when they are first asked for.
+	graph    *Graph
+	dangling *linker
 	// sound remembers the values that were found to suit a type on every path.
 	sound map[soundKey]bool
 	// decoded remembers what YAML makes of a text with markup: a mapping of it under one key, or nil if it fails.

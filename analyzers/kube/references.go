@@ -44,6 +44,13 @@ type linker struct {
 
 // Dangling returns the mounts, port names and selectors that find nothing.
 func (k *Facts) Dangling() []Dangling {
+	if k.dangling == nil {
+		k.dangling = k.link()
+	}
+	return k.dangling.found
+}
+
+func (k *Facts) link() *linker {
 	l := &linker{Reader: k.Reader(), ports: map[*layout.Node]Names{}, holders: map[label][]target{}}
 	for _, pod := range k.Pods() {
 		l.pods = append(l.pods, target{pod, "pod"})
@@ -65,7 +72,7 @@ func (k *Facts) Dangling() []Dangling {
 			l.linkSelector(r, s)
 		}
 	}
-	return l.found
+	return l
 }
 
 // own returns the names at a path that the chart itself spells. A port's number is no name.

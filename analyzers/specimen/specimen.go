@@ -16,6 +16,8 @@ import (
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart"
+	"github.com/chartlint/chartlint/chart/source"
 )
 
 const (
@@ -70,11 +72,13 @@ type Refusal struct {
 // Analyze validates the specimens of every resource.
 func Analyze(server apiserver.Server, ways *reach.Facts, k *kube.Facts) Facts {
 	var facts Facts
+	settled := map[precedent]*chart.Chart{}
 	for _, r := range k.Resources {
 		if r.APIVersion == "" || r.Kind == "List" || r.Node.Again {
 			continue
 		}
 		s := newStudy(server, ways, k, r)
+		s.settled = settled
 		s.run()
 		facts.Refusals = append(facts.Refusals, s.refusals...)
 		notice := r.Manifest.Frame.Template.Name + " has too many forms to validate them all: invalid-field did not check some of its branches"
@@ -94,8 +98,10 @@ type study struct {
 	// isDeep is set when more than the metadata is validated, and isCustom when that is by a definition.
 	isDeep, isCustom bool
 	// looped holds the loops whose entries have been tried.
-	looped   map[any]bool
-	traced   map[verdict]bool
+	looped map[any]bool
+	traced map[verdict]bool
+	// settled holds, for all the studies of a release, the chart in which each refusal was first traced.
+	settled  map[precedent]*chart.Chart
 	refusals []Refusal
 	// isSpent is set when a budget has run out.
 	isSpent bool
@@ -131,6 +137,13 @@ type verdict struct {
 	reason string
 }
 
+// precedent is a refusal as the aliases of a chart share it. It is one finding, so one of them is enough to trace it in.
+type precedent struct {
+	template     *source.File
+	at           source.Span
+	path, reason string
+}
+
 // try validates the specimens of a setting: one, and one more for each later default entry of a loop that is new.
 func (s *study) try(t trial) {
 	first := s.build(t.setting, t.variation)
@@ -156,8 +169,22 @@ func (s *study) examine(sp *specimen) {
 			return
 		}
 		s.traced[id] = true
+		at := precedent{s.resource.Manifest.Frame.Template.File, found.site().node.At.Span(), found.Path.String(), found.Reason}
+		own := s.resource.Chart()
+		// What an alias prints under its own defaults is always traced.
+		if first := s.settled[at]; first != nil && first != own && !s.isUsual(found) {
+			continue
+		}
 		if refusal, ok := s.trace(found); ok {
 			s.refusals = append(s.refusals, refusal)
 		}
+		if s.settled[at] == nil && s.Conds.Cost(s.resource.Manifest.Frame.Enabled) == cond.Free {
+			s.settled[at] = own
+		}
 	}
+}
+
+// isUsual reports whether a refusal also shows under the defaults.
+func (s *study) isUsual(found *finding) bool {
+	return s.Conds.Holds(s.Conds.And(s.resource.When, found.site().node.When), nil) && found.again(cond.Setting{}, variation{}) != nil
 }
