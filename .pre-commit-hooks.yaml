@@ -25,3 +25,11 @@
   entry: chartlint values
   files: *chart-files
   pass_filenames: false
+
+- id: chartlint-schema
+  name: chartlint schema
+  description: Keep the inferred values.schema.json of the Helm charts that a commit touches up to date.
+  language: golang
+  entry: chartlint schema --write
+  files: *chart-files
+  require_serial: true

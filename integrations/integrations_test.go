@@ -153,7 +153,7 @@ func TestVSCodeMatcher(t *testing.T) {
 
 func TestHooksSeeChartFiles(t *testing.T) {
 	hooks := decode[[]struct{ ID, Entry, Files string }](t, "../.pre-commit-hooks.yaml")
-	wantStatus := map[string]int{"chartlint": 1, "chartlint-fix": 0, "chartlint-values": 0}
+	wantStatus := map[string]int{"chartlint": 1, "chartlint-fix": 0, "chartlint-values": 0, "chartlint-schema": 1}
 	if len(hooks) != len(wantStatus) {
 		t.Fatalf("got %v", hooks)
 	}
@@ -166,7 +166,10 @@ func TestHooksSeeChartFiles(t *testing.T) {
 				t.Errorf("%s: %s should match: %v", hook.ID, name, want)
 			}
 		}
-		args := slices.Concat(strings.Fields(hook.Entry)[1:], []string{"--only=dashed-key", "my chart/Chart.yaml"})
+		args := slices.Concat(strings.Fields(hook.Entry)[1:], []string{"--quiet", "my chart/Chart.yaml"})
+		if hook.ID != "chartlint-schema" {
+			args = append(args, "--only=dashed-key")
+		}
 		if out, status := run(t, newRepository(t), nil, must(os.Executable()), args...); status != wantStatus[hook.ID] {
 			t.Errorf("%s: status %d\n%s", hook.ID, status, out)
 		}

@@ -158,6 +158,20 @@ func TestCases(t *testing.T) {
 	}
 }
 
+// TestRuleAloneFindsTheSame checks that no finding depends on which rules ran before it. Alone, a rule also
+// reports what another rule's finding stands for, and its own findings may stand for less.
+func TestRuleAloneFindsTheSame(t *testing.T) {
+	for _, path := range glob(t, "../testdata/cases/faults/*.txtar") {
+		f := newFixture(t, readArchive(t, path))
+		for _, want := range f.findings(t, rules.Defaults()) {
+			same := func(got lint.Finding) bool { return f.place(got) == f.place(want) && words(got) == words(want) }
+			if want.Rule != rules.UnusedIgnore.Name && !slices.ContainsFunc(f.findings(t, []*lint.Rule{rules.Lookup(want.Rule)}), same) {
+				t.Errorf("%s: alone, %s lacks %s: %s", path, want.Rule, f.place(want), words(want))
+			}
+		}
+	}
+}
+
 func TestManual(t *testing.T) {
 	const path = "../docs/rules.md"
 	if *update {

@@ -156,7 +156,8 @@ func (e *entry) add(part *entry, isItem bool) {
 	table, isTable := e.value.(map[string]any)
 	switch {
 	case isItem && !isTable:
-		e.value = append(list, part.value)
+		list = append(list, part.value)
+		e.value = list
 	case !isItem && !isList:
 		if table == nil {
 			table = map[string]any{}

@@ -53,13 +53,14 @@ func (c *cutter) keeps(line []byte) bool {
 	c.cutAt = -1
 	key, value, _ := bytes.Cut(content, []byte(":"))
 	name := string(key)
-	if column == 0 {
+	switch {
+	case column == 0:
 		if c.section, c.column = name, -1; name == "kind" {
 			c.kind = strings.Trim(string(value), ` "'`)
 		}
-	} else if c.column < 0 || column == c.column {
+	case c.column < 0 || column == c.column:
 		c.column, name = column, c.section+"."+name
-	} else {
+	default:
 		return true
 	}
 	if !c.whole && c.kind != "" && isMutable(c.kind, name, c.sealed) {

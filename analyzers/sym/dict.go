@@ -12,7 +12,9 @@ import (
 // MergeMode says how an entry of a Dict stands to the later ones with the same key.
 type MergeMode uint8
 
+// The modes.
 const (
+	// Replaces hides whatever is beneath.
 	Replaces MergeMode = iota
 	// Overlays merges a map with the map beneath it, as mergeOverwrite does.
 	Overlays

@@ -31,11 +31,11 @@ func (d *Domain) Drifts(v *Value, when cond.Cond, visit func(Drift, cond.Cond)) 
 		}
 		switch {
 		case v.Form == Const || v.Form == Builtin:
-			if d.DependsOnLookup(when) {
-				return
-			} else if v.Form == Builtin {
+			switch {
+			case d.DependsOnLookup(when):
+			case v.Form == Builtin:
 				visit(NewRevision, when)
-			} else {
+			default:
 				visit(NewVersion, when)
 			}
 		case v.Form == Choice:

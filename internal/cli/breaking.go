@@ -36,7 +36,7 @@ With -f or --set it compares that release alone, and reports at your own lines.`
 	set.BoolVar(&f.linter.Prove, "prove", false, "render both versions with Helm's engine to show each break happening")
 	set.StringVar(&f.upgrade.Name, "release-name", compare.DefaultName, "`name` of the release")
 	set.StringVarP(&f.upgrade.Namespace, "namespace", "n", compare.DefaultNamespace, "`namespace` of the release")
-	f.flags.register(cmd)
+	f.register(cmd)
 	return cmd
 }
 

@@ -39,6 +39,7 @@ not parse: its findings then go to standard error, and there is no schema.`,
 	set.BoolVar(&f.strict, "strict", false, "also refuse the keys that nothing reads")
 	set.BoolVar(&f.write, "write", false, "write the chart's values.schema.json, unless someone else wrote that")
 	set.BoolVar(&f.checkOnly, "check", false, "exit 1 if the chart's values.schema.json is out of date")
+	set.BoolVarP(&f.quiet, "quiet", "q", false, "leave out notices and what was written")
 	cmd.MarkFlagsMutuallyExclusive("write", "check")
 	return cmd
 }

@@ -56,11 +56,12 @@ func openRevision(ctx context.Context, name string, charts []string) (a *Against
 		if last == nil || !isInWorkTree(last.Top, dir) {
 			last, err = revision.Find(ctx, dir, name)
 		}
-		if errors.Is(err, revision.ErrNoRepository) {
+		switch {
+		case errors.Is(err, revision.ErrNoRepository):
 			return nil, fmt.Errorf("%s is no folder or archive, and no revision either, as %s is %w", name, dir, err)
-		} else if err != nil && (strings.HasSuffix(name, ".tgz") || strings.HasPrefix(name, ".") || filepath.IsAbs(name)) {
+		case err != nil && (strings.HasSuffix(name, ".tgz") || strings.HasPrefix(name, ".") || filepath.IsAbs(name)):
 			return nil, fmt.Errorf("%s: no such file or directory", name)
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		a.revisions[path] = last

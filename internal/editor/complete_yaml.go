@@ -76,7 +76,7 @@ func step(n *values.Node, key string) *values.Node {
 func (d *Document) valueItems(text string, place yamlPlace) []Item {
 	var words []string
 	var t *kubetypes.Type
-	switch path := append(place.path, place.name); {
+	switch path := slices.Concat(place.path, []string{place.name}); {
 	case d.role == valuesRole:
 		n := d.nodeAt(path)
 		words, t = wordsFor(n.Enum, n.Kinds.Is(values.Bool)), d.snapshot.landingOf(n)

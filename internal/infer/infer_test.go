@@ -132,7 +132,7 @@ selector: {}
 }
 
 func TestOwnSchemaIsNoEvidence(t *testing.T) {
-	dir := charttest.Write(t, "-- values.yaml --\n# -- Where it runs\ndirectory: /a\n"+pod+"      workingDir: {{ .Values.directroy }}\n")
+	dir := charttest.Write(t, "-- values.yaml --\n# -- Where it runs\ndirectory: /a\n"+pod+"      workingDir: {{ .Values.directoryy }}\n")
 	first := schemaOf(t, dir, true)
 	charttest.Must(t, os.WriteFile(filepath.Join(dir, "values.schema.json"), []byte(first), 0o644))
 	if second := schemaOf(t, dir, true); second != first || !strings.Contains(first, `"description":"Where it runs"`) {

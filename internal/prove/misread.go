@@ -64,7 +64,8 @@ func piecesOf(marked string) []piece {
 	for i, part := range parts {
 		text, _, _ := strings.Cut(part, closeMarker)
 		if body := strings.TrimSpace(text); i > 0 && body != "" {
-			lead := before + text[:strings.Index(text, body)]
+			space, _, _ := strings.Cut(text, body)
+			lead := before + space
 			first := strings.Count(lead, "\n")
 			onLine := lead[strings.LastIndexByte(lead, '\n')+1:]
 			pieces = append(pieces, piece{lines{first, first + strings.Count(body, "\n")}, strings.TrimSpace(onLine) != ""})

@@ -105,9 +105,9 @@ func (c *check) isIdle(changes setting.Changes) bool {
 	if before == nil || after == nil {
 		return false
 	}
-	differing, comparable := differences(before.Rendering, after.Rendering)
-	if !comparable || len(differing) == 0 {
-		return comparable
+	differing, inStep := differences(before.Rendering, after.Rendering)
+	if !inStep || len(differing) == 0 {
+		return inStep
 	}
 	// Random text and the time differ between any two renders. This one comes later than both.
 	again, err := c.render(c.request(c.root.Values(nil)))
@@ -126,7 +126,7 @@ type outputLine struct {
 }
 
 // differences returns the lines in which two renders differ, if they have the same failures and the same number of lines.
-func differences(a, b *prove.Rendering) (differing map[outputLine]bool, comparable bool) {
+func differences(a, b *prove.Rendering) (differing map[outputLine]bool, inStep bool) {
 	sameFailure := func(a, b prove.Failure) bool { return a.Message == b.Message }
 	if a.Refusal != b.Refusal || len(a.Files) != len(b.Files) || !slices.EqualFunc(a.Failures, b.Failures, sameFailure) {
 		return nil, false

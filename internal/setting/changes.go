@@ -13,10 +13,10 @@ type Changes map[*Node]any
 // removal is the type of Removed.
 type removal struct{}
 
-// Removed, in Changes, takes a node out.
+// Removed takes a node out when it stands in Changes.
 var Removed removal
 
-// Added, in Changes, holds keys to lay over those of a map.
+// Added holds keys that Changes lays over those of a map.
 type Added map[string]any
 
 // Filling returns a copy of the changes that also sets a path below a node, or the node itself.

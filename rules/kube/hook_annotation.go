@@ -83,13 +83,14 @@ func reportUnknownWord(p *lint.Pass, r *kube.Resource, annotation string, w kube
 		f.Message = fmt.Sprintf("Helm knows no resource policy %q: the only one is keep", word)
 	}
 	known := refs.KnownWords(annotation)
-	if meant, ok := spell.Nearest(word, known); ok {
+	switch meant, ok := spell.Nearest(word, known); {
+	case ok:
 		f.Help, f.Fix = "did you mean "+meant+"?", lint.Respell(f.Span.File.Line(f.Span.From().Line), word, meant)
-	} else if word == "" {
+	case word == "":
 		f.Help = "remove the stray comma"
-	} else if len(known) > 1 {
+	case len(known) > 1:
 		f.Help = "use some of " + strings.Join(known, ", ") + ", with commas between them"
-	} else {
+	default:
 		f.Help = "write keep, or leave the annotation out to have Helm delete the object"
 	}
 	p.ReportFault(f)

@@ -65,10 +65,10 @@ func checkHookOrder(p *lint.Pass) {
 		f.Doubt = reach.DoubtOfUnparsed(p.Chart)
 		why := "which is no hook"
 		f.Help = fmt.Sprintf("make the %s a pre-install hook with a weight below %d, or run this %s on post-install", early.Needed.Kind, early.Own.Weight, early.From.Kind)
-		switch {
-		case early.Turn.Phase == refs.Later:
+		switch early.Turn.Phase {
+		case refs.Later:
 			why = "which is a hook of another event"
-		case early.Turn.Phase == refs.PreInstall:
+		case refs.PreInstall:
 			if why = fmt.Sprintf("whose weight is %d", early.Turn.Weight); early.Turn.Weight == early.Own.Weight {
 				why = "which has the same weight and a later name"
 			}

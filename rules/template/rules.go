@@ -6,4 +6,4 @@ import "github.com/chartlint/chartlint/rules/lint"
 // Rules is filled while the package initialises, and never changes afterwards.
 var Rules lint.Set
 
-func register(r *lint.Rule) *lint.Rule { return Rules.Add(r) }
+var register = Rules.Add
