@@ -41,10 +41,23 @@ func (s *Summary) EffectOf(n *values.Node) (effect Effect) {
 		return effectInItem(effect.With, used)
 	}
 	effect.Without = values.Without(effect.With, n.Path())
-	if others := otherValues(used, nil); !values.Has(effect.With, used.Path()) && len(others) > 0 {
-		values.Merge(effect.With, values.Nest(used.Path(), others[len(others)-1]))
+	if !values.Has(effect.With, used.Path()) {
+		values.Merge(effect.With, values.Nest(used.Path(), otherValue(used)))
 	}
 	return effect
+}
+
+// otherValue returns a value for a path that is not its default.
+func otherValue(n *values.Node) any {
+	for _, other := range otherValues(n, nil) {
+		if !reflect.DeepEqual(other, n.Default) {
+			return other
+		}
+	}
+	if list, _ := n.Default.([]any); len(list) > 0 {
+		return list[1:]
+	}
+	return []any{Sample}
 }
 
 // effectInItem gives a list one item, with and without a key.
@@ -55,13 +68,12 @@ func effectInItem(given map[string]any, n *values.Node) Effect {
 	for !item.IsItem {
 		item = item.Parent
 	}
-	others := otherValues(n, nil)
-	if item.Parent.InItem || item.Parent.Parent == nil || !item.Parent.Kinds.May(values.List) || len(keys) == 0 || len(others) == 0 {
+	if item.Parent.InItem || item.Parent.Parent == nil || !item.Parent.Kinds.May(values.List) || len(keys) == 0 {
 		return Effect{}
 	}
 	entry, _ := item.Default.(map[string]any)
 	with := values.Copy(entry)
-	values.Merge(with, values.Nest(keys, others[len(others)-1]))
+	values.Merge(with, values.Nest(keys, otherValue(n)))
 	effect := Effect{values.Copy(given), given}
 	values.Merge(effect.Without, values.Nest(path[:at], []any{values.Without(entry, keys)}))
 	values.Merge(effect.With, values.Nest(path[:at], []any{with}))

@@ -129,8 +129,8 @@ func (s *Summary) StopProbes(stop *Stop, meant func(*values.Node) []any) []map[s
 // Remedies returns values of which one may get a release past a stop: each changes one path that the stop tests.
 func (s *Summary) Remedies(stop *Stop) (remedies []map[string]any) {
 	for _, n := range s.TestedBy(stop).Sorted() {
-		if others := otherValues(n, nil); !n.InItem && n.Parent != nil && len(n.Children()) == 0 && len(others) > 0 && len(remedies) < MaxProbes {
-			remedies = append(remedies, values.Nest(n.Path(), others[0]))
+		if !n.InItem && n.Parent != nil && len(n.Children()) == 0 && len(remedies) < MaxProbes {
+			remedies = append(remedies, values.Nest(n.Path(), otherValue(n)))
 		}
 	}
 	return remedies

@@ -129,9 +129,12 @@ func (c *comparison) isReadable() bool {
 		return false
 	}
 	broken := c.next.unparsed()
+	if problems := c.next.Chart.Problems; len(problems) > 0 && len(c.old.Chart.Problems) == 0 {
+		broken = problems[0].Span
+	}
 	if broken.File != nil {
 		c.report(upgrade.NewRequirement, lint.Finding{
-			Span: broken, Message: "this file does not parse, so the new version refuses all values", Help: "lint the chart for the cause: nothing else was compared",
+			Span: broken, Message: "Helm cannot read this, so the new version refuses all values", Help: "lint the chart for the cause: nothing else was compared",
 		})
 	}
 	return broken.File == nil

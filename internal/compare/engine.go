@@ -58,8 +58,8 @@ func (e *engine) upgrade(s scenario, only ...string) render { return e.render(&e
 // to look their secrets up in, many charts refuse every upgrade.
 func (e *engine) renew(s scenario, only ...string) render {
 	upgraded := e.upgrade(s, only...)
-	if upgraded.failure() != "" {
-		if installed := e.render(&e.next, s, false, only); installed.failure() == "" {
+	if upgraded.refusal() != "" {
+		if installed := e.render(&e.next, s, false, only); installed.refusal() == "" {
 			return installed
 		}
 	}
@@ -90,6 +90,15 @@ func (e *engine) render(v *version, s scenario, upgrade bool, only []string) ren
 		r.Unread = append(r.Unread, summary.Unread{})
 	}
 	return r
+}
+
+// refusal returns the reason why the values are not taken, or "". A template that
+// breaks for another reason, such as an absent dependency, leaves the others to be compared.
+func (r render) refusal() string {
+	if i := slices.IndexFunc(r.Failures, func(f prove.Failure) bool { return f.Refused }); i >= 0 {
+		return r.Failures[i].Message
+	}
+	return r.Refusal
 }
 
 // failure returns the reason why Helm gives up, or "".

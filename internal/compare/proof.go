@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func (c *comparison) proveRupture(r rupture, scenarios ...scenario) *lint.Proof 
 	var proof *lint.Proof
 	for _, s := range append(scenarios, c.completed(scenarios[len(scenarios)-1])) {
 		before, after := c.engine.install(s), c.engine.renew(s)
-		if failure := before.failure() + after.failure(); failure != "" {
+		if failure := cmp.Or(before.refusal(), after.refusal()); failure != "" {
 			proof = c.proof(lint.Unproven, lint.StageUpgrade, s, failure)
 			continue
 		}
@@ -47,7 +48,7 @@ func (c *comparison) proveRupture(r rupture, scenarios ...scenario) *lint.Proof 
 		}
 		// The server says nothing about the update of an object that it would not have created.
 		if was := before.Find(r.old.ID); was == nil || len(after.Unread) > 0 || len(c.server.Create(was.Body)) > 0 {
-			proof = c.proof(lint.Unproven, lint.StageUpgrade, s, "the old version does not install with these values")
+			proof = c.proof(lint.Unproven, lint.StageUpgrade, s, cmp.Or(before.failure(), after.failure(), "the old version does not install with these values"))
 			continue
 		}
 		return c.proof(lint.Refuted, lint.StageUpgrade, s, "")
@@ -100,7 +101,7 @@ func (c *comparison) proveIgnored(effect summary.Effect) *lint.Proof {
 // The lines that two renders of one scenario differ in do not count.
 func effectOn(run func(scenario, ...string) render, without, with scenario) (line string, rendered bool) {
 	first, again, changed := run(without), run(without), run(with)
-	if first.failure() != "" || changed.failure() != "" {
+	if first.refusal() != "" || changed.refusal() != "" || len(first.Files) != len(changed.Files) {
 		return "", false
 	}
 	for _, name := range slices.Sorted(maps.Keys(changed.Files)) {

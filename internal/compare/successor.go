@@ -87,11 +87,11 @@ func (c *comparison) successorOf(removed valueChange) (best *values.Node) {
 	if most < leastLikeness || best == nil {
 		return nil
 	}
-	// The keys of a renamed section are spoken for.
+	// A namesake that is as like it, such as one in a renamed section, has as good a claim.
 	heir := c.next.profileOf(best)
 	for _, other := range c.changes.removed {
 		if other.old.AnyBelow(func(n *values.Node) bool {
-			return n != removed.old && n.Key == best.Key && n != other.old && likeness(c.old.profileOf(n), heir, false) >= most
+			return n != removed.old && n.Key == best.Key && likeness(c.old.profileOf(n), heir, false) >= most
 		}) && other != removed {
 			return nil
 		}
