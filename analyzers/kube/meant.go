@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/refs"
@@ -40,8 +41,19 @@ func (f *follower) findMeant(u Unmet, m mention, name Wording) {
 	// Users bring what pods need. So there it takes an object that nothing else names to tell a mistake from one of theirs.
 	nearby = slices.DeleteFunc(nearby, func(o Object) bool { return !o.Name.IsExact() || f.mentioned[kindName{m.kind, o.Name.Text}] != nil })
 	if !find(resembles) && f.isOfRelease(name) {
-		_ = slices.ContainsFunc(nearby, func(o Object) bool { return try(o, "") })
+		_ = slices.ContainsFunc(nearby, func(o Object) bool { return f.mayStandIn(m, name, o) && try(o, "") })
 	}
+}
+
+// mayStandIn reports whether an object whose name is not like a field's may still be the one meant: it is there whenever
+// the field is. Another release of the same name may have a Secret or a Service, so those must also start with the same word after that.
+func (f *follower) mayStandIn(m mention, name Wording, o Object) bool {
+	firstWord := func(text string) string {
+		word, _, _ := strings.Cut(strings.TrimPrefix(text, usualRelease+"-"), "-")
+		return word
+	}
+	return f.conds.Cost(f.conds.And(name.When, o.Name.When)) == f.conds.Cost(name.When) &&
+		(m.kind != "Secret" && m.kind != "Service" || firstWord(name.Text) == firstWord(o.Name.Text))
 }
 
 // nearby returns the objects that a field may be meant for: first those in its own folder, and of those the ones most often there.

@@ -114,6 +114,19 @@ func (r *Render) Dangling() []Fault {
 	return faults
 }
 
+// LeftToMakers returns the references that Dangling passes over since a controller or a Job may make their objects.
+func (r *Render) LeftToMakers() []Fault {
+	var faults []Fault
+	for _, o := range r.objects {
+		for _, ref := range o.references() {
+			if r.named[ref.to] == nil && r.mayMake(ref.to) {
+				faults = append(faults, ref.fault(NoObject, ref.holder.path.Key(ref.Name), -1))
+			}
+		}
+	}
+	return faults
+}
+
 func (r *Render) follow(ref reference) []Fault {
 	targets := r.named[ref.to]
 	if targets == nil {

@@ -80,6 +80,13 @@ func TestDangling(t *testing.T) {
 	}
 }
 
+func TestLeftToMakers(t *testing.T) {
+	r := renderOf(t, []string{"apiVersion: cert-manager.io/v1, kind: Certificate, spec: {secretName: tls}", mounting("secretName: tls"), mounting("secretName: other")})
+	if got := r.LeftToMakers(); len(got) != 1 || got[0].Name != "tls" {
+		t.Errorf("got %q", describe(got))
+	}
+}
+
 func TestOutOfOrder(t *testing.T) {
 	metadata := func(name, events, weight string) string {
 		if events == "" {

@@ -48,13 +48,19 @@ func (t *trial) findUnmet(plain *output) answer {
 		d := t.schemas.Definition(apiVersion, kind)
 		return d != nil && d.Origin == kubetypes.InCRDs
 	}
-	for _, f := range append(render.Dangling(), render.OutOfOrder(inCRDs)...) {
+	isClaimed := func(f refs.Fault) bool {
 		// The path of an item of a List starts above the object.
 		path := f.Path.Keys()
-		if f.Cause == t.claim.Unmet && f.From < len(objects) && slices.Equal(path, t.claim.Path[max(len(t.claim.Path)-len(path), 0):]) &&
-			(t.claim.Expect == "" || t.claim.Expect == f.Name || t.claim.Expect == f.Part) {
+		return f.Cause == t.claim.Unmet && f.From < len(objects) && slices.Equal(path, t.claim.Path[max(len(t.claim.Path)-len(path), 0):]) &&
+			(t.claim.Expect == "" || t.claim.Expect == f.Name || t.claim.Expect == f.Part)
+	}
+	for _, f := range append(render.Dangling(), render.OutOfOrder(inCRDs)...) {
+		if isClaimed(f) {
 			return confirmed(lint.StageOutput, f.Path.String()+": "+f.String())
 		}
+	}
+	if slices.ContainsFunc(render.LeftToMakers(), isClaimed) {
+		return unproven("the render lacks the object, but has a custom resource or a Job that may make it")
 	}
 	if !whole {
 		return unproven("the render stops elsewhere, and nothing shows without the templates that fail")
