@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
@@ -33,8 +32,8 @@ type check struct {
 	// base is the release as it is given, and outcomes are those under changed values.
 	base     *outcome
 	outcomes map[probe]*outcome
-	// secrets returns the values of the Secrets that base has.
-	secrets func() []string
+	// secret is what secretKeys has returned.
+	secret []*setting.Node
 	// stopped is set once no more renders are to be made.
 	stopped bool
 
@@ -76,7 +75,6 @@ func (c *check) run() (err error) {
 		return err
 	}
 	c.base = c.inspect(rendering, true)
-	c.secrets = sync.OnceValue(func() []string { return secretTexts(c.base.objects) })
 	if c.own == nil {
 		c.outcomes[probeOf(c.request(asked.Values))] = c.base
 	}
@@ -87,6 +85,7 @@ func (c *check) run() (err error) {
 	c.checkUnread()
 	c.checkScalars()
 	c.checkSwitches()
+	c.maskFiles()
 	return nil
 }
 
@@ -121,11 +120,6 @@ func (c *check) readValues() (readable bool) {
 		}
 	}
 	return readable
-}
-
-// Unreadable returns the finding for a file that Helm or a cluster cannot read.
-func Unreadable(problem values.Problem) lint.Finding {
-	return lint.Finding{Rule: "yaml-syntax", Severity: lint.Error, Span: problem.Span, Message: problem.Message}
 }
 
 func (c *check) checkName() {

@@ -59,7 +59,7 @@ func (c *check) describe(v verdict) string {
 	message := v.subject
 	// The errors of a parser or a function quote pieces of a text, which no search for the whole would find.
 	if v.reason != "" && (!v.hides || v.node == nil || !c.isSecret(v.node)) {
-		message += ": " + v.reason
+		message += ": " + c.redacted(v.reason)
 	}
 	switch {
 	case v.isMissing():
@@ -77,7 +77,7 @@ func (c *check) advise(v verdict) string {
 		nearest, rest := c.root.Nearest(v.missing)
 		return "set " + nearest.Join(rest...)
 	case v.node != nil && v.help != nil:
-		return v.help(v.node)
+		return c.redacted(v.help(v.node))
 	case v.node == nil && !v.refused && len(c.root.Parts) > 0:
 		return "no value of yours causes it: the chart does the same with its defaults"
 	}

@@ -97,5 +97,5 @@ func (c *Chart) Check(ctx context.Context, r Release, o Options, renderer *prove
 		render: func(asked prove.Release) (*prove.Rendering, error) { return renderer.Render(ctx, asked) },
 	}
 	err := k.run()
-	return k.withoutSecrets(k.findings), k.notices, err
+	return k.findings, k.notices, err
 }

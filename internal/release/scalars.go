@@ -27,8 +27,8 @@ func (c *check) checkScalars() {
 	for _, n := range c.keysFor("large-number", isLarge) {
 		if site, _, found := c.misprinted(n, textOf(n.Value)); found {
 			c.warn(n, "large-number", lint.Finding{
-				Message: fmt.Sprintf("%s: the chart prints this number as %v, which few programs take for an integer", c.name(n), n.Value),
-				Help:    "write " + strconv.Quote(textOf(n.Value)),
+				Message: fmt.Sprintf("%s: the chart prints this number as %s, which few programs take for an integer", c.name(n), c.shown(n, fmt.Sprint(n.Value))),
+				Help:    "write " + strconv.Quote(c.shown(n, textOf(n.Value))),
 			}, site)
 		}
 	}
@@ -81,8 +81,8 @@ func (c *check) checkLossy(n *setting.Node) {
 	isName := slices.ContainsFunc(keys, func(key string) bool { return key == "image" || key == "labels" || key == "matchLabels" })
 	if isVersion || found && (isOtherWord || isName || c.isSecret(n)) {
 		c.warn(n, "lossy-scalar", lint.Finding{
-			Message: fmt.Sprintf("YAML reads %s as %s, so %s is not what is written here", written, becomes, n),
-			Help:    "write " + strconv.Quote(written),
+			Message: fmt.Sprintf("YAML reads %s as %s, so %s is not what is written here", c.shown(n, written), c.shown(n, becomes), n),
+			Help:    "write " + strconv.Quote(c.shown(n, written)),
 		}, site)
 	}
 }

@@ -50,8 +50,8 @@ func decoded(text string) string {
 	return string(data)
 }
 
-// isSecret reports whether a scalar of the user's comes from a Secret, goes into one, or is named as a password is.
-func (c *check) isSecret(n *setting.Node) bool {
+// holdsSecret reports whether a scalar of the user's comes from a Secret, is named as a password is, or is in the texts of the release's Secrets.
+func (c *check) holdsSecret(n *setting.Node, texts []string) bool {
 	if !n.Kind().Is(values.String | values.Number) {
 		return false
 	}
@@ -60,7 +60,7 @@ func (c *check) isSecret(n *setting.Node) bool {
 		return true
 	}
 	forms := []string{textOf(n.Value), fmt.Sprint(n.Value)}
-	return slices.ContainsFunc(c.secrets(), func(text string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
 		return slices.ContainsFunc(forms, func(form string) bool {
 			return form != "" && (text == form || len(form) >= minSecret && strings.Contains(text, form))
 		})
@@ -74,38 +74,69 @@ func isInSecret(n *setting.Node) bool {
 		(holder.Name == "stringData" || holder.Parent.Part("kind") != nil && holder.Parent.Part("kind").Value == "Secret")
 }
 
-// withoutSecrets takes the user's secrets out of the findings: out of their words, and out of the lines that are shown with them.
-func (c *check) withoutSecrets(findings []lint.Finding) []lint.Finding {
-	if len(findings) == 0 || c.base == nil {
-		return findings
-	}
-	var forms []string
-	masked := map[*source.File][]byte{}
-	for n := range c.root.All() {
-		if !c.isSecret(n) {
-			continue
-		}
-		forms = append(forms, formsOf(n)...)
-		if file := n.Span.File; file != nil {
-			if masked[file] == nil {
-				masked[file] = []byte(file.Text)
+// secretKeys returns the keys whose values are not to be shown. It is for when all faults have been blamed.
+func (c *check) secretKeys() []*setting.Node {
+	if c.secret == nil {
+		texts := secretTexts(c.base.objects)
+		c.secret = []*setting.Node{}
+		for n := range c.root.All() {
+			if c.holdsSecret(n, texts) {
+				c.secret = append(c.secret, n)
 			}
-			mask(masked[file][n.Span.Start:n.Span.End])
 		}
+	}
+	return c.secret
+}
+
+func (c *check) isSecret(n *setting.Node) bool { return slices.Contains(c.secretKeys(), n) }
+
+// shown returns a way of writing a key's value for a message.
+func (c *check) shown(n *setting.Node, text string) string {
+	if c.isSecret(n) {
+		return hidden
+	}
+	return text
+}
+
+// redacted returns words that may quote any value, without the secret ones.
+func (c *check) redacted(words string) string {
+	var forms []string
+	for _, n := range c.secretKeys() {
+		forms = append(forms, formsOf(n)...)
 	}
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	files := map[*source.File]*source.File{}
-	for file, text := range masked {
-		files[file] = &source.File{Path: file.Path, Text: string(text), Archived: file.Archived}
+	return redact(words, forms)
+}
+
+// maskFiles moves the findings to copies of their files in which the secrets are overwritten, since a report shows their lines.
+func (c *check) maskFiles() {
+	if len(c.findings) == 0 {
+		return
 	}
-	for i := range findings {
-		f := &findings[i]
-		f.Message, f.Help, f.Span.File = redact(f.Message, forms), redact(f.Help, forms), cmp.Or(files[f.Span.File], f.Span.File)
-		for j, related := range f.Related {
-			f.Related[j].Span.File = cmp.Or(files[related.Span.File], related.Span.File)
+	secrets := map[*source.File][]source.Span{}
+	for _, n := range c.secretKeys() {
+		secrets[n.Span.File] = append(secrets[n.Span.File], n.Span)
+	}
+	copies := map[*source.File]*source.File{}
+	for i, f := range c.findings {
+		if file := f.Span.File; secrets[file] != nil {
+			if copies[file] == nil {
+				copies[file] = masked(file, secrets[file]...)
+			}
+			c.findings[i].Span.File = copies[file]
 		}
 	}
-	return findings
+}
+
+// Unreadable returns the finding for a file that Helm or a cluster cannot read. A password is often the reason.
+func Unreadable(problem values.Problem) lint.Finding {
+	f := lint.Finding{Rule: "yaml-syntax", Severity: lint.Error, Span: problem.Span, Message: problem.Message}
+	line := f.Span.File.Line(f.Span.From().Line)
+	if key, value, _ := strings.Cut(line.Text(), ": "); value != "" && naming.Says(key, naming.Confidential) {
+		f.Span.File = masked(line.File, line.File.Span(line.End-len(value), line.End))
+		f.Message, f.Help = "the file is not valid YAML", "if the value has a special character, put it in quotes"
+	}
+	return f
 }
 
 // formsOf returns the ways in which a message may spell a value.
@@ -144,11 +175,15 @@ func redact(message string, forms []string) string {
 	return message
 }
 
-// mask overwrites text, and keeps its lines and its length.
-func mask(text []byte) {
-	for i, b := range text {
-		if b != '\n' {
-			text[i] = hidden[0]
+// masked returns a copy of a file in which some spans are overwritten. All places stay as they are.
+func masked(file *source.File, spans ...source.Span) *source.File {
+	text := []byte(file.Text)
+	for _, span := range spans {
+		for i := span.Start; i < span.End; i++ {
+			if text[i] != '\n' {
+				text[i] = hidden[0]
+			}
 		}
 	}
+	return &source.File{Path: file.Path, Text: string(text), Archived: file.Archived}
 }
