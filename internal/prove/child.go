@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"encoding/gob"
 	"encoding/json"
 	"math"
 	"os"
@@ -33,7 +34,8 @@ func Child() {
 
 	orders := make(chan order)
 	go readOrders(orders)
-	replies := json.NewEncoder(os.Stdout)
+	// Most of a reply is rendered text, which gob copies and JSON would escape.
+	replies := gob.NewEncoder(os.Stdout)
 	var loader *chart.Loader
 	var given *kubetypes.Definitions
 	var s *session

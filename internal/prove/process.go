@@ -3,6 +3,7 @@ package prove
 import (
 	"cmp"
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -20,7 +21,7 @@ type process struct {
 
 	cmd      *exec.Cmd
 	requests io.Writer
-	answers  *json.Decoder
+	answers  *gob.Decoder
 }
 
 func (p *process) start() error {
@@ -40,7 +41,7 @@ func (p *process) start() error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	p.cmd, p.answers = cmd, json.NewDecoder(stdout)
+	p.cmd, p.answers = cmd, gob.NewDecoder(stdout)
 	return nil
 }
 

@@ -2,7 +2,9 @@ package prove
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
+	seeded "math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +30,8 @@ func (s *session) render(asked Release) rendered {
 	if err != nil {
 		return rendered{Rendering: Rendering{Refusal: err.Error()}}
 	}
+	// With the same random text each time, two renders differ only where their values make them.
+	rand.Reader = seeded.NewChaCha8([32]byte{})
 	var out Rendering
 	if len(asked.Only) == 0 {
 		out = r.renderAll(asked.Detail)

@@ -112,6 +112,12 @@ func (v *Values) UnmarshalJSON(data []byte) error {
 	return strictjson.UnmarshalCaseSensitivePreserveInts(data, (*map[string]any)(v))
 }
 
+// GobEncode is MarshalJSON: gob has no form for a null.
+func (v Values) GobEncode() ([]byte, error) { return v.MarshalJSON() }
+
+// GobDecode is UnmarshalJSON.
+func (v *Values) GobDecode(data []byte) error { return v.UnmarshalJSON(data) }
+
 func markFloats(value any) any {
 	switch value := value.(type) {
 	case float64:

@@ -109,7 +109,7 @@ func (c *check) isIdle(changes setting.Changes) bool {
 	if !inStep || len(differing) == 0 {
 		return inStep
 	}
-	// Random text and the time differ between any two renders. This one comes later than both.
+	// Keys, certificates and the time differ between any two renders. This one comes later than both.
 	again, err := c.render(c.request(c.root.Values(nil)))
 	if err != nil {
 		c.stopped = true
