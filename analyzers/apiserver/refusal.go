@@ -81,6 +81,11 @@ func (r Refusal) followsFrom(dropped Refusal) bool {
 	if len(dropped.Path) == 0 {
 		return true
 	}
+	if r.Cause == NotFound {
+		// A volume may be in what was dropped, unless that is some other field of a container.
+		keys := dropped.Path.Keys()
+		return slices.Contains(keys, "volumes") || !slices.Contains(keys, "containers") && !slices.Contains(keys, "initContainers")
+	}
 	if r.Cause == Missing && len(r.Path) > 0 {
 		name := r.Path[len(r.Path)-1:]
 		if _, isInside := At(dropped.Value, name); isInside || name[0] == dropped.Path[len(dropped.Path)-1] {
@@ -91,9 +96,9 @@ func (r Refusal) followsFrom(dropped Refusal) bool {
 	isLacking := r.Cause == Missing || r.Value == nil
 	if dropped.Cause == UnknownField {
 		parent := dropped.Path[:len(dropped.Path)-1]
-		return r.Cause == NotFound || isLacking && hasPrefix(r.Path, parent) || len(r.Path) > 0 && len(r.Path) >= len(parent)-1 && hasPrefix(parent, r.Path)
+		return isLacking && hasPrefix(r.Path, parent) || len(r.Path) > 0 && len(r.Path) >= len(parent)-1 && hasPrefix(parent, r.Path)
 	}
-	return r.Cause == NotFound || hasPrefix(r.Path, dropped.Path) || hasPrefix(dropped.Path, r.Path)
+	return hasPrefix(r.Path, dropped.Path) || hasPrefix(dropped.Path, r.Path)
 }
 
 func hasPrefix(path, prefix Path) bool {

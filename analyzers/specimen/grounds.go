@@ -138,8 +138,9 @@ func (f *finding) rivals() []*entry {
 			text, _ := part.value.(string)
 			isNamed := slices.Contains(words, part.key) || part.key == "limits" && slices.Contains(words, "limit") ||
 				f.Cause != apiserver.Unsupported && part.key != "" && depth > 0 && slices.Contains(words, text)
-			// What rules a field out may lie one level down: "only to privileged containers".
-			if t := apiserver.TypeAt(f.in.resource.Type, f.Path[:depth].Key(part.key)); f.Cause == apiserver.Forbidden && depth == len(f.chain)-2 {
+			// What rules a field out may lie one level down, as for "only to privileged containers", or in the spec for an annotation.
+			if t := apiserver.TypeAt(f.in.resource.Type, f.Path[:depth].Key(part.key)); f.Cause == apiserver.Forbidden && depth == len(f.chain)-2 ||
+				depth == 0 && len(f.Path) > 1 && f.Path[1].Key == "annotations" {
 				isNamed = isNamed || t.Shape == kubetypes.Object && slices.ContainsFunc(words, func(word string) bool { return t.Field(word) != nil })
 			}
 			if isNamed && !slices.Contains(f.chain, part) && !slices.ContainsFunc(rivals, func(e *entry) bool { return e.key == part.key }) {
