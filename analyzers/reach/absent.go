@@ -10,6 +10,7 @@ import (
 
 // mayBeSet doubts the absence of a path on a route that may go along with setting it: one that changes the list item
 // that it lies in, tests which sort of item that is, or sets a key that nothing documents, whose user has read the template.
+// So does one that picks the mode which the path is known to go with.
 func (t trial) mayBeSet() Doubt {
 	n := t.fault.Absent
 	if n == nil {
@@ -24,11 +25,28 @@ func (t trial) mayBeSet() Doubt {
 	for _, atom := range t.Conds.Changed(setting) {
 		switch set := t.TopicOf(atom).Node; {
 		case set == nil || set == n:
-		case set.InItem && n.InItem, isUndeclared(set) && n.IsWithin(set.Parent):
+		case set.InItem && n.InItem, isUndeclared(set) && n.IsWithin(set.Parent), t.picksModeOf(set, n):
 			return MayBeSet
 		}
 	}
 	return ""
+}
+
+// picksModeOf reports whether the route gives a word beside an absent key another value, and the chart shows that the two go together:
+// a comment offers the key, or a section beside this one has both that word and the key.
+func (t trial) picksModeOf(mode, absent *values.Node) bool {
+	section := mode.Parent
+	if word, _ := mode.Default.(string); word == "" || absent.Parent != section || absent.Declared {
+		return false
+	}
+	picked, exact := t.scalar(mode)
+	if word, _ := picked.(string); !exact || word == "" {
+		return false
+	}
+	return absent.Documented || section.Parent != nil && slices.ContainsFunc(section.Parent.Children(), func(other *values.Node) bool {
+		word, key := other.Find(mode.Key), other.Find(absent.Key)
+		return word != nil && key != nil && key.Declared && word.Default == picked
+	})
 }
 
 // DoubtOfSlip doubts that a key which values.yaml lacks is a slip, where the chart names it elsewhere.

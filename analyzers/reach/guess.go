@@ -64,7 +64,7 @@ func (t trial) staleTest() Doubt {
 			if value, exact := t.scalar(part.node); on != (exact && part.direct && part.passedBy(value)) {
 				return StaleTest
 			}
-		case about.Value == nil, slices.Contains(t.others, atom), isWholeTest(about.Value):
+		case about.Value == nil, slices.Contains(t.others, atom), isWholeTest(about.Value), !on && isCodeTest(about.Value):
 		case findsObject && about.Value.Has(sym.Lookup):
 			return StaleTest // where one lookup has found something, another may be sure to
 		case slices.ContainsFunc(pathsIn(about.Value), func(n *values.Node) bool { return moved[n] }):

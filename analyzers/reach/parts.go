@@ -94,3 +94,12 @@ func (s *solution) passPartTests() {
 		}
 	}
 }
+
+// isCodeTest reports whether a guess asks if a text holds template code, whichever values it is made of.
+func isCodeTest(v *sym.Value) bool {
+	if v.Form != sym.Unknown || v.Name != "contains" || len(v.Args) != 2 {
+		return false
+	}
+	part, _ := v.Args[0].Str()
+	return partTest{part: part}.isForCode()
+}

@@ -111,3 +111,12 @@ func (f *Facts) Passing(frame *flow.Frame, when cond.Cond) (cond.Setting, bool) 
 	}
 	return f.Conds.Solve(route.passing), true
 }
+
+// DoubtOfOption returns the reason, if any, not to say that an object lacks a field, where a value chooses its kind or its
+// apiVersion. object and field are the conditions that each is printed. A field that takes a change of its own is for another choice.
+func (f *Facts) DoubtOfOption(object, field cond.Cond) Doubt {
+	if f.Conds.Cost(field) > f.Conds.Cost(object) {
+		return UsersConflict
+	}
+	return ""
+}

@@ -25,12 +25,12 @@ func (n *Node) takeGivenSection() {
 	}
 }
 
-// Supplier returns a test of whether a values file that is kept with the chart, in ci/ or as values-*.yaml, gives a path a value.
+// Supplier returns a test of whether a values file that is kept with the chart, in ci/ or as *values*.yaml, gives a path a value.
 func (t *Tree) Supplier() func(*Node) bool {
 	// Helm does not read these files, so one that does not parse is no fault.
 	files := sync.OnceValue(func() (decoded []any) {
 		for name, file := range t.chart.Files {
-			if isSide, _ := path.Match(`values[\-._]*.y*ml`, name); isSide {
+			if isSide, _ := path.Match("*values*.y*ml", name); isSide && name != "values.yaml" {
 				value, _ := Decode(file.AsYAML().Text)
 				decoded = append(decoded, value)
 			}

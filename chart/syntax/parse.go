@@ -134,10 +134,12 @@ func (t *Tree) findSplitBraces() {
 			continue
 		}
 		if match := splitBraces().FindString(t.Text[at:]); match != "" {
+			meant := "{{ " + strings.Trim(match, "{}- ") + " }}"
 			t.Problems = append(t.Problems, Problem{
 				Range:   Range{at, at + len(match)},
 				Message: "these braces have spaces between them, so this is printed as text and never runs",
-				Help:    "write {{ " + strings.Trim(match, "{}- ") + " }}, and keep YAML formatters away from templates/",
+				Help:    "write " + meant + ", and keep YAML formatters away from templates/",
+				Meant:   meant,
 			})
 		}
 	}

@@ -45,4 +45,6 @@ type Problem struct {
 	DashedKey bool
 	// Refused is set when the text is binary or past a limit, and was never given to the parser.
 	Refused bool
+	// Meant is the action that text was meant to be, if that is the problem.
+	Meant string
 }

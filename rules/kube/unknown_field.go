@@ -22,6 +22,9 @@ var _ = register(&lint.Rule{
 the nearest field, or the level where this one belongs, also inside the defaults of a spliced value. It reports an object
 with no ` + "`apiVersion` or `kind`" + `, and a workload with no ` + "`selector`" + `.
 
+Where a value chooses the kind or the API version, it is quiet on an optional field that another choice has. A field
+in the values of ` + "`ci/`" + ` is reported in that file.
+
 Custom kinds are checked against their definition in ` + "`crds/`" + `. Without one, only their ` + "`metadata`" + ` is.
 
 The fix renames a misspelt field. It is unsafe, since the field then takes effect.`,
@@ -88,6 +91,8 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		}
 	} else if home := homeOf(m); home != "" && m.Unprinted == nil {
 		f.Help = "it belongs in " + home
+	} else if m.Unprinted == nil && len(m.Inside) == 0 && p.Kube.HasInOtherChoice(m) {
+		f.Doubt = p.Reach.DoubtOfOption(m.Resource.When, m.When)
 	}
 	p.ReportFault(f)
 }

@@ -24,6 +24,8 @@ type Fault struct {
 	Culprit *sym.Value
 	// Absent is the path whose absence is the fault. A rule's faults of one absent section make one finding.
 	Absent *values.Node
+	// Misspelt is the path that is read in place of a declared one. A rule's faults of one such path make one finding.
+	Misspelt *values.Node
 	// Via is the route to the fault, for a rule that words it differently for each caller.
 	Via *reach.Route
 	// Doubt is a reason to stay quiet that package reach has found.

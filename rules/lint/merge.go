@@ -5,27 +5,28 @@ import (
 	"math"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-// oneForEachSection makes one finding of a rule's faults that come of one absent section. It stands at the
+// oneForEachSection makes one finding of a rule's faults that come of one absent section or misspelt key. It stands at the
 // read that is nearest to the defaults, has the others as related places, and its fix mends them all.
 func oneForEachSection(entries []*entry) {
 	type cause struct {
 		rule    string
 		section *values.Node
 	}
-	reads := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Absent == nil || !e.mayStand() })
+	reads := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Absent == nil && e.Misspelt == nil || !e.mayStand() })
 	slices.SortStableFunc(reads, func(a, b *entry) int {
 		return cmp.Or(a.compare(b), Compare(a.Finding, b.Finding))
 	})
 	firsts := map[cause]*entry{}
 	for _, read := range reads {
-		key := cause{read.Rule, read.Absent}
-		for key.section.InItem && !key.section.IsItem {
+		key := cause{read.Rule, cmp.Or(read.Absent, read.Misspelt)}
+		for read.Absent != nil && key.section.InItem && !key.section.IsItem {
 			key.section = key.section.Parent // an entry that lacks several keys is one cause
 		}
 		first := firsts[key]
@@ -112,13 +113,18 @@ func (e *entry) explains(other *entry, conds *cond.Table) bool {
 	switch {
 	case e.holder() == other:
 		return false
-	case overlap(e.Span, other.Follows):
+	case !e.isRemark() && overlap(e.Span, other.Follows):
 		return e.happensWith(other, conds)
 	case e.Cause > other.Cause && overlap(e.Span, other.Span):
 		return e.Severity >= other.Severity || e.happensWith(other, conds)
+	case e.Predicts.Stage == StageRender && other.isLack() && lineOf(e.Span) == lineOf(other.Span):
+		return e.happensWith(other, conds)
 	}
 	return false
 }
+
+// isLack reports whether the fault is a field that is missing, as one is where the action that prints it fails.
+func (e *entry) isLack() bool { return e.Predicts.Refusal == apiserver.Missing }
 
 // happensWith reports whether the fault happens under the least values that reach another.
 func (e *entry) happensWith(other *entry, conds *cond.Table) bool {

@@ -91,6 +91,12 @@ func (p *Pass) InMisfit(m *kube.Misfit) Fault {
 	} else if at == m.Node.At && at.Literal != nil && len(m.Inside) == 0 {
 		f.Mistake = f.Span
 	}
+	if known := m.Known; known != nil && known.Origin == values.FromCI && len(m.Inside) > 0 && p.Chart.Owns(known.Key) {
+		// The template only passes on what a test's values hold, so those are what to edit.
+		printer := f.Span
+		f.Span = known.Key
+		f.Relate(printer, "it is printed here")
+	}
 	f.UseKnown(m.Source, m.Known)
 	return f
 }

@@ -29,6 +29,8 @@ func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *l
 				f.Relate(shape.File.At.Span(), "Helm takes this file as text, and the fault shows when a program reads it")
 			} else if key := p.Kube.CauseOf(shape); key != nil {
 				f.Follows = key.At.Span()
+			} else if shape.Cause == layout.UnderScalar && shape.Other.Literal == nil {
+				f.Follows = shape.Other.Span() // the scalar may be what does not belong there
 			}
 			// A line may clash with other text on each path, and be blamed on an action on some.
 			if shape.At.Literal != nil && !shape.Joins() && shape.Action == nil {

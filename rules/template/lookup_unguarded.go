@@ -7,6 +7,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/funcs"
 	"github.com/chartlint/chartlint/analyzers/sym"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -43,7 +44,7 @@ func checkLookupUnguarded(p *lint.Pass) {
 		// default dict after lookup swaps one empty map for another.
 		isSwapped := r.Base.IsEmptyDict() && p.Flow.DependsOnLookup(r.When)
 		if isSwapped || r.Base.IsResultOf("lookup") {
-			reportEmptyLookup(p, r.Place, r.Result, lint.Finding{
+			reportEmptyLookup(p, r.Place, r.Result, r.Span(), lint.Finding{
 				Message: fmt.Sprintf("when lookup finds nothing, .%s is nil and reading .%s of it fails", r.Key, r.Rest[0]),
 			})
 		}
@@ -64,14 +65,15 @@ func checkLookupArgument(p *lint.Pass, call *flow.Call, i int) {
 	p.Flow.Arms(call.Args[i], call.When, func(arm *sym.Value, when cond.Cond) {
 		from, _, missing := arm.Missing()
 		if arm.FromLookup() || missing && !from.HasEntries() {
-			reportEmptyLookup(p, flow.Place{Frame: call.Frame, Node: call.Node, When: when}, arm, lint.Finding{
+			reportEmptyLookup(p, flow.Place{Frame: call.Frame, Node: call.Node, When: when}, arm, call.ArgSpan(i), lint.Finding{
 				Message: fmt.Sprintf("when lookup finds nothing, %s is nil and %s fails on it", call.ArgNode(i), call.Func),
 			})
 		}
 	})
 }
 
-func reportEmptyLookup(p *lint.Pass, at flow.Place, result *sym.Value, f lint.Finding) {
+// reportEmptyLookup reports a use of a result that is nil. A read that fails and the call that takes it have one operand, and make one finding.
+func reportEmptyLookup(p *lint.Pass, at flow.Place, result *sym.Value, operand source.Span, f lint.Finding) {
 	f.Help = "test the result with if first, or read it with dig"
-	p.ReportFault(lint.Fault{Finding: f, At: p.Under(at, p.Flow.IsNil(result)), Predicts: lint.RenderFails("")})
+	p.ReportFault(lint.Fault{Finding: f, At: p.Under(at, p.Flow.IsNil(result)), Mistake: operand, Predicts: lint.RenderFails("")})
 }

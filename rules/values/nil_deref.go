@@ -23,8 +23,9 @@ var _ = register(&lint.Rule{
 
 The rule stays quiet under a guard, wherever that stands: in an ` + "`and`" + `, a variable, a caller or a helper's
 result. It accepts ` + "`(.Values.a).b`, `dig` and `default dict`" + `. Where the user has to supply a whole section
-to get to the read, the shape of that section is unknown and nothing is reported. An absent section is one finding,
-with its other reads as related places. It is a warning if a values file kept with the chart (` + "`values-*.yaml`, `ci/`" + `)
+to get to the read, the shape of that section is unknown and nothing is reported. Nor is a section that goes with a
+mode which the user picks, as a commented example or a neighbouring section shows. An absent section is one finding,
+with its other reads as related places. It is a warning if a values file kept with the chart (` + "`*values*.yaml`, `ci/`" + `)
 supplies the section, and there is none if ` + "`-f` or `--set`" + ` does.
 
 A dependency that is switched off takes its defaults with it, and a subchart's globals do not reach its parent or its

@@ -31,9 +31,9 @@ for good. The rule reports an undeclared key in two cases:
 
 It stays quiet on an optional key that is guarded and has no near miss, on an old name that is read
 beside the new one, and on keys that the schema, a commented example, given values, ` + "`set` or `merge`" + ` supply.
-A printed key is also left alone if the README names it, or a ` + "`values-*.yaml`" + ` beside the chart sets it.
+A printed key is also left alone if the README names it, or a ` + "`*values*.yaml`" + ` beside the chart sets it.
 
-The unsafe fix writes the near miss.`,
+All the reads of one near miss are one finding. The unsafe fix writes the near miss.`,
 	Wrong: `-- values.yaml --
 hostname: example.com
 -- templates/NOTES.txt --
@@ -77,7 +77,7 @@ func checkUndefinedValue(p *lint.Pass) {
 	}
 }
 
-// reportSlip reports a near miss once in each file.
+// reportSlip reports a near miss in each file that reads it, with a fix for that file. They make one finding.
 func reportSlip(p *lint.Pass, s *usage.Undeclared) {
 	var done []*source.File
 	for _, read := range s.Reads {
@@ -85,7 +85,7 @@ func reportSlip(p *lint.Pass, s *usage.Undeclared) {
 		if slices.Contains(done, file) {
 			continue
 		}
-		f := lint.Fault{At: read.Place, Culprit: read.Result, Finding: lint.Finding{Span: read.KeySpan()}}
+		f := lint.Fault{At: read.Place, Culprit: read.Result, Misspelt: s.Node, Finding: lint.Finding{Span: read.KeySpan()}}
 		f.Message = fmt.Sprintf("%s is not declared, so this reads nil and not %s", sym.PathName(s.Node), s.Meant)
 		suggest(p, &f, s, slices.DeleteFunc(slices.Clone(s.Reads), func(other *flow.Read) bool { return other.Frame.Template.File != file }))
 		if p.ReportFault(f) {

@@ -2,7 +2,6 @@ package yaml
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -59,25 +58,17 @@ metadata:
 })
 
 func checkIndent(p *lint.Pass) {
-	disputed := map[layout.Origin]bool{}
-	var blamed []*layout.Trail
+	var disputes disputes
 	p.EachShapeFault(layout.WrongColumn, func(m *layout.Manifest, shape *layout.Fault, f lint.Fault) {
 		action := shape.Culprit()
 		if shape.Joins() {
 			action = shape.Cut.Action
 		}
-		printsOther := func(earlier *layout.Trail) bool { return earlier != action && shape.Other.Trail.Within(earlier) }
-		isClash := shape.Cause == layout.Misaligned || shape.Cause == layout.UnderScalar || shape.Cause == layout.Folded
-		switch {
-		case isClash && slices.ContainsFunc(blamed, printsOther):
-			return // it disagrees with a line that is known to be wrong
-		case action == nil && shape.Cause == layout.Misaligned && disputed[shape.Other]:
-			return // several lines that disagree with one: that one may be the wrong one
-		case action == nil:
+		if action == nil {
 			p.Place(&f, shape.At)
 			f.Message = "this line " + misfitOf(shape)
 			f.Relate(shape.Other.Span(), "it does not line up with this line")
-			disputed[shape.Other] = p.ReportFault(f)
+			disputes.report(p, f, shape, nil)
 			return
 		}
 		p.Place(&f, layout.Origin{Trail: action})
@@ -102,9 +93,7 @@ func checkIndent(p *lint.Pass) {
 		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.IsPath() && !v.Kinds.Is(values.Collection) && !shape.Soft {
 			needLines(p, &f, v.Node)
 		}
-		if p.ReportFault(f) && (shape.Cause == layout.Ragged || isClash) {
-			blamed = append(blamed, action)
-		}
+		disputes.report(p, f, shape, action)
 	})
 	checkLevelMaps(p)
 	checkListsAmongFields(p)

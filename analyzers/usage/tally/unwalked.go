@@ -58,6 +58,9 @@ func (t *Tally) ScanUnwalked() {
 			if file.Tree().Root == nil {
 				t.Abandon(file, "does not parse")
 			}
+			for _, problem := range file.Tree().Problems {
+				t.Mention(c, problem.Meant)
+			}
 		}
 		if slices.Contains(t.filesRun, c) {
 			for _, path := range slices.Sorted(maps.Keys(c.Files)) {
