@@ -78,7 +78,7 @@ func (s *Summary) documents(root *flow.Frame, node *layout.Node) (found []*Docum
 	for _, hook := range node.Find("metadata", "annotations", hookAnnotation) {
 		d.when = conds.And(d.when, hook.When.Not())
 	}
-	mayMatter := func(kind string) bool { return HasImmutableFields(kind) && (kind != "ConfigMap" || d.sealed) }
+	mayMatter := func(kind string) bool { return hasImmutableFields(kind) && (kind != "ConfigMap" || d.sealed) }
 	if d.when == cond.False || d.Kinds != nil && !slices.ContainsFunc(d.Kinds, mayMatter) {
 		return nil
 	}

@@ -31,8 +31,8 @@ var (
 // sealKey is the key that makes the data of a ConfigMap or a Secret immutable.
 const sealKey = "immutable"
 
-// HasImmutableFields reports whether an update of a kind can be refused for what it changes.
-func HasImmutableFields(kind string) bool {
+// hasImmutableFields reports whether an update of a kind can be refused for what it changes.
+func hasImmutableFields(kind string) bool {
 	_, ok := mutableFields[kind]
 	return ok
 }

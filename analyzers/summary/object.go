@@ -41,7 +41,7 @@ type Inventory struct {
 // Unread is a document that could not be identified. Its Kind may be empty.
 type Unread struct {
 	Template, Kind string
-	// Unknown is set when the cause is text that could not be worked out, and not text that is wrong.
+	// Unknown is set when it may have immutable fields, and its text is not wrong but could not be worked out.
 	Unknown bool
 }
 
@@ -86,7 +86,7 @@ func (inv *Inventory) add(o Object, namespace string) {
 	case !o.IsSure(apiserver.Path{}.Key("kind")):
 		inv.Unread = append(inv.Unread, Unread{o.Template, "", true})
 	case !o.IsSure(metadata.Key("name")) || o.Text("metadata", "namespace") != "" && !o.IsSure(metadata.Key("namespace")):
-		inv.Unread = append(inv.Unread, Unread{o.Template, o.Kind, true})
+		inv.Unread = append(inv.Unread, Unread{o.Template, o.Kind, hasImmutableFields(o.Kind)})
 	case o.Kind == "" || o.Name == "":
 		inv.Unread = append(inv.Unread, Unread{o.Template, o.Kind, false})
 	default:
@@ -164,7 +164,7 @@ func (s *Summary) read(inv *Inventory, o Object, c *cutter, namespace string) {
 		}
 		if o.Body != nil {
 			inv.add(o, namespace)
-		} else if HasImmutableFields(kind) || kind == "" && unknown {
+		} else if hasImmutableFields(kind) || kind == "" && unknown {
 			inv.Unread = append(inv.Unread, Unread{o.Template, kind, unknown})
 		}
 		kept.Reset()
@@ -186,7 +186,7 @@ func (s *Summary) read(inv *Inventory, o Object, c *cutter, namespace string) {
 
 // bodyOf returns nil for a document that is empty, does not parse, or has no immutable fields.
 func (s *Summary) bodyOf(kind, document string) map[string]any {
-	if kind != "" && kind != "List" && !HasImmutableFields(kind) || strings.TrimSpace(document) == "" {
+	if kind != "" && kind != "List" && !hasImmutableFields(kind) || strings.TrimSpace(document) == "" {
 		return nil
 	}
 	body, done := s.bodies[document]

@@ -5,6 +5,7 @@ package summary
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/chartlint/chartlint/analyzers/concrete"
@@ -82,8 +83,10 @@ func (s *Summary) PrintedUnder(in concrete.Input) *concrete.Uses {
 	return uses
 }
 
-// Manifest returns the root of the template that Helm knows by a name, or nil.
+// Manifest returns the root of the template that Helm knows by a name, or nil. The name may be from a version in which the chart has another.
 func (s *Summary) Manifest(name string) *flow.Frame {
+	_, inside, _ := strings.Cut(name, "/")
+	name = s.Chart.FullName + "/" + inside
 	if i := slices.IndexFunc(s.Manifests, func(root *flow.Frame) bool { return root.Template.Name == name }); i >= 0 {
 		return s.Manifests[i]
 	}

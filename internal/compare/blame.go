@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -158,32 +157,3 @@ func textOf(span source.Span) string {
 }
 
 func sameLine(a, b source.Span) bool { return a.File == b.File && a.From().Line == b.From().Line }
-
-func nameOf(o *summary.Object) string { return o.Kind + " " + o.Name }
-
-func withWhen(when string) string {
-	if when == "" {
-		return ""
-	}
-	return " when " + when
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
-// listOf names some templates by their files.
-func listOf(templates []string) string {
-	const most = 3
-	var names []string
-	for _, name := range templates[:min(len(templates), most)] {
-		names = append(names, path.Base(name))
-	}
-	if len(templates) > most {
-		names = append(names, plural(len(templates)-most, "other template"))
-	}
-	return strings.Join(names, ", ")
-}

@@ -18,9 +18,10 @@ func holdsData(o *summary.Object) bool {
 
 // mayStay reports whether an object comes from a dependency that the new version lacks in charts/, and may still render.
 func (c *comparison) mayStay(o *summary.Object) bool {
+	template := c.next.Chart.FullName + strings.TrimPrefix(o.Template, c.old.Chart.FullName)
 	for _, owner := range c.next.Chart.All() {
 		for _, absent := range owner.Absent {
-			if strings.HasPrefix(o.Template, owner.FullName+"/charts/"+chart.NameOf(absent)+"/") {
+			if strings.HasPrefix(template, owner.FullName+"/charts/"+chart.NameOf(absent)+"/") {
 				return true
 			}
 		}
@@ -45,7 +46,7 @@ func (c *comparison) replacementOf(gone *summary.Object, old, next *summary.Inve
 			}
 		}
 		if leaving[from] == gone {
-			if coming[to].Template != gone.Template && c.next.Manifest(gone.Template) != nil {
+			if own := c.next.Manifest(gone.Template); own != nil && own.Template.Name != coming[to].Template {
 				return nil // Its own template has stopped printing it.
 			}
 			return coming[to]

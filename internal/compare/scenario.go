@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,9 +9,6 @@ import (
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/internal/setting"
 )
-
-// maxShown is the most characters of a value or a line that a message shows.
-const maxShown = 100
 
 // scenario is a release that both versions get.
 type scenario struct {
@@ -137,21 +132,4 @@ func nodeAt(n *values.Node, keys []string) *values.Node {
 		}
 	}
 	return n
-}
-
-// show writes a value on one line, in at most limit characters unless that is negative.
-func show(value any, limit int) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	if encoder.SetEscapeHTML(false); encoder.Encode(value) != nil {
-		fmt.Fprint(&text, value) // JSON has no infinite number
-	}
-	return shorten(strings.TrimSpace(text.String()), limit)
-}
-
-func shorten(text string, limit int) string {
-	if characters := []rune(text); limit >= 0 && len(characters) > limit {
-		return string(characters[:limit]) + "…"
-	}
-	return text
 }

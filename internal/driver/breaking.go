@@ -114,7 +114,7 @@ func (up *upgradeJob) run(ctx context.Context, loader *chart.Loader, against *ve
 	if err != nil {
 		return err
 	}
-	up.comments = suppress.Read(next)
+	up.comments = suppress.New()
 	old, err := against.Find(ctx, next)
 	if old == nil || err != nil {
 		return err
