@@ -92,17 +92,7 @@ type trial struct {
 
 // blame finds the key that causes a fault which shows under some changes.
 func (c *check) blame(f *fault, start setting.Changes) verdict {
-	t := &trial{check: c, fault: f, start: start}
-	v := verdict{fault: f}
-	// A template run alone lacks what the others do to the values.
-	if f.template != "" {
-		t.only = []string{f.template}
-		t.begin()
-	}
-	if t.count == 0 {
-		t.only = nil
-		t.begin()
-	}
+	t, v := c.newTrial(f, start), verdict{fault: f}
 	if v.missing = t.missing(); v.isMissing() {
 		if v.node, _ = c.root.Nearest(v.missing); v.node == c.root {
 			v.node = t.byHalves()
@@ -113,6 +103,40 @@ func (c *check) blame(f *fault, start setting.Changes) verdict {
 		v.node = t.byHalves()
 	}
 	return v
+}
+
+func (c *check) newTrial(f *fault, start setting.Changes) *trial {
+	t := &trial{check: c, fault: f, start: start}
+	// A template run alone lacks what the others do to the values.
+	if f.template != "" {
+		t.only = []string{f.template}
+		t.begin()
+	}
+	if t.count == 0 {
+		t.only = nil
+		t.begin()
+	}
+	return t
+}
+
+// blameDefaults looks for the cause of a fault in the values.yaml of a wrapper, where that is not among the user's files.
+func (c *check) blameDefaults(v verdict) *setting.Node {
+	if v.resembles || v.isMissing() || v.resemblance == nil || c.own != nil || c.Defaults == Replaced || c.chart.Values == nil || !IsWrapper(c.chart.Chart) {
+		return nil
+	}
+	if c.withOwn == nil {
+		c.withOwn = &check{Release: c.Release, chart: c.chart, options: c.options, render: c.render, base: c.base, outcomes: map[probe]*outcome{}}
+		c.withOwn.Defaults = OfWrapper
+		if _, err := c.withOwn.merge(); err != nil {
+			c.withOwn.root = &setting.Node{} // The file is past a limit.
+		}
+	}
+	if t := c.withOwn.newTrial(v.fault, nil); t.count > 0 {
+		if n := t.suspect(); n != nil && n.Layer == c.withOwn.own {
+			return n
+		}
+	}
+	return nil
 }
 
 // begin takes stock of the fault and its like before anything is changed.

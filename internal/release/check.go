@@ -16,8 +16,11 @@ import (
 	"github.com/chartlint/chartlint/rules/yaml"
 )
 
-// maxRounds bounds how often the keys that stop a template are set aside, to see what lies behind them.
-const maxRounds = 25
+const (
+	// maxRounds bounds how often the keys that stop a template are set aside, to see what lies behind them.
+	maxRounds = 25
+	maxFaults = 500
+)
 
 // check is one release on its way to its findings.
 type check struct {
@@ -32,9 +35,12 @@ type check struct {
 	// base is the release as it is given, and outcomes are those under changed values.
 	base     *outcome
 	outcomes map[probe]*outcome
+	// withOwn is the same release with a wrapper's values.yaml as own, once that is needed.
+	withOwn *check
 	// secret is what secretKeys has returned.
 	secret []*setting.Node
-	// stopped is set once no more renders are to be made.
+	// renders counts those made so far, and stopped is set once no more are to be.
+	renders int
 	stopped bool
 
 	verdicts []verdict
@@ -44,23 +50,12 @@ type check struct {
 	notices  []string
 }
 
-func (c *check) run() (err error) {
+func (c *check) run() error {
 	if c.chart.IsLibrary() {
 		return fmt.Errorf("%s: a library chart cannot be installed", c.chart.Path)
 	}
-	if file := c.chart.Values; file != nil && c.Defaults == OfWrapper && IsWrapper(c.chart.Chart) {
-		if c.own, err = setting.Read(c.options.Helm, file); err != nil {
-			return err
-		}
-	}
-	if !c.readValues() {
-		return nil
-	}
-	given, err := setting.Merge(c.Layers)
-	if c.root = given; err == nil && c.own != nil {
-		c.root, err = setting.Merge(append([]*setting.Layer{c.own}, c.Layers...))
-	}
-	if err != nil {
+	given, err := c.merge()
+	if err != nil || !c.readValues() {
 		return err
 	}
 	asked := c.request(given.Values(nil))
@@ -76,7 +71,8 @@ func (c *check) run() (err error) {
 	}
 	c.base = c.inspect(rendering, true)
 	if c.own == nil {
-		c.outcomes[probeOf(c.request(asked.Values))] = c.base
+		key, _ := probeOf(c.request(asked.Values))
+		c.outcomes[key] = c.base
 	}
 	c.checkName()
 	c.checkSchemas()
@@ -87,6 +83,21 @@ func (c *check) run() (err error) {
 	c.checkSwitches()
 	c.maskFiles()
 	return nil
+}
+
+// merge sets root and own, and returns the values that Helm is given, which are without own.
+func (c *check) merge() (given *setting.Node, err error) {
+	if given, err = setting.Merge(c.Layers); err != nil {
+		return nil, err
+	}
+	c.root = given
+	if c.chart.Values == nil || c.Defaults != OfWrapper || !IsWrapper(c.chart.Chart) {
+		return given, nil
+	}
+	if c.own, err = setting.Read(c.options.Helm, c.chart.Values); err == nil {
+		c.root, err = setting.Merge(append([]*setting.Layer{c.own}, c.Layers...))
+	}
+	return given, err
 }
 
 // label names the release in an error.
@@ -141,6 +152,10 @@ func (c *check) blameAll() {
 		// A loop may meet one refusal for each of its items.
 		met := map[string]int{}
 		for _, f := range o.faults {
+			if len(seen) == maxFaults {
+				c.notify("only the first %d faults of the release are looked into", maxFaults)
+				return
+			}
 			met[f.spot]++
 			v, known := verdict{}, met[f.spot] <= seen[f.spot]
 			if seen[f.spot] = max(seen[f.spot], met[f.spot]); !known || f.hides {
@@ -175,7 +190,7 @@ func (c *check) stands(v verdict, changes setting.Changes) bool {
 	switch {
 	case v.node == nil && v.ifCaused, v.excuse != nil && v.excuse(v, changes), c.isSubstituted(v):
 		return false
-	case c.Incomplete && (v.lacks || v.isMissing() || !v.resembles && isSwitch):
+	case c.Incomplete && (v.lacks || v.isMissing() || !v.resembles && (isSwitch || v.wanted != nil)):
 		return false
 	case v.isMissing():
 		// What was set aside is missing through no fault of the user's.

@@ -43,21 +43,26 @@ func (c *check) failed(failure prove.Failure) *fault {
 		running, f.inSecret = t.Chart, printsSecret(t)
 	}
 	f.site = func(*setting.Node) source.Span { return c.spanOf(failure, site()) }
-	named := func() [][]string {
-		if site().Node == nil {
-			return nil
-		}
-		return namedAt(site(), running)
-	}
 	if failure.Refused {
 		f.rule, f.refused, f.inSecret = "refused-values", true, false
 		f.subject, f.reason = "the chart refuses the values", strings.Join(strings.Fields(failure.Message), " ")
 		f.wanted = func() [][]string {
-			return slices.Concat(c.chart.facts.required(site().Span()), named(), namedIn(failure.Message, running))
+			inAction, inTest := namedAt(site(), running)
+			// A message that quotes a value is about that value, whatever else the test allows.
+			if slices.ContainsFunc(slices.Collect(c.root.All()), func(n *setting.Node) bool { return namedBy(f.reason, n) >= quotesValue }) {
+				inTest = nil
+			}
+			return slices.Concat(c.chart.facts.required(site().Span()), inAction, namedIn(failure.Message, running), inTest)
 		}
 		f.resemblance = func(n *setting.Node) int { return namedBy(f.reason, n) }
 	} else {
-		c.explain(f, readError(failure.Message), named)
+		e := readError(failure.Message)
+		if c.explain(f, e); e.isOfNil() {
+			f.wanted = func() [][]string {
+				inAction, _ := namedAt(site(), running)
+				return inAction
+			}
+		}
 	}
 	f.id = f.template + "\n" + cmp.Or(f.id, f.reason)
 	f.spot = f.id
@@ -135,6 +140,13 @@ func readError(message string) engineError {
 	return e
 }
 
+// isOfNil reports whether the error is one that an absent value brings about, in the chart's own text.
+func (e engineError) isOfNil() bool {
+	return e.line == "" && slices.ContainsFunc([]string{"nil", "invalid value", "got interface {}", "zero Value"}, func(sign string) bool {
+		return strings.Contains(e.cause, sign)
+	})
+}
+
 // rule names the rule that reports such an error when it lints a chart.
 func (e engineError) rule() string {
 	switch {
@@ -151,7 +163,7 @@ func (e engineError) rule() string {
 }
 
 // explain words an error of the engine, and says what its cause may look like.
-func (c *check) explain(f *fault, e engineError, named func() [][]string) {
+func (c *check) explain(f *fault, e engineError) {
 	f.rule, f.hides, f.ofShape = e.rule(), true, true
 	f.id, f.reason = e.expression+e.line+e.cause, inPlainWords(e.cause)
 	if e.line != "" {
@@ -165,7 +177,7 @@ func (c *check) explain(f *fault, e engineError, named func() [][]string) {
 		}
 		return
 	}
-	f.subject, f.wanted = "the template fails", named
+	f.subject = "the template fails"
 	if e.expression != "" {
 		f.subject += " at " + e.expression
 	}

@@ -34,6 +34,10 @@ func (c *check) reportVerdicts() {
 			}
 		}
 		f.Help = c.advise(v)
+		if n := c.blameDefaults(v); n != nil {
+			f.Help = "mend or override " + n.String() + ", which the chart's values.yaml sets"
+			f.Related = []lint.Related{lint.Relate(n.Place(), "it is set here")}
+		}
 		c.reportAt(v.node, v.rule, f, sites...)
 	}
 }

@@ -86,27 +86,36 @@ var (
 	dottedWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+(?:\.\w+)+`) })
 )
 
-// namedAt returns the paths of the values that some code names, and then those that the tests around it name.
-// They are as the chart of the running template sees them.
-func namedAt(site chart.Site, running *chart.Chart) [][]string {
-	var code strings.Builder
+// namedAt returns the paths of the values that the action at a site names, and those that the innermost
+// test around it names. They are as the chart of the running template sees them.
+func namedAt(site chart.Site, running *chart.Chart) (inAction, inTest [][]string) {
+	if site.Node == nil {
+		return nil, nil
+	}
+	paths := func(pipe *parse.PipeNode) (paths [][]string) {
+		for _, match := range valuesChain().FindAllStringSubmatch(pipe.String(), -1) {
+			paths = append(paths, fromRoot(running, strings.Split(match[1], ".")))
+		}
+		return paths
+	}
+	inBody := false
 	for _, n := range site.Ancestors() {
 		switch n := n.(type) {
-		case *parse.ActionNode:
-			code.WriteString(n.Pipe.String() + " ")
+		case *parse.PipeNode:
+			inAction = paths(n)
+		case *parse.ListNode:
+			inBody = true
 		case *parse.IfNode:
-			code.WriteString(n.Pipe.String() + " ")
+			if inBody {
+				return inAction, paths(n.Pipe)
+			}
 		case *parse.WithNode:
-			code.WriteString(n.Pipe.String() + " ")
-		case *parse.RangeNode:
-			code.WriteString(n.Pipe.String() + " ")
+			if inBody {
+				return inAction, paths(n.Pipe)
+			}
 		}
 	}
-	var paths [][]string
-	for _, match := range valuesChain().FindAllStringSubmatch(code.String(), -1) {
-		paths = append(paths, fromRoot(running, strings.Split(match[1], ".")))
-	}
-	return paths
+	return inAction, nil
 }
 
 // namedIn returns the dotted paths in a chart's message.

@@ -15,8 +15,13 @@ import (
 	"github.com/chartlint/chartlint/internal/setting"
 )
 
-// maxRenders bounds the renders of one release under changed values.
-const maxRenders = 1000
+const (
+	// maxRenders bounds the renders of one release under changed values.
+	maxRenders = 1000
+	// A render counts once more for each so many faults that it has, and for each so many bytes of values.
+	faultsPerRender = 10
+	bytesPerRender  = 32 << 10
+)
 
 // outcome is one render, and all that is wrong with it.
 type outcome struct {
@@ -28,9 +33,10 @@ type outcome struct {
 // probe identifies a render of a release by its values and its templates.
 type probe [sha256.Size]byte
 
-func probeOf(asked prove.Release) probe {
+// probeOf also returns how many bytes the values take.
+func probeOf(asked prove.Release) (key probe, size int) {
 	text, _ := json.Marshal([]any{asked.Values, asked.Only, asked.Detail}) // The render tells of values that cannot be written.
-	return sha256.Sum256(text)
+	return sha256.Sum256(text), len(text)
 }
 
 // request returns the order to render the release under some values, which stand for all of root's.
@@ -43,21 +49,25 @@ func (c *check) request(given map[string]any) prove.Release {
 
 // outcomeOf renders some templates, or else all, under changed values. It returns nil when it may not, or cannot.
 func (c *check) outcomeOf(changes setting.Changes, only ...string) *outcome {
+	if c.stopped {
+		return nil
+	}
 	asked := c.request(c.root.Values(changes))
 	asked.Only = only
 	return c.outcomeFor(asked)
 }
 
 func (c *check) outcomeFor(asked prove.Release) *outcome {
-	key := probeOf(asked)
+	key, size := probeOf(asked)
 	if known, ok := c.outcomes[key]; ok || c.stopped {
 		return known
 	}
 	rendering, err := c.render(asked)
 	if err == nil {
 		c.outcomes[key] = c.inspect(rendering, asked.Only == nil)
+		c.renders += 1 + len(c.outcomes[key].faults)/faultsPerRender + size/bytesPerRender
 	}
-	if c.stopped = err != nil || len(c.outcomes) > maxRenders; c.stopped {
+	if c.stopped = err != nil || c.renders > maxRenders; c.stopped {
 		c.notify("the search for the keys at fault was cut short, so some findings may be missing or stand above their key")
 	}
 	return c.outcomes[key]

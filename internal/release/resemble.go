@@ -128,6 +128,9 @@ func textOf(value any) string {
 	return fmt.Sprint(value)
 }
 
+// quotesValue is the least that namedBy gives a key whose value the message has.
+const quotesValue = 2
+
 // namedBy scores a key by whether a chart's message spells its value, and its path. A switch that it names only opens the way.
 func namedBy(message string, n *setting.Node) int {
 	if !n.Kind().Is(values.String | values.Number) {
@@ -137,5 +140,5 @@ func namedBy(message string, n *setting.Node) int {
 	hasWord := func(word string) bool {
 		return slices.ContainsFunc(words, func(other string) bool { return strings.HasSuffix("."+strings.TrimSuffix(other, "."), "."+word) })
 	}
-	return score(hasWord(textOf(n.Value))) + score(hasWord(n.Name))
+	return quotesValue*score(hasWord(textOf(n.Value))) + score(hasWord(n.Name))
 }

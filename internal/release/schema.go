@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
@@ -54,6 +55,8 @@ func (c *check) refusedBySchema(of *chart.Chart, violation values.Violation) ver
 		subject: "the chart's schema refuses it", reason: violation.Reason,
 		site: func(*setting.Node) source.Span { return cmp.Or(violation.Keyword, violation.Span) },
 	}
+	// One of several keys may be what it lacks.
+	f.lacks = strings.Contains(violation.Reason, "missing propert")
 	if violation.Reason == "" {
 		f.subject, f.reason = violation.Message, ""
 		return verdict{fault: f}
