@@ -142,7 +142,7 @@ func (r *Release) loopVariable(v *sym.Value) (any, bool) {
 	for _, loop := range slices.Backward(r.loops) {
 		switch {
 		case !loop.over.Same(v.Args[0]):
-		case v.Name == "key":
+		case v.Name == sym.KeyName:
 			return loop.key, true
 		default:
 			return loop.item, true

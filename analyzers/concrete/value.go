@@ -102,7 +102,7 @@ func (r *Release) result(v *sym.Value) (any, bool) {
 		return table[key], known && (isMap || value == nil)
 	}
 	switch v.Name {
-	case "key", "item":
+	case sym.KeyName, sym.ItemName:
 		return r.loopVariable(v)
 	case "tpl":
 		// The second argument is what the default text gives.

@@ -7,10 +7,8 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/sym"
-	"github.com/chartlint/chartlint/analyzers/usage/tally"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
-	"github.com/chartlint/chartlint/chart/source"
 )
 
 const (
@@ -22,47 +20,6 @@ const (
 	maxOutput = 1 << 20
 )
 
-// interp is the state of the walk.
-type interp struct {
-	*Facts
-	*tally.Tally
-	names   *chart.Namespace
-	options Options
-	scope
-
-	contexts              map[*chart.Chart]context
-	release, capabilities *sym.Value
-	// apis and constraints hold what .Capabilities has answered, by question.
-	apis, constraints map[string]cond.Cond
-
-	stack  []*Frame
-	guard  *cond.Guard
-	frames map[frameKey]*Frame
-	parsed map[string]*chart.Template
-	texts  map[*parse.StringNode]*sym.Value
-	loops  map[*parse.RangeNode]loopUse
-	calls  []Call
-	// fileOf tells which file a constant is the content of, and filesOf which chart a .Files belongs to.
-	fileOf  map[*sym.Value]*source.File
-	filesOf map[*sym.Value]*chart.Chart
-	changed []*sym.Cell
-	// epoch counts the changes to maps that every helper can reach.
-	epoch int
-	steps int
-	// watch is nil but in an Inspection.
-	watch func(Sighting)
-}
-
-// scope is the state within one frame.
-type scope struct {
-	frame *Frame
-	// when is the condition that the walk is here, given that the frame runs.
-	when cond.Cond
-	dot  *sym.Value
-	vars []variable
-	loop *loop
-}
-
 // Analyze walks every template of a chart and of its dependencies.
 func Analyze(c *chart.Chart, tree *values.Tree, options Options) *Facts {
 	e := newInterp(c, tree, sym.NewDomain(versionsFor(c, tree.Helm, options)), options)
@@ -70,21 +27,6 @@ func Analyze(c *chart.Chart, tree *values.Tree, options Options) *Facts {
 	e.run(c)
 	e.Includes = nil
 	return e.Facts
-}
-
-func newInterp(c *chart.Chart, tree *values.Tree, domain *sym.Domain, options Options) *interp {
-	facts := &Facts{Domain: domain, Calls: map[string][]*Call{}, Loops: map[*sym.Value]*sym.Value{}, Values: tree, Tally: tally.New(c, tree, domain)}
-	return &interp{
-		Facts: facts, Tally: facts.Tally, names: c.Namespace(), options: options,
-		apis:        map[string]cond.Cond{},
-		constraints: map[string]cond.Cond{},
-		frames:      map[frameKey]*Frame{},
-		parsed:      map[string]*chart.Template{},
-		texts:       map[*parse.StringNode]*sym.Value{},
-		fileOf:      map[*sym.Value]*source.File{},
-		filesOf:     map[*sym.Value]*chart.Chart{},
-		loops:       map[*parse.RangeNode]loopUse{},
-	}
 }
 
 func (e *interp) run(c *chart.Chart) {
@@ -105,13 +47,6 @@ func (e *interp) run(c *chart.Chart) {
 	}
 	e.ScanUnwalked()
 	e.forgetChanges()
-}
-
-// forgetChanges gives each map that set or merge has changed its first content again.
-func (e *interp) forgetChanges() {
-	for _, changed := range e.changed {
-		changed.Now = nil
-	}
 }
 
 // walkAlone walks a define that has no caller to learn its argument from.
@@ -155,72 +90,4 @@ func (e *interp) rootOr(t *chart.Template) *chart.Template {
 		return e.stack[0].Template
 	}
 	return t
-}
-
-// walk evaluates the body of a frame.
-func (e *interp) walk(frame *Frame, body *parse.ListNode) {
-	outer, caller := e.scope, e.At
-	e.scope = scope{frame: frame, when: cond.True, dot: frame.Arg, vars: outer.vars[len(outer.vars):]}
-	e.declare("$", frame.Arg)
-	e.stack = append(e.stack, frame)
-	frame.walking = true
-	frame.Output = e.list(body)
-	frame.walking = false
-	e.stack = e.stack[:len(e.stack)-1]
-	e.scope, e.At = outer, caller
-	if frame.Output.Size() > maxOutput {
-		frame.Output = e.Opaque(values.String)
-		e.giveUp(frame.Template, fmt.Sprintf("prints more than %d pieces", maxOutput))
-	}
-}
-
-// under runs f on the paths where c holds too, if there are any.
-func (e *interp) under(c cond.Cond, f func()) bool {
-	if c == cond.True {
-		f()
-		return true
-	}
-	when, outer := e.when, e.guard
-	if e.when = e.Both(when, c); e.when != cond.False {
-		e.guard = outer.Then(c)
-		f()
-	}
-	ran := e.when != cond.False
-	e.when, e.guard = when, outer
-	return ran
-}
-
-// since returns the tests passed since the walk was at an earlier guard, or all of them for nil.
-func (e *interp) since(earlier *cond.Guard) cond.Cond {
-	return e.Simple(e.Conds.Since(e.guard, earlier))
-}
-
-// filePanic is a panic that knows which file was being analysed.
-type filePanic struct {
-	file  string
-	cause string
-}
-
-func (p filePanic) File() string { return p.file }
-
-func (p filePanic) String() string { return p.cause }
-
-// NameFileOnPanic adds the template's file to a panic that passes through. It must be deferred.
-func NameFileOnPanic(t *chart.Template) {
-	if cause := recover(); cause != nil {
-		panic(filePanic{t.File.Path, fmt.Sprint(cause)})
-	}
-}
-
-// skip notes code that the walk does not enter here.
-func (e *interp) skip(code parse.Node) {
-	e.Skip(e.chartOf(), code, func(name string) *sym.Value {
-		if name == "." {
-			return e.dot
-		}
-		if found := e.variable(name); found != nil {
-			return found.value
-		}
-		return nil
-	})
 }

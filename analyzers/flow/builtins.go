@@ -3,16 +3,12 @@ package flow
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 )
-
-// IsMethod reports whether a Call's Func names a method of a built-in object.
-func IsMethod(name string) bool { return strings.HasPrefix(name, ".") }
 
 // context is the root that a chart's templates get, and the condition that they are rendered.
 type context struct {

@@ -172,9 +172,9 @@ func (e *interp) itemOf(over *sym.Value) *sym.Value {
 	if spreads := e.Spreads(over); over.Form == sym.Dict && len(spreads) > 0 && spreads[0].Value.Form == sym.Ref && !values.Truth(spreads[0].Value.Node.Default) {
 		return e.OverCases(spreads, func(c sym.Case) *sym.Value {
 			if c.Value.Form == sym.Ref && !values.Truth(c.Value.Node.Default) {
-				return e.Choose(e.Truth(c.Value), e.Ref(c.Value.Node.Item()), e.perItem("item", values.Any, over))
+				return e.Choose(e.Truth(c.Value), e.Ref(c.Value.Node.Item()), e.perItem(sym.ItemName, values.Any, over))
 			}
-			return e.perItem("item", values.Any, over)
+			return e.perItem(sym.ItemName, values.Any, over)
 		})
 	}
 	kinds := values.Any
@@ -184,7 +184,7 @@ func (e *interp) itemOf(over *sym.Value) *sym.Value {
 	case "splitList", "split", "keys", "sortAlpha", "regexSplit", "regexFindAll", sym.LinesName:
 		kinds = values.String
 	}
-	return e.perItem("item", kinds, over)
+	return e.perItem(sym.ItemName, kinds, over)
 }
 
 func (e *interp) perItem(name string, kinds values.Kind, over *sym.Value) *sym.Value {
@@ -208,7 +208,7 @@ func (e *interp) repeat(over, item *sym.Value, again cond.Cond) *sym.Value {
 	} else if over.Kinds.Is(values.List) {
 		kinds = values.Int
 	}
-	key := e.perItem("key", kinds, over)
+	key := e.perItem(sym.KeyName, kinds, over)
 	use := e.useOf(l.node)
 	var first, later *sym.Value
 	if byIndex := use.testsIndex && kinds == values.Int; byIndex || use.testsAssigned {

@@ -91,8 +91,8 @@ func (r *Reader) Matches(selector, labels *Labels, when cond.Cond) cond.Cond {
 	return r.conds.And(when, selector.Open.Not())
 }
 
-// Misses narrows a condition to where the labels surely lack what a selector asks for under a key.
-func (r *Reader) Misses(selector, labels *Labels, key string, when cond.Cond) cond.Cond {
+// misses narrows a condition to where the labels surely lack what a selector asks for under a key.
+func (r *Reader) misses(selector, labels *Labels, key string, when cond.Cond) cond.Cond {
 	misses := cond.False
 	for _, value := range selector.Get(key).List {
 		misses = r.conds.Or(misses, r.Lacks(labels.Get(key), value.Spelling, r.conds.And(when, value.When)))

@@ -69,8 +69,8 @@ func (k *Facts) Installed(r *Resource) cond.Cond {
 	return k.flow.Conds.And(r.When, r.Manifest.Frame.Enabled)
 }
 
-// Volumes returns the names that a pod's containers can mount.
-func (r *Reader) Volumes(p Pod) Names {
+// volumesOf returns the names that a pod's containers can mount.
+func (r *Reader) volumesOf(p Pod) Names {
 	names := Names{Open: p.Resource.Manifest.Unknown}
 	r.Collect(&names, p.Node, "spec", "volumes", "[]", "name")
 	if p.Resource.Kind == "StatefulSet" {

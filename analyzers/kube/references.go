@@ -102,7 +102,7 @@ func (l *linker) linkWithin(d Dangling, references []Name, declared Names) {
 }
 
 func (l *linker) linkPod(pod Pod) {
-	r, volumes := pod.Resource, l.Volumes(pod)
+	r, volumes := pod.Resource, l.volumesOf(pod)
 	for _, c := range pod.Containers() {
 		mounts := append(l.own(c, "volumeMounts", "[]", "name"), l.own(c, "volumeDevices", "[]", "name")...)
 		l.linkWithin(Dangling{From: r, To: r, Cause: refs.NoVolume, Owner: "pod"}, mounts, volumes)

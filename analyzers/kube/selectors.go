@@ -82,7 +82,7 @@ func (l *linker) explainMiss(r *Resource, mappings []*layout.Node, selector *Lab
 		var missed []string
 		misses := cond.False
 		for _, key := range selector.Keys {
-			if here := l.Misses(selector, labels, key, both); l.conds.Cost(here) < cond.Guess {
+			if here := l.misses(selector, labels, key, both); l.conds.Cost(here) < cond.Guess {
 				missed, misses = append(missed, key), l.conds.Or(misses, here)
 			}
 		}

@@ -66,7 +66,7 @@ func (t *twinFinder) collect(n *Node) {
 	case n.Kind == Key && n.Text == nil && n.Key != "<<":
 		t.claims = append(t.claims, claim{key: n.Key, node: n, when: n.When})
 	case n.Kind == Key && !n.Again:
-		if key := n.Text.Hole(); key != nil && key.Bare().Form == sym.Unknown && key.Bare().Name == "key" {
+		if key := n.Text.Hole(); key != nil && key.Bare().IsResultOf(sym.KeyName) {
 			t.collectSources(n, key.Bare().Args[0])
 		}
 	case n.Kind == Splice && n.Value.Kinds.Is(values.Map) && n.InMapping && (!n.Again || !n.Value.Has(sym.PerItem)):

@@ -259,27 +259,3 @@ func (d *Domain) Guess(v *Value) cond.Cond {
 	}
 	return c
 }
-
-// DependsOnItem reports whether c may differ between the iterations of a loop.
-func (d *Domain) DependsOnItem(c cond.Cond) bool {
-	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
-		s := d.TopicOf(atom)
-		return s.Node != nil && s.Node.InItem || s.Value != nil && s.Value.Has(PerItem)
-	})
-}
-
-// DependsOnCluster reports whether c tests .Capabilities.
-func (d *Domain) DependsOnCluster(c cond.Cond) bool {
-	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
-		s := d.TopicOf(atom)
-		return s.Version || s.API != "" || s.Value != nil && s.Value.Has(KubeVersion)
-	})
-}
-
-// DependsOnLookup reports whether c tests the result of a lookup.
-func (d *Domain) DependsOnLookup(c cond.Cond) bool {
-	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
-		v := d.TopicOf(atom).Value
-		return v != nil && v.Has(Lookup)
-	})
-}

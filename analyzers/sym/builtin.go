@@ -64,28 +64,6 @@ func (d *Domain) FilesMethod(files *Value, name string) *Value {
 	return method
 }
 
-// The Names of the built-in objects that others ask for.
-const (
-	RootName      = "the root context"
-	ChartName     = ".Chart"
-	SubchartsName = ".Subcharts"
-	// ReleaseName and ReleaseNamespace are Builtin strings.
-	ReleaseName      = ".Release.Name"
-	ReleaseNamespace = ".Release.Namespace"
-	// ReleaseRevision is a Builtin number.
-	ReleaseRevision = ".Release.Revision"
-)
-
-// The Names of .Files and of its methods.
-const (
-	FilesName   = ".Files"
-	GetFileName = ".Files.Get"
-	LinesName   = ".Files.Lines"
-	GlobName    = ".Files.Glob"
-	// contentName is the Name of the bytes that a range over .Files gives.
-	contentName = "file"
-)
-
 // IsSubchartOff reports whether the value is the nil that .Subcharts gives for a dependency while that is off.
 func (v *Value) IsSubchartOff() bool {
 	from, key, ok := v.Missing()
@@ -118,8 +96,33 @@ func (v *Value) Fields() []string {
 	return names
 }
 
-// CapabilitiesName is the Name of .Capabilities.
-const CapabilitiesName = ".Capabilities"
+// GoType is the type of a built-in object that looks like a map or a text and is not the one that functions take.
+type GoType string
 
-// APIVersionsName is the Name of the list of the cluster's APIs.
-const APIVersionsName = ".Capabilities.APIVersions"
+// The types, each as a message names it.
+const (
+	// StringMap is the type of .Chart.Annotations. A key that it lacks gives the empty string.
+	StringMap GoType = "a map[string]string"
+	FileMap   GoType = "a map of files"
+	Bytes     GoType = "a list of bytes"
+	Struct    GoType = "a struct"
+)
+
+// Typed records the type of a built-in object, and returns the object.
+func (d *Domain) Typed(v *Value, t GoType) *Value {
+	d.goTypes[v] = t
+	return v
+}
+
+// GoTypeOf returns the type of a value if it is one of the GoTypes, and otherwise "".
+func (d *Domain) GoTypeOf(v *Value) GoType {
+	switch {
+	case v.Form == Builtin && v.Name == FilesName:
+		return FileMap
+	case v.IsResultOf(contentName):
+		return Bytes
+	case v.Form == Dict:
+		return d.goTypes[v]
+	}
+	return ""
+}

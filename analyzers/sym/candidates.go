@@ -2,7 +2,6 @@ package sym
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
@@ -34,6 +33,3 @@ func (d *Domain) MayHold(n *values.Node, text string) cond.Cond {
 	}
 	return may
 }
-
-// HasLines reports whether a text has more than one line.
-func HasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\n"), "\n") }

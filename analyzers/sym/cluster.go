@@ -1,6 +1,10 @@
 package sym
 
-import "github.com/chartlint/chartlint/analyzers/cond"
+import (
+	"slices"
+
+	"github.com/chartlint/chartlint/analyzers/cond"
+)
 
 // Versions are the minor versions of Kubernetes 1.x that a release may meet.
 type Versions struct {
@@ -52,4 +56,12 @@ func (d *Domain) NewUpgrade() cond.Cond { return d.atom(Topic{Upgrade: true}, fa
 // NewServed returns a fresh condition that the cluster serves an API. flip is the price of its being otherwise than by default.
 func (d *Domain) NewServed(api string, byDefault bool, flip cond.Cost) cond.Cond {
 	return d.atom(Topic{API: api}, byDefault, flip)
+}
+
+// Upgrade returns the condition that the release is upgraded.
+func (d *Domain) Upgrade() cond.Cond {
+	if i := slices.IndexFunc(d.topics, func(about Topic) bool { return about.Upgrade }); i >= 0 {
+		return d.Conds.Is(cond.Atom(i))
+	}
+	return cond.False
 }

@@ -127,7 +127,7 @@ func (d evaluator) defaultResult(v *Value) (any, bool) {
 			return d.value(v.Args[1])
 		}
 		return nil, false
-	case "key", "item":
+	case KeyName, ItemName:
 		if d.under != nil && v.Has(PerItem) && len(v.Args) == 1 {
 			return d.under.loopVariable(v)
 		}

@@ -54,8 +54,10 @@ func (v *Value) describe(depth int) string {
 	case v.Form == Unknown && v.Name == fieldName:
 		key, _ := v.Args[1].Str()
 		return "the field " + key + " of " + v.Args[0].describe(depth-1)
-	case v.Form == Unknown && (v.Name == "item" || v.Name == "key"):
-		return map[string]string{"item": "an item of ", "key": "a key of "}[v.Name] + v.Args[0].describe(depth-1)
+	case v.IsResultOf(ItemName):
+		return "an item of " + v.Args[0].describe(depth-1)
+	case v.IsResultOf(KeyName):
+		return "a key of " + v.Args[0].describe(depth-1)
 	case v.Form == Unknown && v.Name == contentName:
 		return "the content of a file"
 	case v.Subject() != nil:

@@ -22,9 +22,6 @@ const (
 	Yields
 )
 
-// fieldName is the Name of a field of an unknown value. Its Args are the value and the key.
-const fieldName = "field"
-
 // FieldOf returns the unknown value and the key that this value is a field of, if it is one.
 func (v *Value) FieldOf() (base *Value, key string, ok bool) {
 	if v.Form != Unknown || v.Name != fieldName {

@@ -2,7 +2,6 @@ package sym
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 )
@@ -68,20 +67,4 @@ func (d *Domain) madeOf(text string, traits Traits) *Value {
 	v := d.Constant(text)
 	v.Traits |= traits & Versioned
 	return v
-}
-
-// Upgrade returns the condition that the release is upgraded.
-func (d *Domain) Upgrade() cond.Cond {
-	if i := slices.IndexFunc(d.topics, func(about Topic) bool { return about.Upgrade }); i >= 0 {
-		return d.Conds.Is(cond.Atom(i))
-	}
-	return cond.False
-}
-
-// DependsOnAPIs reports whether c asks which APIs the cluster serves.
-func (d *Domain) DependsOnAPIs(c cond.Cond) bool {
-	return d.Conds.Mentions(c, func(atom cond.Atom) bool {
-		about := d.TopicOf(atom)
-		return about.API != "" || about.Value != nil && about.Value.Contains(Variable, func(v *Value) bool { return strings.Contains(v.Name, ".APIVersions") })
-	})
 }

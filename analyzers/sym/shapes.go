@@ -1,7 +1,6 @@
 package sym
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -45,42 +44,12 @@ func (v *Value) IsOpaque() bool { return v.IsResultOf("") }
 // IsChecksum reports whether the value is the result of a hash function.
 func (v *Value) IsChecksum() bool { return v.Form == Unknown && strings.HasSuffix(v.Name, "sum") }
 
-// Operand returns the value that an action prints, or that a function of one text, such as indent or b64enc, is given.
-func (v *Value) Operand() *Value { return v.Args[0] }
-
 // HasEntries reports whether a template gave a map or a list any entry, on any path.
 func (v *Value) HasEntries() bool { return len(v.Entries) > 0 }
 
 // HasSpread reports whether a map or a list holds the entries of another, so that not all of them are known.
 func (v *Value) HasSpread() bool {
 	return slices.ContainsFunc(v.Entries, func(entry Entry) bool { return entry.Spread })
-}
-
-// MarksChange reports whether the value holds a checksum, a random text or the release's revision.
-func (v *Value) MarksChange() bool {
-	return v.Contains(0, func(part *Value) bool { return part.Has(Random) || part.IsChecksum() || part.Name == ReleaseRevision })
-}
-
-// WithoutSpace returns the one part of a text that is not white space, or the text itself.
-func WithoutSpace(v *Value) *Value {
-	switch v = v.Bare(); v.Form {
-	case Indent, Trim:
-		return WithoutSpace(v.Args[0])
-	case Seq:
-		var only *Value
-		for _, part := range v.Args {
-			if text, ok := part.Bare().Str(); ok && strings.TrimSpace(text) == "" {
-				continue
-			} else if only != nil {
-				return v
-			}
-			only = part
-		}
-		if only != nil {
-			return WithoutSpace(only)
-		}
-	}
-	return v
 }
 
 // IsPlain reports whether every member of a Dict or List is known and always there.
@@ -99,59 +68,10 @@ func MayDropText(v *Value) bool {
 		slices.ContainsFunc(v.Entries, func(entry Entry) bool { return entry.Except != nil })
 }
 
-// IsConstant reports whether a value is the same on every path.
-func IsConstant(v *Value) bool {
-	constant := true
-	if v.Form != Const {
-		v.Search(0, func(part *Value) bool {
-			switch part.Form {
-			case Unknown, Ref, Builtin, Test, Choice, Repeat:
-				constant = false
-			case Dict, List:
-				constant = constant && part.Name == "" && IsPlain(part)
-			}
-			return constant && part.Form != Const
-		})
-	}
-	return constant
-}
-
-// IsData reports whether a value is made from values and text alone, so that no root can be in it.
-func IsData(v *Value) bool {
-	data := true
-	v.Search(0, func(part *Value) bool {
-		if part.Kinds.Is(values.Scalar) {
-			return false
-		}
-		data = data && !part.IsRoot() && (part.Form != Unknown || part.Name != "")
-		return data
-	})
-	return data
-}
-
-// FirstPart returns what a text starts with.
-func FirstPart(v *Value) *Value {
-	for v.Form == Seq {
-		v = v.Args[0]
-	}
-	return v
-}
-
-// Unquoted returns the value under quote and the wrappers that only make it text.
-func (v *Value) Unquoted() *Value {
-	for v = v.Bare(); v.Form == Quote || v.Form == Trim || v.Form == Indent; {
-		v = v.Args[0].Bare()
-	}
-	return v
-}
-
 // IsEncoded reports whether a value is the result of b64enc.
 func (v *Value) IsEncoded() bool {
 	return v.Form == Unknown && v.Name == "b64enc" && len(v.Args) == 1
 }
-
-// MayBeEncoded reports whether b64enc has a part in the value.
-func (v *Value) MayBeEncoded() bool { return v.Contains(0, (*Value).IsEncoded) }
 
 // IsInt64 reports whether an integer is an int64, which a function that takes an int refuses.
 func (v *Value) IsInt64() bool {
@@ -173,53 +93,18 @@ func (v *Value) CollectionKind() values.Kind {
 	return 0
 }
 
-// OnlyPath returns the one path that some output is made from, or nil. A loop counts for what it ranges over.
-func (v *Value) OnlyPath() *values.Node {
-	var only *values.Node
-	several := false
-	v.Search(Variable, func(v *Value) bool {
-		if n := v.Node; n != nil {
-			for n.InItem && n.Parent != nil {
-				n = n.Parent
-			}
-			several, only = several || only != nil && only != n, n
-		}
-		several = several || v.Form == Builtin || v.Form == Unknown && v.Name == "" && len(v.Args) == 0
-		return !several
-	})
-	if several {
-		return nil
-	}
-	return only
-}
-
-// AppendTextSources adds the paths whose text is part of a string.
-func AppendTextSources(paths []*values.Node, text *Value) []*values.Node {
-	text.Search(Variable, func(part *Value) bool {
-		if !part.Kinds.May(values.String | values.Collection) {
-			return false
-		}
-		if part.Form == Ref && !slices.Contains(paths, part.Node) {
-			paths = append(paths, part.Node)
-		}
-		// A value that only picks a file, or that is hashed or encoded, brings no code.
-		return part.Form != Unknown || !strings.HasPrefix(part.Name, ".Files") && !strings.HasSuffix(part.Name, "sum") && part.Name != "b64enc"
-	})
-	return paths
-}
-
-// PrintedRaw returns the map or list among a value's parts whose default Go prints as a text, or nil.
-func (v *Value) PrintedRaw(text string) (raw *values.Node) {
-	v.Search(Collection, func(part *Value) bool {
-		if part.Form == Ref && values.KindOf(part.Node.Default).May(values.Collection) && fmt.Sprint(part.Node.Default) == text {
-			raw = part.Node
-		}
-		return part.Form != YAML && (part.Form != Unknown || !strings.HasSuffix(part.Name, "Json"))
-	})
-	return raw
-}
-
 // IsLookupTest reports whether a guess asks if lookup finds an object, or a field of one.
 func (v *Value) IsLookupTest() bool {
 	return v.FromLookup() || v.IsResultOf("hasKey") && v.Args[0].FromLookup()
+}
+
+// IsRoot reports whether the value is the root context of a chart.
+func (v *Value) IsRoot() bool { return v.Form == Dict && v.Name == RootName }
+
+// FromLookup reports whether the value is the result of lookup, or a field of it.
+func (v *Value) FromLookup() bool {
+	for v.Form == Unknown && v.Name == fieldName {
+		v = v.Args[0]
+	}
+	return v.Form == Unknown && v.Name == "lookup"
 }

@@ -1,6 +1,8 @@
 package sym
 
 import (
+	"strings"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
@@ -33,3 +35,52 @@ func (d *Domain) Repeated(first, later *Value, site chart.Site, more, broken con
 	out.Site, out.Cond, out.hash = site, d.Conds.And(more, broken.Not()), combine(out.hash, uint64(more))
 	return out
 }
+
+// Literal returns the text that a template spells out at a site.
+func (d *Domain) Literal(site chart.Site, text string) *Value {
+	v := d.node(Text, values.String)
+	v.Site, v.Name, v.hash, v.Traits = site, text, d.hashOf(text), textTraits(text)|Literal
+	if strings.HasSuffix(text, ":") {
+		v.Traits |= Markup
+	}
+	return v
+}
+
+func textTraits(s string) Traits {
+	switch {
+	case strings.IndexByte(s, '\n') >= 0:
+		return Newline | Markup
+	case strings.ContainsAny(s, " \t#\"'[]{},|>&*!%@`"):
+		return Markup
+	}
+	return 0
+}
+
+// Wrap returns a string made of one value. It hashes as that value where it changes nothing.
+func (d *Domain) Wrap(form Form, inner *Value) *Value {
+	v := d.node(form, values.String, inner)
+	switch {
+	case form != Print && form != Seq && form != Tpl:
+	case inner.Kinds == values.String:
+		v.hash = inner.hash
+	default:
+		v.hash = combine(uint64(Seq), inner.hash)
+	}
+	return v
+}
+
+// Concat returns the parts as one string.
+func (d *Domain) Concat(parts []*Value) *Value {
+	switch {
+	case len(parts) == 0:
+		return d.Empty
+	case len(parts) > 1:
+		return d.node(Seq, values.String, parts...)
+	case parts[0].Kinds == values.String:
+		return parts[0]
+	}
+	return d.Wrap(Seq, parts[0])
+}
+
+// HasLines reports whether a text has more than one line.
+func HasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\n"), "\n") }

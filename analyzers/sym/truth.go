@@ -100,7 +100,7 @@ func (d *Domain) hasEntries(v *Value) cond.Cond {
 			if entry.Except != nil && len(d.Members(v)) == 0 && entry.Value.Form == Ref && values.Truth(entry.Value.Node.Default) {
 				filled = d.Guess(v) // omit took away every default key
 			}
-			if entry.Value.Form != Unknown || entry.Value.Name != "item" { // an item is not empty, as in the values
+			if !entry.Value.IsResultOf(ItemName) { // an item is not empty, as in the values
 				when = d.Conds.And(when, filled)
 			}
 		}
@@ -146,95 +146,4 @@ func (d *Domain) joinTruth(v *Value) cond.Cond {
 		some = d.Conds.Or(some, d.Conds.And(entry.When, d.Truth(entry.Value)))
 	}
 	return some
-}
-
-// IsNil returns the condition that the value is surely nil. It is False where that is not known.
-func (d *Domain) IsNil(v *Value) cond.Cond {
-	switch v = v.Current(); {
-	case !v.Kinds.May(values.Nil):
-		return cond.False
-	case v.Form == Const:
-		return cond.True
-	case v.Form == Ref && !unsampled(v.Node) && !v.Node.Foreign:
-		return d.PathPresent(v.Node).Not()
-	case v.Form == Choice && v.size <= MaxWalk:
-		return d.either(v.Cond, d.IsNil(v.Args[0]), d.IsNil(v.Args[1]))
-	case v.Form == Unknown && v.Name == fieldName && v.FromLookup():
-		return d.Truth(v.Args[0]).Not()
-	}
-	return cond.False
-}
-
-// FromLookup reports whether the value is the result of lookup, or a field of it.
-func (v *Value) FromLookup() bool {
-	for v.Form == Unknown && v.Name == fieldName {
-		v = v.Args[0]
-	}
-	return v.Form == Unknown && v.Name == "lookup"
-}
-
-// unsampled reports whether a path lies in an item of which the defaults show no example.
-func unsampled(n *values.Node) bool {
-	for ; n != nil && n.InItem; n = n.Parent {
-		if n.IsItem {
-			return n.Default == nil
-		}
-	}
-	return false
-}
-
-// KindIs is the condition that the value has one of the kinds, as kindIs would answer.
-func (d *Domain) KindIs(v *Value, kinds values.Kind) cond.Cond {
-	switch v = v.Current(); {
-	case v.Kinds&^kinds == 0:
-		return cond.True
-	case !v.Kinds.May(kinds):
-		return cond.False
-	case v.Form == Choice && v.size <= MaxWalk:
-		return d.either(v.Cond, d.KindIs(v.Args[0], kinds), d.KindIs(v.Args[1], kinds))
-	case v.Form == Ref && kinds == values.Nil:
-		return d.PathPresent(v.Node).Not()
-	case v.Form == Ref:
-		return d.Conds.And(d.PathPresent(v.Node), d.pathIs(v.Node, kinds))
-	}
-	return d.Guess(d.Result("kindIs", values.Bool, d.Constant(KindNames[kinds]), v))
-}
-
-// KindNames are reflect's names for the kinds.
-var KindNames = map[values.Kind]string{
-	values.Nil: "invalid", values.Bool: "bool", values.Int: "int64", values.Float: "float64",
-	values.String: "string", values.List: "slice", values.Map: "map",
-}
-
-// IsKind returns the condition that the value has one of the kinds, and is not nil.
-func (d *Domain) IsKind(v *Value, kinds values.Kind) cond.Cond { return d.KindIs(v, kinds&^values.Nil) }
-
-// Subject returns the text that a function such as trunc or lower only retouches, or nil.
-func (v *Value) Subject() *Value {
-	if v.Form != Unknown || len(v.Args) == 0 {
-		return nil
-	}
-	switch v.Name {
-	case "trunc", "trimSuffix", "trimPrefix", "trimAll", "lower", "upper", "title", "replace", "nospace",
-		"camelcase", "snakecase", "kebabcase":
-		return v.Args[len(v.Args)-1]
-	case "regexReplaceAll", "regexReplaceAllLiteral", "mustRegexReplaceAll", "mustRegexReplaceAllLiteral":
-		return v.Args[1]
-	}
-	return nil
-}
-
-// HidesMargins reports whether the value is text whose first and last characters may be white space that the
-// analysis cannot see: the output of an unknown template, or indented text that a function has retouched.
-func (v *Value) HidesMargins() bool {
-	original := v.Original()
-	return v.Form == Unknown && (original.Form == Indent || original.Form == Unknown && original.Name == "" && original.Kinds == values.String)
-}
-
-// Original returns the value under all the functions that only retouch it, or the value itself.
-func (v *Value) Original() *Value {
-	for v.Subject() != nil {
-		v = v.Subject().Bare()
-	}
-	return v
 }

@@ -161,3 +161,46 @@ type Assignment struct {
 	Node  *values.Node
 	Value any
 }
+
+// IsNil returns the condition that the value is surely nil. It is False where that is not known.
+func (d *Domain) IsNil(v *Value) cond.Cond {
+	switch v = v.Current(); {
+	case !v.Kinds.May(values.Nil):
+		return cond.False
+	case v.Form == Const:
+		return cond.True
+	case v.Form == Ref && !unsampled(v.Node) && !v.Node.Foreign:
+		return d.PathPresent(v.Node).Not()
+	case v.Form == Choice && v.size <= MaxWalk:
+		return d.either(v.Cond, d.IsNil(v.Args[0]), d.IsNil(v.Args[1]))
+	case v.Form == Unknown && v.Name == fieldName && v.FromLookup():
+		return d.Truth(v.Args[0]).Not()
+	}
+	return cond.False
+}
+
+// KindIs is the condition that the value has one of the kinds, as kindIs would answer.
+func (d *Domain) KindIs(v *Value, kinds values.Kind) cond.Cond {
+	switch v = v.Current(); {
+	case v.Kinds&^kinds == 0:
+		return cond.True
+	case !v.Kinds.May(kinds):
+		return cond.False
+	case v.Form == Choice && v.size <= MaxWalk:
+		return d.either(v.Cond, d.KindIs(v.Args[0], kinds), d.KindIs(v.Args[1], kinds))
+	case v.Form == Ref && kinds == values.Nil:
+		return d.PathPresent(v.Node).Not()
+	case v.Form == Ref:
+		return d.Conds.And(d.PathPresent(v.Node), d.pathIs(v.Node, kinds))
+	}
+	return d.Guess(d.Result("kindIs", values.Bool, d.Constant(KindNames[kinds]), v))
+}
+
+// IsKind returns the condition that the value has one of the kinds, and is not nil.
+func (d *Domain) IsKind(v *Value, kinds values.Kind) cond.Cond { return d.KindIs(v, kinds&^values.Nil) }
+
+// KindNames are reflect's names for the kinds.
+var KindNames = map[values.Kind]string{
+	values.Nil: "invalid", values.Bool: "bool", values.Int: "int64", values.Float: "float64",
+	values.String: "string", values.List: "slice", values.Map: "map",
+}

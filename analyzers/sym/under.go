@@ -117,13 +117,6 @@ func (e *Evaluation) path(n *values.Node) (any, bool) {
 	return n.Default, n.Declared || !n.Foreign
 }
 
-func itemAbove(n *values.Node) *values.Node {
-	for !n.IsItem {
-		n = n.Parent
-	}
-	return n
-}
-
 // chosen returns the value of a path that the setting changes, if the tests that it passes leave only one.
 func (e *Evaluation) chosen(n *values.Node) (any, bool) {
 	asked := e.d.Asked(n)
@@ -186,7 +179,7 @@ func (e *Evaluation) entryOf(loop, collection any) (key, item any, ok bool) {
 func (e *Evaluation) loopVariable(v *Value) (any, bool) {
 	collection, known := e.Value(v.Args[0])
 	key, item, ok := e.entryOf(v.Args[0], collection)
-	if v.Name == "key" {
+	if v.Name == KeyName {
 		item = key
 	}
 	return item, known && ok && !e.testsItems

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
@@ -105,57 +104,6 @@ func (s side) placeIn(template string, offset int) source.Span {
 		}
 	}
 	return s.Chart.Manifest.Line(1)
-}
-
-// invalidity is a reason to refuse an object of the new version by itself.
-type invalidity struct {
-	template, kind, field string
-}
-
-// invalidities returns what is wrong with the objects of a render, in words.
-func (c *comparison) invalidities(r render) (found []invalidity, words map[invalidity]string) {
-	words = map[invalidity]string{}
-	add := func(key invalidity, text string) {
-		if words[key] == "" {
-			found, words[key] = append(found, key), text
-		}
-	}
-	for _, unread := range r.Unread {
-		if unread.Template != "" && unread.Kind == "" {
-			add(invalidity{template: unread.Template}, "a template prints something that is no object")
-		}
-	}
-	for _, o := range r.Objects {
-		for _, refusal := range c.server.Create(o.Body) {
-			add(invalidity{o.Template, o.Kind, fieldOf(refusal)}, fmt.Sprintf("%s is invalid: %s", nameOf(o), refusal))
-		}
-	}
-	return found, words
-}
-
-func fieldOf(r apiserver.Refusal) string { return strings.Join(r.Path.Keys(), ".") }
-
-// checkReleaseValidity reports the objects that the API server takes from the old version and refuses from the new one.
-func (c *comparison) checkReleaseValidity(s scenario, before, after render) {
-	if after.failure() != "" || before.failure() != "" {
-		return // A required value that is missing prints nothing.
-	}
-	old, _ := c.invalidities(before)
-	found, words := c.invalidities(after)
-	for _, each := range found {
-		if slices.ContainsFunc(old, func(was invalidity) bool { return was.kind == each.kind && was.field == each.field }) {
-			continue
-		}
-		_, needed := neededKeys(c.Given, s, func(s scenario) bool {
-			again, _ := c.invalidities(c.engine.upgrade(s, each.template))
-			return slices.Contains(again, each)
-		})
-		f := lint.Finding{Span: c.next.placeIn(each.template, 0), Message: refusalMessage(words[each])}
-		if c.Claims {
-			f.Proof = c.proof(lint.Confirmed, lint.StageSchema, s, words[each])
-		}
-		c.reportToUser(upgrade.NewRequirement, f, needed...)
-	}
 }
 
 // checkReleaseKeys reports the user's keys that stop working, and the defaults that change under them.

@@ -63,7 +63,7 @@ func checkFieldType(p *lint.Pass) {
 			if f.Help = "leave out the quotes"; !p.Kube.FitsUnquoted(m) {
 				f.Help = fmt.Sprintf("print %s there, with no quotes", m.Type.Shape)
 			}
-		case m.Type.Shape == kubetypes.String && m.Part.Value != nil && m.Part.Value.Has(sym.PerItem) && m.Part.Value.Name == "key":
+		case m.Type.Shape == kubetypes.String && m.Part.Value != nil && m.Part.Value.Has(sym.PerItem) && m.Part.Value.Name == sym.KeyName:
 			f.Help = "this is the index of a list: if the value is meant to be a map, make its default {}"
 		case m.Type.Shape == kubetypes.String && m.Got.May(values.Scalar):
 			f.Help = "put it in quotes"
