@@ -160,7 +160,10 @@ func Parsed(text string) func() *syntax.Tree {
 func (t *Template) IsPartial() bool { return strings.HasPrefix(path.Base(t.Name), "_") }
 
 // IsNotes reports whether the file's output is shown to the user and not read as YAML.
-func (t *Template) IsNotes() bool { return strings.HasSuffix(t.Name, "NOTES.txt") }
+func (t *Template) IsNotes() bool { return IsNotes(t.Name) }
+
+// IsNotes reports whether Helm shows the output of the template with a name to the user, and installs none of it.
+func IsNotes(name string) bool { return strings.HasSuffix(name, "NOTES.txt") }
 
 // Span returns a range of the template as a place in its file.
 func (t *Template) Span(r syntax.Range) source.Span { return t.File.Span(r.Start, r.End) }

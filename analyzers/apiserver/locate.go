@@ -42,7 +42,7 @@ func isEcho(err *field.Error, all field.ErrorList) bool {
 func (r *request) refusalsOf(err *field.Error) []Refusal {
 	refusal := Refusal{Path: r.resolve(err.Field), Cause: causeOf(err), Allowed: allowedBy(err), Message: err.Error()}
 	offender := scalarOf(err.BadValue)
-	if name := (Path{}.Key("metadata").Key("name")); r.kind == "Job" && err.Field == "spec.template.labels" {
+	if name := PathOf("metadata", "name"); r.kind == "Job" && err.Field == "spec.template.labels" {
 		if value, _ := At(r.object, name); value == offender {
 			refusal.Path = name // the server has copied it into the labels of the pods
 		}
@@ -186,19 +186,4 @@ func parts(at Path, value any) iter.Seq2[Path, any] {
 			}
 		}
 	}
-}
-
-// TypeAt returns the type at a path, which is Any where it is not known.
-func TypeAt(t *kubetypes.Type, path Path) *kubetypes.Type {
-	for _, step := range path {
-		if step.Index >= 0 {
-			t = t.Elem()
-		} else {
-			t = t.Field(step.Key)
-		}
-	}
-	if t == nil {
-		return &kubetypes.Type{}
-	}
-	return t
 }

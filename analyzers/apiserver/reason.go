@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -158,10 +159,7 @@ func show(value any) string {
 	case nil, map[string]any, []any:
 		return "it"
 	case string:
-		if text := []rune(value); len(text) > maxShown {
-			value = string(text[:maxShown]) + "…"
-		}
-		return strconv.Quote(value)
+		return strconv.Quote(phrase.Shorten(value, maxShown))
 	}
 	return fmt.Sprint(value)
 }

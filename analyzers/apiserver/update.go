@@ -121,7 +121,7 @@ func (r *request) refuseChange(err *field.Error, live, updated map[string]any) {
 	}
 	if r.kind == "PersistentVolumeClaim" && len(refusal.Path) == 1 {
 		// The size may grow, so it is not what a refusal of the whole spec is about.
-		size := Path{}.Key("spec").Key("resources").Key("requests")
+		size := PathOf("spec", "resources", "requests")
 		requests, _ := At(live, size)
 		updated, _ = replaced(updated, size, requests).(map[string]any)
 	}

@@ -67,13 +67,8 @@ func (r *Release) workOut(v *sym.Value) (any, bool) {
 		return r.table(v)
 	case sym.List:
 		return r.list(v)
-	case sym.Quote:
-		if v.Name == "'" {
-			return r.fold("squote", v.Args)
-		}
-		return r.fold("quote", v.Args)
-	case sym.YAML:
-		return r.fold("toYaml", v.Args)
+	case sym.Quote, sym.YAML:
+		return funcs.FoldKnown(v.Function(), v.Args, r.Value)
 	case sym.Unknown:
 		return r.result(v)
 	}
@@ -115,27 +110,12 @@ func (r *Release) result(v *sym.Value) (any, bool) {
 		}
 		return r.Value(v.Args[1])
 	}
-	return r.fold(v.Name, v.Args)
+	return funcs.FoldKnown(v.Name, v.Args, r.Value)
 }
 
 func hasCode(value any) bool {
 	text, _ := value.(string)
 	return strings.Contains(text, "{{")
-}
-
-func (r *Release) fold(name string, args []*sym.Value) (any, bool) {
-	f := funcs.Lookup(name)
-	if f == nil || !f.Foldable {
-		return nil, false
-	}
-	plain := make([]any, len(args))
-	for i, arg := range args {
-		var known bool
-		if plain[i], known = r.Value(arg); !known {
-			return nil, false
-		}
-	}
-	return f.Fold(plain)
 }
 
 // entry returns the value of a member of a map or list, and whether it is there.

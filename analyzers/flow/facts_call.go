@@ -122,6 +122,11 @@ func (c *Call) Passes(v *sym.Value) bool {
 	})
 }
 
+// TypeTests returns the calls that ask for the type of a value.
+func (f *Facts) TypeTests() []*Call {
+	return slices.Concat(f.Calls["kindIs"], f.Calls["kindOf"], f.Calls["typeIs"], f.Calls["typeIsLike"], f.Calls["typeOf"])
+}
+
 // TellsApart returns, for a call that tests the type of its last argument, the kinds that it tells from
 // the others. Where the type's name is not known here, as for kindOf, that is every kind.
 func (f *Facts) TellsApart(call *Call) (kinds values.Kind, isTest bool) {

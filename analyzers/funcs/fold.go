@@ -28,6 +28,21 @@ func (f *Func) Fold(args []any) (result any, ok bool) {
 	return result, true
 }
 
+// FoldKnown folds the function with a name on what some arguments come to. It is not ok unless all of them are known.
+func FoldKnown[Arg any](name string, args []Arg, workOut func(Arg) (value any, known bool)) (result any, ok bool) {
+	f := Lookup(name)
+	if f == nil || !f.Foldable {
+		return nil, false
+	}
+	known := make([]any, len(args))
+	for i, arg := range args {
+		if known[i], ok = workOut(arg); !ok {
+			return nil, false
+		}
+	}
+	return f.Fold(known)
+}
+
 func reflectCall(fn reflect.Value) func([]any) (any, bool) {
 	if call := typedCall(fn.Interface()); call != nil {
 		return call

@@ -20,7 +20,7 @@ func (r *Resource) Is(kind string) bool { return r.Kind == kind && r.APIVersion 
 
 // IsHook reports whether the resource may be a hook or a test, which Helm keeps out of the release.
 func (r *Resource) IsHook() bool {
-	const key = "helm.sh/hook"
+	const key = refs.HookAnnotation
 	hasKey := func(v *sym.Value) bool {
 		return slices.ContainsFunc(v.Entries, func(entry sym.Entry) bool { return entry.Key == key })
 	}

@@ -115,3 +115,15 @@ var listKind = &Type{Shape: Object, Open: true, fields: sync.OnceValue(func() ma
 	delete(fields, "metadata")
 	return fields
 })}
+
+// At returns the type that a path leads to, or nil where no value is allowed.
+func (t *Type) At(path Path) *Type {
+	for _, step := range path {
+		if step.Index >= 0 {
+			t = t.Elem()
+		} else {
+			t = t.Field(step.Key)
+		}
+	}
+	return t
+}

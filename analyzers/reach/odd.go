@@ -74,17 +74,14 @@ func (t trial) suggestedType() Doubt {
 
 // isTypedBySharedHelper reports whether a path's type is tested, and each such test is also made of other values.
 func (t trial) isTypedBySharedHelper(n *values.Node) bool {
-	ref, tested := t.Ref(n), false
-	for _, function := range []string{"kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf"} {
-		calls := t.Calls[function]
-		for _, call := range calls {
-			isOther := func(other *flow.Call) bool { return other.Node == call.Node && !other.Context().Same(call.Context()) }
-			if len(call.Args) == 0 || !call.Context().Contains(sym.Variable, ref.Same) {
-				continue
-			}
-			if tested = true; !slices.ContainsFunc(calls, isOther) {
-				return false
-			}
+	ref, calls, tested := t.Ref(n), t.TypeTests(), false
+	for _, call := range calls {
+		isOther := func(other *flow.Call) bool { return other.Node == call.Node && !other.Context().Same(call.Context()) }
+		if len(call.Args) == 0 || !call.Context().Contains(sym.Variable, ref.Same) {
+			continue
+		}
+		if tested = true; !slices.ContainsFunc(calls, isOther) {
+			return false
 		}
 	}
 	return tested

@@ -6,10 +6,9 @@ import (
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/analyzers/sym"
 )
-
-const hookAnnotation = "helm.sh/hook"
 
 // Document is a place in a template that may print an object with immutable fields.
 type Document struct {
@@ -75,7 +74,7 @@ func (s *Summary) documents(root *flow.Frame, node *layout.Node) (found []*Docum
 		}
 		return found
 	}
-	for _, hook := range node.Find("metadata", "annotations", hookAnnotation) {
+	for _, hook := range node.Find("metadata", "annotations", refs.HookAnnotation) {
 		d.when = conds.And(d.when, hook.When.Not())
 	}
 	mayMatter := func(kind string) bool { return hasImmutableFields(kind) && (kind != "ConfigMap" || d.sealed) }
@@ -112,7 +111,7 @@ func (s *Summary) addField(d *Document, name string, node *layout.Node) {
 func splicesHook(annotations *layout.Node) bool {
 	for child := range annotations.Children() {
 		if v := child.Printed(); v != nil && v.Contains(0, func(part *sym.Value) bool {
-			return slices.ContainsFunc(part.Entries, func(e sym.Entry) bool { return e.Key == hookAnnotation })
+			return slices.ContainsFunc(part.Entries, func(e sym.Entry) bool { return e.Key == refs.HookAnnotation })
 		}) {
 			return true
 		}

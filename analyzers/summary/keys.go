@@ -108,14 +108,9 @@ func (s *Summary) MayHideUse(n *values.Node) bool {
 
 // IsKindTested reports whether a template asks for the type of a path, and so may take it in several forms.
 func (s *Summary) IsKindTested(n *values.Node) bool {
-	for _, function := range []string{"kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf"} {
-		for _, call := range s.Flow.Calls[function] {
-			if len(call.Args) > 0 && call.Context().Contains(sym.Variable, func(v *sym.Value) bool { return v.Node == n }) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.Flow.TypeTests(), func(call *flow.Call) bool {
+		return len(call.Args) > 0 && call.Context().Contains(sym.Variable, func(v *sym.Value) bool { return v.Node == n })
+	})
 }
 
 // Meant returns the values that the chart invites for a path: its default, those of its own values files, what its

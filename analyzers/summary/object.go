@@ -10,6 +10,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/concrete"
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
+	"github.com/chartlint/chartlint/analyzers/refs"
 )
 
 // ID is what Helm matches the objects of two releases by.
@@ -96,17 +97,11 @@ func (inv *Inventory) add(o Object, namespace string) {
 
 // Text returns the string at a path of keys, or "".
 func (o *Object) Text(keys ...string) string {
-	var path apiserver.Path
-	for _, key := range keys {
-		path = path.Key(key)
-	}
-	value, _ := apiserver.At(o.Body, path)
-	text, _ := value.(string)
-	return text
+	return apiserver.TextAt(o.Body, apiserver.PathOf(keys...))
 }
 
 // IsHook reports whether Helm creates the object anew each time, and never updates it.
-func (o *Object) IsHook() bool { return o.Text("metadata", "annotations", hookAnnotation) != "" }
+func (o *Object) IsHook() bool { return o.Text("metadata", "annotations", refs.HookAnnotation) != "" }
 
 // Inventory works out the objects with immutable fields that some documents come to.
 // Their mutable fields hold stand-ins. With trace they can tell where their text comes from.

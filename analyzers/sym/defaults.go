@@ -97,16 +97,9 @@ func (d evaluator) workOut(v *Value) (any, bool) {
 		}
 		return d.value(v.Args[0])
 	case Indent:
-		return d.foldDefaults(v.Name, d.Constant(int(v.Width)), v.Args[0])
-	case Quote:
-		if v.Name == "'" {
-			return d.foldDefaults("squote", v.Args...)
-		}
-		return d.foldDefaults("quote", v.Args...)
-	case YAML:
-		return d.foldDefaults("toYaml", v.Args...)
-	case Trim:
-		return d.foldDefaults("trim", v.Args...)
+		return funcs.FoldKnown(v.Name, []*Value{d.Constant(int(v.Width)), v.Args[0]}, d.value)
+	case Quote, YAML, Trim:
+		return funcs.FoldKnown(v.Function(), v.Args, d.value)
 	}
 	return d.defaultResult(v)
 }
@@ -132,7 +125,7 @@ func (d evaluator) defaultResult(v *Value) (any, bool) {
 			return d.under.loopVariable(v)
 		}
 	}
-	return d.foldDefaults(v.Name, v.Args...)
+	return funcs.FoldKnown(v.Name, v.Args, d.value)
 }
 
 // isDefault reports whether a value is the same here as under the defaults.
@@ -143,21 +136,6 @@ func (d evaluator) isDefault(v *Value) bool {
 	here, known := d.value(v)
 	usual, _ := d.Default(v)
 	return known && reflect.DeepEqual(here, usual)
-}
-
-func (d evaluator) foldDefaults(name string, args ...*Value) (any, bool) {
-	f := funcs.Lookup(name)
-	if f == nil || !f.Foldable {
-		return nil, false
-	}
-	plain := make([]any, len(args))
-	for i, arg := range args {
-		var known bool
-		if plain[i], known = d.value(arg); !known {
-			return nil, false
-		}
-	}
-	return f.Fold(plain)
 }
 
 func (d evaluator) defaultText(parts []*Value) (any, bool) {

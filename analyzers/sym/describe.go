@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
 
@@ -28,10 +29,7 @@ func PathName(n *values.Node) string {
 func (v *Value) describe(depth int) string {
 	v = v.Bare()
 	if text, ok := v.Str(); ok && !strings.HasPrefix(v.Name, ".") || ok && v.Form == Text {
-		if short := []rune(text); len(short) > maxQuoted {
-			text = string(short[:maxQuoted]) + "…"
-		}
-		return strconv.Quote(text)
+		return strconv.Quote(phrase.Shorten(text, maxQuoted))
 	}
 	switch {
 	case v.Form == Ref:

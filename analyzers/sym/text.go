@@ -84,3 +84,16 @@ func (d *Domain) Concat(parts []*Value) *Value {
 
 // HasLines reports whether a text has more than one line.
 func HasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\n"), "\n") }
+
+// Function returns the name of the function that makes a Quote, a YAML or a Trim of its Args.
+func (v *Value) Function() string {
+	switch {
+	case v.Form == YAML:
+		return "toYaml"
+	case v.Form == Trim:
+		return "trim"
+	case v.Name == "'":
+		return "squote"
+	}
+	return "quote"
+}

@@ -153,6 +153,18 @@ func (n *Node) Path() []string {
 	return path
 }
 
+// At returns the node that a Path leads to from this one, and makes those that it lacks.
+func (n *Node) At(path []string) *Node {
+	for _, key := range path {
+		if key == "[]" {
+			n = n.Item()
+		} else {
+			n = n.Child(key)
+		}
+	}
+	return n
+}
+
 // String returns the path for a message: ingress.hosts[].name. A key that
 // would read as several is quoted. The root is the empty string.
 func (n *Node) String() string {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/internal/baseline"
 	"github.com/chartlint/chartlint/internal/driver"
 	"github.com/chartlint/chartlint/internal/report"
@@ -123,7 +124,7 @@ func (o output) baseline(result driver.Result) error {
 	if err := baseline.Write(o.writeBaseline, result.Findings); err != nil {
 		return err
 	}
-	o.tell(fmt.Sprintf("%s recorded in %s\n", report.Plural(len(result.Findings), "finding"), report.Printable(o.writeBaseline)))
+	o.tell(fmt.Sprintf("%s recorded in %s\n", phrase.Count(len(result.Findings), "finding"), report.Printable(o.writeBaseline)))
 	return nil
 }
 

@@ -62,6 +62,6 @@ func (c *comparison) selectsItsPods(o *summary.Object, s scenario) bool {
 	return whole == nil || !slices.ContainsFunc(c.server.Create(whole.Body), func(r apiserver.Refusal) bool {
 		path := r.Path.String()
 		isLabels := strings.HasPrefix(path, "spec.template.metadata.labels") || strings.HasPrefix(path, "spec.selector")
-		return isLabels && whole.IsSure(r.Path) && whole.IsSure(apiserver.Path{}.Key("spec").Key("template").Key("metadata").Key("labels"))
+		return isLabels && whole.IsSure(r.Path) && whole.IsSure(apiserver.PathOf("spec", "template", "metadata", "labels"))
 	})
 }

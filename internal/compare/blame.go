@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
@@ -28,7 +29,7 @@ func (c *comparison) blame(f *lint.Finding, r rupture, s scenario, field apiserv
 	}
 	oldLine := relateOld(changedLine(was, is, c.next.Chart, c.old.Chart))
 	if _, wasThere := apiserver.At(r.old.Body, field); !wasThere {
-		oldLine, wasAround.Lines = []lint.Related{lint.Relate(was.Field, "the old version does not set it below "+shorten(textOf(was.Field), maxShown))}, nil
+		oldLine, wasAround.Lines = []lint.Related{lint.Relate(was.Field, "the old version does not set it below "+phrase.Shorten(lineText(was.Field), maxShown))}, nil
 	}
 	f.Span = changedLine(is, wasAround, c.old.Chart, c.next.Chart)
 	if change, ok := c.defaultBehind(r, s); ok {
@@ -76,12 +77,12 @@ func (c *comparison) whereGone(o *summary.Object) summary.Trace {
 // trace lacks, or else the field's. A line of the chart's own comes before one in a vendored chart.
 func changedLine(t, otherTrace summary.Trace, other, own *chart.Chart) source.Span {
 	isNew := func(line source.Span) bool {
-		text := textOf(line)
+		text := lineText(line)
 		return !slices.ContainsFunc(other.TemplatesInOrder(), func(t *chart.Template) bool { return strings.Contains(t.File.Text, text) })
 	}
 	isOther := func(line source.Span) bool {
 		return otherTrace.Lines != nil && own.Owns(line) &&
-			!slices.ContainsFunc(otherTrace.Lines, func(other source.Span) bool { return textOf(other) == textOf(line) })
+			!slices.ContainsFunc(otherTrace.Lines, func(other source.Span) bool { return lineText(other) == lineText(line) })
 	}
 	for _, changed := range []func(source.Span) bool{func(line source.Span) bool { return own.Owns(line) && isNew(line) }, isNew, isOther} {
 		if i := slices.IndexFunc(t.Lines, changed); i >= 0 {
@@ -148,12 +149,7 @@ func relateOld(line source.Span) []lint.Related {
 	if line.File == nil {
 		return nil
 	}
-	return []lint.Related{lint.Relate(line, "the old version has "+shorten(textOf(line), maxShown))}
-}
-
-// textOf returns the line on which a span starts, without its indentation.
-func textOf(span source.Span) string {
-	return strings.TrimSpace(span.File.Line(span.From().Line).Text())
+	return []lint.Related{lint.Relate(line, "the old version has "+phrase.Shorten(lineText(line), maxShown))}
 }
 
 func sameLine(a, b source.Span) bool { return a.File == b.File && a.From().Line == b.From().Line }

@@ -39,7 +39,7 @@ func (c *comparison) findRemoved(found *changes, at valueChange, whole bool) {
 		below, whole = append(below, item), whole || printed.Paths[item].Whole
 	}
 	for _, was := range below {
-		change := valueChange{was, nodeAt(at.next, was.Path()[len(at.old.Path()):])}
+		change := valueChange{was, at.next.At(was.Path()[len(at.old.Path()):])}
 		isUsed := printed.Within(was) || whole && was.IsOffered() || c.isDropped(change)
 		switch {
 		case !isUsed || was.Source() != nil || change.next.Foreign || !was.Foreign && !c.old.Usage.IsRead(was):

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/summary"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/internal/prove"
 )
 
@@ -79,7 +79,7 @@ func (e *engine) render(v *version, s scenario, upgrade bool, only []string) ren
 	}
 	r := render{out, &summary.Inventory{}}
 	for _, name := range slices.Sorted(maps.Keys(out.Files)) {
-		if !strings.HasSuffix(name, "NOTES.txt") {
+		if !chart.IsNotes(name) {
 			for _, document := range prove.Documents(out.Files[name]) {
 				r.Add(name, document, release.Namespace)
 			}

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/rules/lint"
 	"github.com/chartlint/chartlint/rules/upgrade"
 )
@@ -14,7 +15,7 @@ func (c *comparison) checkObjects() {
 	tried, reported, refused := map[string]bool{}, map[ruptureKey]bool{}, map[ruptureKey]int{}
 	var found []objectFinding
 	for _, t := range c.trials() {
-		key := t.key() + show(t.kinds, -1)
+		key := t.key() + encode(t.kinds)
 		if tried[key] {
 			continue
 		}
@@ -82,7 +83,7 @@ func mergeByCause(found []objectFinding) []objectFinding {
 	others := map[int]int{}
 	for _, f := range found {
 		i := slices.IndexFunc(merged, func(first objectFinding) bool {
-			return !isRefuted(first.Finding) && !isRefuted(f.Finding) && first.rule == f.rule && first.Span == f.Span && (first.rupture.next == nil) == (f.rupture.next == nil)
+			return !first.IsRefuted() && !f.IsRefuted() && first.rule == f.rule && first.Span == f.Span && (first.rupture.next == nil) == (f.rupture.next == nil)
 		})
 		if i < 0 {
 			merged = append(merged, f)
@@ -96,7 +97,7 @@ func mergeByCause(found []objectFinding) []objectFinding {
 		}
 	}
 	for i, n := range others {
-		merged[i].Message += " (and " + plural(n, "other object") + ")"
+		merged[i].Message += " (and " + phrase.Count(n, "other object") + ")"
 	}
 	return merged
 }

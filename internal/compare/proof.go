@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/summary"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/rules/lint"
 )
-
-func isRefuted(f lint.Finding) bool { return f.Proof != nil && f.Proof.Verdict == lint.Refuted }
 
 func (c *comparison) proof(verdict lint.Verdict, stage lint.Stage, s scenario, observed string) *lint.Proof {
 	w := reach.Witness{Values: s.values, Args: []string{"--kube-version", c.engine.next.release.KubeVersion}}
@@ -94,7 +94,7 @@ func (c *comparison) proveIgnored(effect summary.Effect) *lint.Proof {
 	case kept != "":
 		return c.proof(lint.Refuted, lint.StageOutput, with, "")
 	}
-	return c.proof(lint.Confirmed, lint.StageOutput, with, "it decided whether the old version prints "+shorten(line, maxShown)+", and the new one prints the same without it")
+	return c.proof(lint.Confirmed, lint.StageOutput, with, "it decided whether the old version prints "+phrase.Shorten(line, maxShown)+", and the new one prints the same without it")
 }
 
 // effectOn returns a line of a manifest that only one of two scenarios has, and whether both render.
@@ -105,7 +105,7 @@ func effectOn(run func(scenario, ...string) render, without, with scenario) (lin
 		return "", false
 	}
 	for _, name := range slices.Sorted(maps.Keys(changed.Files)) {
-		if strings.HasSuffix(name, "NOTES.txt") {
+		if chart.IsNotes(name) {
 			continue
 		}
 		random := map[string]bool{}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
@@ -75,7 +76,7 @@ func (c *comparison) checkReleaseFailures(s scenario, before, after, control ren
 		}
 		needsCluster := len(c.next.Flow.Calls["lookup"]) > 0 || len(control.Failures) > len(before.Failures)
 		if needsCluster && failure.Template != "" && !slices.ContainsFunc(c.engine.renew(s, failure.Template).Failures, same) {
-			c.notify("with no cluster to look things up in, the new version refuses the upgrade: %s", shorten(strings.Join(strings.Fields(failure.Message), " "), maxShown))
+			c.notify("with no cluster to look things up in, the new version refuses the upgrade: %s", phrase.Shorten(strings.Join(strings.Fields(failure.Message), " "), maxShown))
 			continue
 		}
 		_, needed := neededKeys(c.Given, s, func(s scenario) bool {

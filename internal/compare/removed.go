@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
@@ -38,7 +39,7 @@ func (c *comparison) removedValue(change valueChange, read source.Span) lint.Fin
 		Related: relateOld(cmp.Or(change.old.Place(), read)),
 	}
 	if change.old.Place().File != nil && read.File != nil {
-		f.Related = append(f.Related, lint.Relate(read, "it was read in "+shorten(textOf(read), maxShown)))
+		f.Related = append(f.Related, lint.Relate(read, "it was read in "+phrase.Shorten(lineText(read), maxShown)))
 	}
 	if stop := c.stopFor(change.next); stop != nil {
 		f.Severity, f.Help, f.Span = lint.Info, "", cmp.Or(stop.Span(), f.Span)
@@ -99,7 +100,7 @@ func (c *comparison) whenSet(n *values.Node, effect summary.Effect) string {
 	var leaves []*setting.Node
 	for each := range setting.Of(effect.Without).All() {
 		// The other keys of a section are only there to complete it.
-		if len(each.Parts) == 0 && c.old.Flow.IsTested(nodeAt(c.old.Flow.Values.Root, each.Path())) {
+		if len(each.Parts) == 0 && c.old.Flow.IsTested(c.old.Flow.Values.Root.At(each.Path())) {
 			leaves = append(leaves, each)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/chart"
@@ -65,7 +66,7 @@ func remoteness(a, b *summary.Object) int {
 }
 
 func (c *comparison) renamedObject(r rupture, s scenario) lint.Finding {
-	path, change := apiserver.Path{}.Key("metadata").Key("name"), "is no longer rendered"
+	path, change := apiserver.PathOf("metadata", "name"), "is no longer rendered"
 	f := lint.Finding{Help: "keep rendering it for these values, or tell users how to move their data"}
 	if r.next != nil {
 		change, f.Help = "is renamed to "+r.next.Name, "keep the old name, or tell users how to move their data"
@@ -84,7 +85,7 @@ func (c *comparison) renamedObject(r rupture, s scenario) lint.Finding {
 // fateOf says what an upgrade does with an object that the new release lacks.
 func fateOf(o *summary.Object) string {
 	switch {
-	case o.Text("metadata", "annotations", "helm.sh/resource-policy") == "keep":
+	case o.Text("metadata", "annotations", refs.ResourcePolicyAnnotation) == "keep":
 		return "it is left behind with its data"
 	case o.Kind != "StatefulSet":
 		return "the upgrade deletes it with its data"

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
@@ -79,7 +80,7 @@ func refusalMessage(complaint string) string {
 	const maxComplaint = 200
 	message := "the new version refuses values that the old one installed"
 	if complaint = strings.Join(strings.Fields(complaint), " "); complaint != "" {
-		message += ": " + shorten(complaint, maxComplaint)
+		message += ": " + phrase.Shorten(complaint, maxComplaint)
 	}
 	return message
 }
@@ -96,7 +97,7 @@ func (c *comparison) setsRemovedKey(s scenario, stop *summary.Stop) bool {
 func (c *comparison) wasInvalid(s scenario, stop *summary.Stop) bool {
 	var tested []*values.Node
 	for _, n := range c.next.TestedBy(stop).Sorted() {
-		if was := nodeAt(c.old.Flow.Values.Root, n.Path()); !values.Truth(was.Default) && !values.Has(s.values, n.Path()) {
+		if was := c.old.Flow.Values.Root.At(n.Path()); !values.Truth(was.Default) && !values.Has(s.values, n.Path()) {
 			tested = append(tested, was)
 		}
 	}
@@ -116,5 +117,5 @@ func (c *comparison) wasInvalid(s scenario, stop *summary.Stop) bool {
 
 // meantValues returns what the old version invites for a path of the new one.
 func (c *comparison) meantValues(n *values.Node) []any {
-	return c.old.Meant(nodeAt(c.old.Flow.Values.Root, n.Path()))
+	return c.old.Meant(c.old.Flow.Values.Root.At(n.Path()))
 }

@@ -60,7 +60,7 @@ func (c *comparison) refusedChanges(was, is *summary.Object) (found []rupture) {
 
 // update returns the server's answer. Most scenarios differ in few objects, so it is remembered.
 func (c *comparison) update(was, is *summary.Object) []apiserver.Refusal {
-	key := show([]any{was.Body, is.Body}, -1)
+	key := encode([]any{was.Body, is.Body})
 	refusals, done := c.updates[key]
 	if !done {
 		refusals = c.server.Update(was.Body, is.Body)
@@ -71,7 +71,7 @@ func (c *comparison) update(was, is *summary.Object) []apiserver.Refusal {
 
 // isShortLived reports whether an object is a Job that the cluster deletes when it is done.
 func isShortLived(o *summary.Object) bool {
-	_, expires := apiserver.At(o.Body, apiserver.Path{}.Key("spec").Key("ttlSecondsAfterFinished"))
+	_, expires := apiserver.At(o.Body, apiserver.PathOf("spec", "ttlSecondsAfterFinished"))
 	return expires
 }
 

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +15,7 @@ type scenario struct {
 	release string
 }
 
-func (s scenario) key() string { return s.release + show(s.values, -1) }
+func (s scenario) key() string { return s.release + encode(s.values) }
 
 // with returns the scenario with other values laid over its own.
 func (s scenario) with(over map[string]any) scenario {
@@ -95,41 +94,4 @@ func neededKeys(root *setting.Node, s scenario, holds func(scenario) bool) (scen
 		return true
 	})
 	return s, needed
-}
-
-func (c *comparison) phrases(keys []*setting.Node) []string {
-	var phrases []string
-	for _, n := range keys {
-		var phrase string
-		switch usual := nodeAt(c.old.Flow.Values.Root, n.Path()).Default; {
-		case n.Name == summary.Sample, n.IsItem() && (n.Value == summary.Sample || n.Kind().Is(values.Collection)):
-			n, phrase = n.Parent, "is not empty"
-		case n.Value == summary.Sample && values.Truth(usual):
-			phrase = "is not " + show(usual, maxShown)
-		case n.Value == summary.Sample, n.Kind().Is(values.Collection) && values.Truth(n.Value):
-			phrase = "is set"
-		case n.Value == nil:
-			phrase = "is null"
-		case !values.Truth(n.Value) && !n.Kind().May(values.Bool|values.Number):
-			phrase = "is empty"
-		default:
-			phrase = "is " + show(n.Value, maxShown)
-		}
-		if phrase = n.String() + " " + phrase; !slices.Contains(phrases, phrase) {
-			phrases = append(phrases, phrase)
-		}
-	}
-	return phrases
-}
-
-// nodeAt returns the path that some keys lead to. "[]" stands for an item.
-func nodeAt(n *values.Node, keys []string) *values.Node {
-	for _, key := range keys {
-		if key == "[]" {
-			n = n.Item()
-		} else {
-			n = n.Child(key)
-		}
-	}
-	return n
 }

@@ -31,7 +31,7 @@ func (s side) profileOf(n *values.Node) profile {
 	}
 	if site := s.Printed().Paths[n].Site; site.Node != nil && site.Span().File != nil {
 		// A line that holds only an action may be about anything.
-		if before, _, _ := strings.Cut(textOf(site.Span()), "{{"); len(before) > len("- value: ") {
+		if before, _, _ := strings.Cut(lineText(site.Span()), "{{"); len(before) > len("- value: ") {
 			p.line = before
 		}
 	}

@@ -143,7 +143,7 @@ func (up *upgradeJob) compareWith(ctx context.Context, old *versions.Old, next *
 	for _, f := range result.Findings {
 		switch {
 		case !up.runs(f.Rule):
-		case isRefuted(f):
+		case f.IsRefuted():
 			up.refuted = append(up.refuted, f)
 		default:
 			up.findings = append(up.findings, relabel(f, old))

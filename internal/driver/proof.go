@@ -32,21 +32,17 @@ func (l *Linter) prove(ctx context.Context, jobs []*job) {
 			if f.Proof != nil {
 				f.Proof.Fetch = j.unfetched
 			}
-			if isRefuted(f) && f.Dropped == "" {
+			if f.IsRefuted() && f.Dropped == "" {
 				j.refuted = append(j.refuted, f)
 			}
 		}
-		j.findings = slices.DeleteFunc(j.findings, func(f lint.Finding) bool { return isRefuted(f) || f.Dropped != "" && !isConfirmed(f) })
+		j.findings = slices.DeleteFunc(j.findings, func(f lint.Finding) bool { return f.IsRefuted() || f.Dropped != "" && !f.IsConfirmed() })
 		for i, f := range j.findings {
 			j.dropped = slices.DeleteFunc(j.dropped, func(other lint.Finding) bool { return f.Dropped != "" && lint.Compare(f, other) == 0 })
 			j.findings[i].Dropped = ""
 		}
 	})
 }
-
-func isRefuted(f lint.Finding) bool { return f.Proof != nil && f.Proof.Verdict == lint.Refuted }
-
-func isConfirmed(f lint.Finding) bool { return f.Proof != nil && f.Proof.Verdict == lint.Confirmed }
 
 // unsure returns the dropped faults that a proof may bring back, less those that would then be hidden.
 func (j *job) unsure() []lint.Finding {

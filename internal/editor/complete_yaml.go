@@ -58,18 +58,7 @@ func (d *Document) defineAt(offset int) *word {
 
 // nodeAt returns the value that a path in a values file leads to.
 func (d *Document) nodeAt(path []string) *values.Node {
-	n := d.snapshot.values.Of(d.chart)
-	for _, key := range path {
-		n = step(n, key)
-	}
-	return n
-}
-
-func step(n *values.Node, key string) *values.Node {
-	if key == itemStep {
-		return n.Item()
-	}
-	return n.Child(key)
+	return d.snapshot.values.Of(d.chart).At(path)
 }
 
 // valueItems returns the few values that a key takes.

@@ -60,7 +60,7 @@ func (s *Snapshot) twinsOf(n *values.Node) []*values.Node {
 	for i, key := range path {
 		var next []*values.Node
 		for _, parent := range level {
-			if next = append(next, step(parent, key)); i < len(path)-1 && s.isTable(parent) {
+			if next = append(next, parent.At([]string{key})); i < len(path)-1 && s.isTable(parent) {
 				next = append(append(next, parent.Item()), parent.Children()...)
 			}
 		}

@@ -30,7 +30,11 @@ func (b *builder) fitOwnValues() error {
 		for _, c := range b.Chart.All() {
 			top := b.Values.Of(c)
 			for _, known := range top.Known {
-				if broken, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(nest(top.Path(), known.Value))); ok {
+				given := known.Value
+				if top.Parent != nil {
+					given = values.Nest(top.Path(), given)
+				}
+				if broken, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(given)); ok {
 					b.loosen(broken)
 				}
 			}
@@ -39,14 +43,6 @@ func (b *builder) fitOwnValues() error {
 			return nil
 		}
 	}
-}
-
-// nest returns the values that hold one value at a path.
-func nest(path []string, value any) any {
-	for i := len(path) - 1; i >= 0; i-- {
-		value = map[string]any{path[i]: value}
-	}
-	return value
 }
 
 // loosen lifts the demands of the paths that an error is about. A path's own demand is a type, or a list of alternatives.

@@ -76,11 +76,11 @@ func (c *check) refusedField(o object, r apiserver.Refusal) *fault {
 	case apiserver.UnknownField:
 		f.rule, f.ofShape = "unknown-field", true
 		f.help = func(*setting.Node) string {
-			return fieldAdvice(typeAt(t, r.Path[:len(r.Path)-1]), r.Path[len(r.Path)-1].Key)
+			return fieldAdvice(t.At(r.Path[:len(r.Path)-1]), r.Path[len(r.Path)-1].Key)
 		}
 	case apiserver.WrongType:
 		f.rule, f.ofShape = "field-type", true
-		f.help = func(n *setting.Node) string { return typeAdvice(typeAt(t, r.Path), r.Value, n) }
+		f.help = func(n *setting.Node) string { return typeAdvice(t.At(r.Path), r.Value, n) }
 	case apiserver.DuplicateKey:
 		// Helm sends JSON, in which only the later one is left.
 		f.rule, f.severity, f.ofShape, f.ifCaused = "duplicate-key", lint.Warning, true, true

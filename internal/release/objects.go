@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
-	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
@@ -24,13 +23,7 @@ type object struct {
 
 // text returns the string under some keys, or "".
 func (o object) text(keys ...string) string {
-	var path apiserver.Path
-	for _, key := range keys {
-		path = path.Key(key)
-	}
-	value, _ := apiserver.At(o.content, path)
-	text, _ := value.(string)
-	return text
+	return apiserver.TextAt(o.content, apiserver.PathOf(keys...))
 }
 
 func (o object) hook() string { return o.text("metadata", "annotations", refs.HookAnnotation) }
@@ -52,15 +45,4 @@ func (o object) faultAt(path apiserver.Path, ofKey bool, reason string) *fault {
 		site:        func(n *setting.Node) source.Span { return printedAt(o.template, o.text("kind"), path.Keys(), n) },
 		inSecret:    o.text("kind") == "Secret" && len(path) > 0 && slices.Contains(secretFields[:], path[0].Key) && !ofKey,
 	}
-}
-
-func typeAt(t *kubetypes.Type, path apiserver.Path) *kubetypes.Type {
-	for _, step := range path {
-		if step.Index >= 0 {
-			t = t.Elem()
-		} else {
-			t = t.Field(step.Key)
-		}
-	}
-	return t
 }

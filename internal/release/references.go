@@ -111,7 +111,7 @@ func (c *check) repeatedObjects(objects []object) (faults []*fault) {
 			continue
 		}
 		if seen[identity] {
-			f := o.faultAt(apiserver.Path{}.Key("metadata").Key("name"), false, "Helm cannot create the second")
+			f := o.faultAt(apiserver.PathOf("metadata", "name"), false, "Helm cannot create the second")
 			f.rule, f.severity, f.subject = "duplicate-resource", lint.Error, fmt.Sprintf("the release has %s twice", o)
 			if c.Applied {
 				f.severity, f.reason = lint.Warning, "one of the two is lost"

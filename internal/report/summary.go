@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -18,9 +19,9 @@ func (r *Report) Closing() string {
 		fmt.Fprintf(&out, "%s: notice: %s\n", Printable(source.Relative(r.Dir, n.Chart)), Printable(n.Message))
 	}
 	r.writeByRule(&out)
-	checked := Plural(len(r.Charts), "chart")
+	checked := phrase.Count(len(r.Charts), "chart")
 	if r.Releases != nil {
-		checked = Plural(*r.Releases, "release")
+		checked = phrase.Count(*r.Releases, "release")
 	}
 	fmt.Fprintf(&out, "%s checked: %s\n", checked, strings.Join(r.totals(), ", "))
 	switch {
@@ -54,7 +55,7 @@ func (r *Report) bySeverity(findings []lint.Finding) []string {
 	var counts []string
 	for severity := lint.Error; severity >= lint.Info; severity-- {
 		if n := count(findings, severity); n > 0 {
-			counts = append(counts, r.paint(Plural(n, severity.String()), severityColor(severity)))
+			counts = append(counts, r.paint(phrase.Count(n, severity.String()), severityColor(severity)))
 		}
 	}
 	return counts
@@ -96,12 +97,4 @@ func (r *Report) fixHint() string {
 		return fmt.Sprintf("%d can be mended with --fix --unsafe-fixes", unsafe)
 	}
 	return ""
-}
-
-// Plural returns a count with its noun: 1 chart, 2 charts.
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -2,7 +2,6 @@ package setting
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -21,14 +20,15 @@ type Added map[string]any
 
 // Filling returns a copy of the changes that also sets a path below a node, or the node itself.
 func (c Changes) Filling(n *Node, path []string, value any) Changes {
-	for _, key := range slices.Backward(path) {
-		value = map[string]any{key: value}
-	}
-	if len(path) > 0 && n.Kind() == values.Map {
+	switch {
+	case len(path) == 0:
+	case n.Kind() == values.Map:
 		earlier, _ := c[n].(Added)
 		added := values.Copy(earlier)
-		values.Merge(added, value.(map[string]any))
+		values.Merge(added, values.Nest(path, value))
 		value = Added(added)
+	default:
+		value = values.Nest(path, value)
 	}
 	return c.With(func(*Node) any { return value }, n)
 }

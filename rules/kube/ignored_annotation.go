@@ -3,6 +3,7 @@ package kube
 import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -40,7 +41,7 @@ func checkIgnoredAnnotation(p *lint.Pass) {
 		if r.Node.Kind != layout.Item {
 			continue
 		}
-		for _, key := range r.Node.Find("metadata", "annotations", "helm.sh/resource-policy") {
+		for _, key := range r.Node.Find("metadata", "annotations", refs.ResourcePolicyAnnotation) {
 			f := p.InOutput(r.Manifest, p.Kube.When(kube.Placement{Resource: r, Node: key}))
 			p.PlaceOwn(&f, key.At)
 			f.Message = "Helm ignores helm.sh/resource-policy on an item of a List, so an uninstall deletes it"

@@ -77,3 +77,9 @@ type Proof struct {
 	// Observed quotes Helm or the decoder.
 	Observed string
 }
+
+// IsConfirmed reports whether a proof has observed the fault.
+func (f Finding) IsConfirmed() bool { return f.Proof != nil && f.Proof.Verdict == Confirmed }
+
+// IsRefuted reports whether a proof has shown that the fault is not there.
+func (f Finding) IsRefuted() bool { return f.Proof != nil && f.Proof.Verdict == Refuted }

@@ -9,6 +9,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
@@ -57,10 +58,8 @@ func reportUserString(p *lint.Pass, m *kube.Misfit) {
 }
 
 func subjectOf(m *kube.Misfit) string {
-	text := m.Text
-	if short := []rune(text); len(short) > 40 {
-		text = string(short[:40]) + "…"
-	}
+	const maxShown = 40
+	text := phrase.Shorten(m.Text, maxShown)
 	switch {
 	case m.Source != nil && text != "":
 		return fmt.Sprintf("%s (%s)", sym.PathName(m.Source), text)
