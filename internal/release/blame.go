@@ -56,21 +56,20 @@ type verdict struct {
 	node *setting.Node
 	// missing is the path of the value that is not set, if that is the cause.
 	missing []string
+	// filler is a value for that path with which the fault goes.
+	filler any
 	// resembles is set when the fault shows the node's own key or value.
 	resembles bool
 }
 
 func (v verdict) isMissing() bool { return v.missing != nil }
 
-// filler stands in for a missing value.
-const filler = "filler"
-
 // mend returns changes that also take away the cause of a verdict, and whether that is known.
 func (c *check) mend(v verdict, changes setting.Changes) (setting.Changes, bool) {
 	switch {
 	case v.isMissing():
 		nearest, rest := c.root.Nearest(v.missing)
-		return changes.Filling(nearest, rest, filler), true
+		return changes.Filling(nearest, rest, v.filler), true
 	case v.node != nil:
 		return changes.Without(v.node), true
 	}
@@ -93,7 +92,7 @@ type trial struct {
 // blame finds the key that causes a fault which shows under some changes.
 func (c *check) blame(f *fault, start setting.Changes) verdict {
 	t, v := c.newTrial(f, start), verdict{fault: f}
-	if v.missing = t.missing(); v.isMissing() {
+	if v.missing, v.filler = t.missing(); v.isMissing() {
 		if v.node, _ = c.root.Nearest(v.missing); v.node == c.root {
 			v.node = t.byHalves()
 		}

@@ -79,6 +79,9 @@ func (c *check) advise(v verdict) string {
 	switch {
 	case v.isMissing():
 		nearest, rest := c.root.Nearest(v.missing)
+		if rest != nil && nearest.Value == nil && c.chart.facts.defaultOf(nearest, c.own) != nil {
+			return "remove this key: with no value, it deletes the chart's defaults for " + nearest.String()
+		}
 		return "set " + nearest.Join(rest...)
 	case v.node != nil && v.help != nil:
 		return c.redacted(v.help(v.node))

@@ -16,10 +16,10 @@ import (
 // maxWanted is how many empty values are filled, one by one, to see which a fault is about.
 const maxWanted = 16
 
-// missing returns the path of the value for lack of which the fault happens, or nil.
-func (t *trial) missing() []string {
+// missing returns the path of the value for lack of which the fault happens, or nil, and what will do in its place.
+func (t *trial) missing() (path []string, filler any) {
 	if t.fault.wanted == nil || t.count == 0 {
-		return nil
+		return nil, nil
 	}
 	var empty [][]string
 	for _, pattern := range t.fault.wanted() {
@@ -32,11 +32,18 @@ func (t *trial) missing() []string {
 		empty = untaken
 	}
 	for _, path := range empty[:min(len(empty), maxWanted)] {
-		if filled, _ := t.mend(verdict{missing: path}, t.start); !t.persists(filled) {
-			return path
+		fillers := []any{"filler"}
+		// Where the section alone is lacking, text in it could turn a switch on.
+		if t.fault.hides && len(t.absentSection(path)) < len(path) {
+			fillers = []any{nil, "filler"}
+		}
+		for _, filler := range fillers {
+			if filled, _ := t.mend(verdict{missing: path, filler: filler}, t.start); !t.persists(filled) {
+				return path, filler
+			}
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // valueAt returns what the templates get at a path of keys, or nil.
