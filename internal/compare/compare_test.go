@@ -10,6 +10,7 @@
 package compare_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,7 +79,7 @@ func (v *versions) run(t *testing.T, withProofs bool) (findings []lint.Finding, 
 		return fmt.Sprintf("%s:%d", strings.TrimPrefix(source.Relative(next, span.File.Path), "../"), span.From().Line)
 	}
 	for _, f := range result.Findings {
-		line := fmt.Sprintf("%s %s %s %s | when %s; | %s", place(f.Span), f.Rule, f.Severity, f.Message, f.When, f.Help)
+		line := fmt.Sprintf("%s %s %s %s | when %s; | %s", place(f.Span), f.Rule, f.Severity, f.Message, cmp.Or(f.When, "always"), f.Help)
 		for _, related := range f.Related {
 			line += " | " + related.Message + " at " + place(related.Span)
 		}

@@ -16,6 +16,8 @@ import (
 type engine struct {
 	ctx       context.Context
 	old, next version
+	// renders counts them, so that each draws other random text, as those of Helm do.
+	renders byte
 	// err is the first reason why a render could not be done.
 	err error
 }
@@ -73,6 +75,8 @@ func (e *engine) control(s scenario, only ...string) render { return e.render(&e
 func (e *engine) render(v *version, s scenario, upgrade bool, only []string) render {
 	release := v.release
 	release.Name, release.Values, release.Upgrade, release.Only = s.release, s.values, upgrade, only
+	release.Seed = e.renders
+	e.renders++
 	out, err := v.Render(e.ctx, release)
 	if err != nil {
 		e.err, out = cmp.Or(e.err, fmt.Errorf("%s: %w", release.Chart, err)), &prove.Rendering{Refusal: err.Error()}

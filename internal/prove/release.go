@@ -30,8 +30,7 @@ func (s *session) render(asked Release) rendered {
 	if err != nil {
 		return rendered{Rendering: Rendering{Refusal: err.Error()}}
 	}
-	// With the same random text each time, two renders differ only where their values make them.
-	rand.Reader = seeded.NewChaCha8([32]byte{})
+	rand.Reader = seeded.NewChaCha8([32]byte{asked.Seed})
 	var out Rendering
 	if len(asked.Only) == 0 {
 		out = r.renderAll(asked.Detail)

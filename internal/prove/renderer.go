@@ -25,6 +25,8 @@ type Release struct {
 	Upgrade     bool
 	// Helm, when it is 4, lets the templates call mustToYaml and mustToToml. The engine is that of Helm 3.
 	Helm int
+	// Seed decides the random text. Renders with one seed differ only where their values make them.
+	Seed byte
 
 	// Only, unless empty, names the templates to run, as Helm does: chart/templates/x.yaml.
 	Only []string
