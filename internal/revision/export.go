@@ -1,6 +1,7 @@
 package revision
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,10 +20,14 @@ import (
 // The limits of loading a chart apply to what is written.
 const (
 	maxFileBytes = 32 << 20
-	maxBytes     = 200 << 20
-	maxFiles     = 20_000
-	maxDepth     = 64
-	maxLinks     = 40
+	// These two files are parsed here, before the loader sees them.
+	maxManifestBytes = 1 << 20
+	maxIgnoreBytes   = 64 << 10
+
+	maxBytes = 200 << 20
+	maxFiles = 20_000
+	maxDepth = 64
+	maxLinks = 40
 )
 
 // Export writes a chart's folder or archive as the revision has it to the same place below another folder, with the
@@ -34,23 +39,16 @@ func (r *Revision) Export(ctx context.Context, chart, into string) (bool, error)
 		return false, err
 	}
 	defer objects.close()
-	e := &export{Revision: r, objects: objects, into: into, trees: map[string][]entry{}}
+	e := &export{tree: tree{Revision: r, objects: objects, folders: map[string][]entry{}}, into: into}
 	return e.chart(path.Clean(chart))
 }
 
 type export struct {
-	*Revision
-	objects      *objects
-	into         string
-	trees        map[string][]entry
-	charts       []string
-	bytes, files int
-}
-
-// located is an entry with its path in the repository, which has no link in it.
-type located struct {
-	entry
-	path string
+	tree
+	into string
+	// charts are the paths of those that are written, and entries counts their files and folders.
+	charts  []string
+	entries int
 }
 
 func (e *export) chart(at string) (bool, error) {
@@ -69,12 +67,23 @@ func (e *export) chart(at string) (bool, error) {
 	e.charts = append(e.charts, at)
 	w := &walk{export: e, top: at, rules: ignore.Empty()}
 	if found.mode == folderMode {
-		w.rules = e.ignoreRules(at)
+		if w.rules, err = e.ignoreRules(at); err != nil {
+			return false, err
+		}
 	}
-	if err := w.write(found, ".", 0); err != nil {
+	// All files are listed first, so that too many are refused before any is written.
+	if err := w.visit(found, ".", 0); err != nil {
 		return false, err
 	}
-	for _, source := range w.sources {
+	var sources []string
+	for _, f := range w.files {
+		named, err := e.write(f)
+		if err != nil {
+			return false, err
+		}
+		sources = append(sources, named...)
+	}
+	for _, source := range sources {
 		if _, err := e.chart(source); err != nil {
 			return false, err
 		}
@@ -82,102 +91,68 @@ func (e *export) chart(at string) (bool, error) {
 	return true, nil
 }
 
-// ignoreRules returns those of a chart's .helmignore. The loader tells of one that cannot be read.
-func (e *export) ignoreRules(chart string) *ignore.Rules {
-	if found, err := e.find(path.Join(chart, ignore.HelmIgnore)); err == nil && found.mode != folderMode && found.mode != submoduleMode {
-		if text, err := e.read(found); err == nil {
-			if rules, err := ignore.Parse(strings.NewReader(string(text))); err == nil {
-				return rules
-			}
-		}
+// ignoreRules returns those of a chart's .helmignore.
+func (e *export) ignoreRules(chart string) (*ignore.Rules, error) {
+	found, err := e.find(path.Join(chart, ignore.HelmIgnore))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && (found.mode == folderMode || found.mode == submoduleMode) {
+		return ignore.Empty(), nil
+	} else if err != nil {
+		return nil, err
 	}
-	return ignore.Empty()
-}
-
-// find returns the entry at a path, following links. One that leads out of the repository leads nowhere.
-func (e *export) find(name string) (located, error) {
-	root := located{entry{mode: folderMode, hash: e.Commit + "^{tree}"}, "."}
-	at, rest := root, name
-	for links := 0; rest != "." && rest != ""; {
-		var first string
-		if first, rest, _ = strings.Cut(rest, "/"); at.mode != folderMode {
-			return at, fs.ErrNotExist
-		}
-		entries, err := e.list(at)
-		if err != nil {
-			return at, err
-		}
-		i := slices.IndexFunc(entries, func(each entry) bool { return each.name == first })
-		if i < 0 {
-			return at, fs.ErrNotExist
-		}
-		if at = (located{entries[i], path.Join(at.path, first)}); at.mode != linkMode {
-			continue
-		}
-		target, err := e.read(at)
-		if links++; err == nil && links > maxLinks {
-			err = e.failure(name, errors.New("symbolic link loop"))
-		} else if err == nil && path.IsAbs(string(target)) {
-			err = fs.ErrNotExist
-		}
-		if err != nil {
-			return at, err
-		}
-		at, rest = root, path.Join(path.Dir(at.path), string(target), rest)
-	}
-	return at, nil
-}
-
-func (e *export) list(folder located) ([]entry, error) {
-	if entries, done := e.trees[folder.hash]; done {
-		return entries, nil
-	}
-	data, err := e.read(folder)
+	text, err := e.read(found, maxIgnoreBytes)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := parseTree(data, len(e.Commit)/2)
+	if rules, err := ignore.Parse(bytes.NewReader(text)); err == nil {
+		return rules, nil
+	}
+	return ignore.Empty(), nil // The loader tells of the line that Helm refuses.
+}
+
+// file is an entry to write, and its path from the top of the copy.
+type file struct {
+	from located
+	name string
+}
+
+// write copies a file, and returns the paths of the charts that it names by file://.
+func (e *export) write(f file) (sources []string, err error) {
+	limit, base := maxFileBytes, path.Base(f.name)
+	isManifest := base == "Chart.yaml" || base == "requirements.yaml"
+	if isManifest {
+		limit = maxManifestBytes
+	}
+	data, err := e.read(f.from, limit)
 	if err != nil {
-		return nil, e.failure(folder.path, err)
+		return nil, err
 	}
-	e.trees[folder.hash] = entries
-	return entries, nil
+	if isManifest {
+		for _, source := range localSources(data) {
+			sources = append(sources, path.Join(path.Dir(f.name), source))
+		}
+	}
+	target := filepath.Join(e.into, filepath.FromSlash(f.name))
+	if err = os.MkdirAll(filepath.Dir(target), 0o700); err == nil {
+		err = os.WriteFile(target, data, 0o600)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("it cannot be copied to a temporary folder: %w", failure.Err)
+	}
+	return sources, e.failure(f.name, err)
 }
 
-func (e *export) read(at located) ([]byte, error) {
-	data, err := e.objects.read(at.hash, maxFileBytes)
-	switch e.bytes += len(data); {
-	case errors.Is(err, errTooLarge):
-		err = fmt.Errorf("%w: it has more than %d MiB", err, maxFileBytes>>20)
-	case errors.Is(err, errAbsent):
-		err = fmt.Errorf("%w, and chartlint fetches nothing: in a partial clone, first run git archive %s >%s", err, e.Commit, os.DevNull)
-	case e.bytes > maxBytes:
-		err = fmt.Errorf("%w: the chart holds more than %d MiB", errTooLarge, maxBytes>>20)
-	}
-	return data, e.failure(at.path, err)
-}
-
-// failure names the file of an error, as git does.
-func (e *export) failure(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s:%s: %w", e.Name, name, err)
-}
-
-// walk writes one chart.
+// walk lists the files of one chart.
 type walk struct {
 	*export
 	top   string
 	rules *ignore.Rules
-	// sources are the paths that it and its subcharts name by file://.
-	sources []string
+	files []file
 }
 
-// write copies an entry to a name within the chart.
-func (w *walk) write(at located, name string, depth int) (err error) {
+// visit adds an entry that has a name within the chart.
+func (w *walk) visit(at located, name string, depth int) (err error) {
 	whole := path.Join(w.top, name)
-	if w.files++; w.files > maxFiles {
+	if w.entries++; w.entries > maxFiles {
 		return w.failure(whole, fmt.Errorf("%w: the chart holds more than %d files", errTooLarge, maxFiles))
 	}
 	if at.mode == linkMode {
@@ -189,38 +164,22 @@ func (w *walk) write(at located, name string, depth int) (err error) {
 			return err
 		}
 	}
-	target := filepath.Join(w.into, filepath.FromSlash(whole))
 	switch {
 	case at.mode == submoduleMode || name != ignore.HelmIgnore && w.rules.Ignore(name, kind{isDir: at.mode == folderMode}):
 		return nil
 	case at.mode != folderMode:
-		return w.writeFile(at, whole, target)
+		w.files = append(w.files, file{at, whole})
+		return nil
 	case depth > maxDepth:
 		return w.failure(at.path, fmt.Errorf("%w: folders or links are nested more than %d deep", errTooLarge, maxDepth))
 	}
 	entries, err := w.list(at)
 	for _, each := range entries {
 		if err == nil {
-			err = w.write(located{each, path.Join(at.path, each.name)}, path.Join(name, each.name), depth+1)
+			err = w.visit(located{each, path.Join(at.path, each.name)}, path.Join(name, each.name), depth+1)
 		}
 	}
 	return err
-}
-
-func (w *walk) writeFile(at located, whole, target string) error {
-	data, err := w.read(at)
-	if err != nil {
-		return err
-	}
-	if base := path.Base(whole); base == "Chart.yaml" || base == "requirements.yaml" {
-		for _, source := range localSources(data) {
-			w.sources = append(w.sources, path.Join(path.Dir(whole), source))
-		}
-	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(target, data, 0o600)
 }
 
 // localSources returns the relative paths of the dependencies that a Chart.yaml names by file://.

@@ -97,11 +97,13 @@ func TestExport(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for want, files := range map[string]map[string]string{
-		"main:big: too large: it has more than 32": {"big": strings.Repeat("x", maxFileBytes+1)},
-		"main:out: this symbolic link leads to":    {"out": "-> ../outside"},
-		"main:abs: this symbolic link leads to":    {"abs": "-> /Chart.yaml"},
-		"main:a: symbolic link loop":               {"a": "-> b", "b": "-> a"},
-		"nested more than 64 deep":                 {"sub/up": "-> ../sub"},
+		"main:big: too large: it has more than 32":             {"big": strings.Repeat("x", maxFileBytes+1)},
+		"main:requirements.yaml: too large":                    {"requirements.yaml": strings.Repeat("#", maxManifestBytes+1)},
+		"main:.helmignore: too large: it has more than 64 KiB": {".helmignore": strings.Repeat("x\n", maxIgnoreBytes)},
+		"main:out: this symbolic link leads to":                {"out": "-> ../outside"},
+		"main:abs: this symbolic link leads to":                {"abs": "-> /Chart.yaml"},
+		"main:a: symbolic link loop":                           {"a": "-> b", "b": "-> a"},
+		"nested more than 64 deep":                             {"sub/up": "-> ../sub"},
 	} {
 		files["Chart.yaml"] = manifest
 		if _, err := exported(t, repository(t, files), "main", "."); err == nil || !strings.Contains(err.Error(), want) {
