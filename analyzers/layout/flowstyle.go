@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"encoding/json"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -90,11 +91,22 @@ func (w *walker) expandFlow(s *state, parent *Node, when cond.Cond) {
 		return
 	}
 	for _, form := range forms {
+		if w.inFiles && !w.mayBeRefused(form) {
+			// Only faults are kept of a file, and a dashboard has thousands of nodes.
+			w.attach(parent, &Node{Kind: Opaque, When: form.When, At: s.from, Text: s.token})
+			continue
+		}
 		r := flowReader{walker: w, parts: form.Parts, when: form.When}
 		if r.value(parent, 0); r.doubt != "" && s.isSure() {
 			w.confirmDoubt(s, form, &r)
 		}
 	}
+}
+
+// mayBeRefused reports whether confirmDoubt could find a fault in a flow collection.
+func (w *walker) mayBeRefused(form Form) bool {
+	text, _, known := w.defaultText(form)
+	return known && !json.Valid([]byte(text))
 }
 
 // confirmDoubt records what looked wrong in a flow collection as a fault, if all its text is known and Helm's decoder refuses it.
