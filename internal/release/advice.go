@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,23 +41,35 @@ func fieldAdvice(holder *kubetypes.Type, key string) string {
 }
 
 // typeAdvice says how to write a value so that its field gets the type that it takes.
-func typeAdvice(t *kubetypes.Type, printed any, n *setting.Node) string {
+func (c *check) typeAdvice(f *fault, t *kubetypes.Type, printed any, n *setting.Node) string {
 	if t == nil || !isPrintedAs(n.Value, printed) {
 		return ""
 	}
-	switch quoted := strconv.Quote(textOf(n.Value)); {
-	case t.Shape == kubetypes.String && n.Kind() == values.String:
-		return "the template prints it without quotes, so put them inside the string: '" + quoted + "'"
+	switch {
 	case t.Shape == kubetypes.String && n.Kind().Is(values.Scalar):
-		return "write " + quoted
+		return c.quotingAdvice(f, n)
 	case t.Shape == kubetypes.List:
 		return "write a list, with a dash before each item"
 	case n.Kind() == values.List:
-		return "write " + t.Shape.String() + ", with no dashes"
+		return "write " + t.Shape.String() + " in place of the list"
 	case n.Kind() == values.String && t.Shape != kubetypes.Bytes && t.Takes(values.KindOf(values.Resolve(textOf(n.Value))), nil) && t.Shape != kubetypes.Quantity:
 		return "write it without quotes"
 	}
 	return ""
+}
+
+// quotingAdvice says how to keep a scalar a string. A render tells whether plain quotes last as far as the field.
+func (c *check) quotingAdvice(f *fault, n *setting.Node) string {
+	written, _, _ := n.Lossy()
+	text := cmp.Or(written, textOf(n.Value))
+	quoted := strconv.Quote(c.shown(n, text))
+	if n.Kind() != values.String {
+		o := c.outcomeOf(setting.Changes{n: text}, f.template)
+		if o == nil || !slices.ContainsFunc(o.faults, func(other *fault) bool { return other.spot == f.spot }) {
+			return "write " + quoted
+		}
+	}
+	return "the template prints it without quotes, so put them inside the string: '" + quoted + "'"
 }
 
 // expectedShape says what type the default of a key has, if the user's value has another.

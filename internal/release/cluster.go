@@ -80,7 +80,7 @@ func (c *check) refusedField(o object, r apiserver.Refusal) *fault {
 		}
 	case apiserver.WrongType:
 		f.rule, f.ofShape = "field-type", true
-		f.help = func(n *setting.Node) string { return typeAdvice(t.At(r.Path), r.Value, n) }
+		f.help = func(n *setting.Node) string { return c.typeAdvice(f, t.At(r.Path), r.Value, n) }
 	case apiserver.DuplicateKey:
 		// Helm sends JSON, in which only the later one is left.
 		f.rule, f.severity, f.ofShape, f.ifCaused = "duplicate-key", lint.Warning, true, true

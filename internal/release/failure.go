@@ -116,7 +116,7 @@ func (c *check) explain(f *fault, e engineError) {
 	if e.expression != "" {
 		f.subject += " at " + e.expression
 	}
-	words := strings.FieldsFunc(e.expression, func(r rune) bool { return strings.ContainsRune(" .()|$\"", r) })
+	words := wordsOf(e.expression)
 	f.resemblance = func(n *setting.Node) int {
 		at := slices.Index(words, n.Name)
 		if at < 0 {

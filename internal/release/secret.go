@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,18 +31,21 @@ var secretFields = [...]string{"data", "stringData"}
 
 func printsSecret(t *chart.Template) bool { return strings.Contains(t.File.Text, "kind: Secret") }
 
-// secretTexts returns the values of the Secrets among the objects, decoded.
-func secretTexts(objects []object) (texts []string) {
-	for _, o := range objects {
-		for _, name := range secretFields {
-			if table, ok := o.content[name].(map[string]any); ok && o.text("kind") == "Secret" {
-				for _, value := range table {
-					texts = append(texts, textOf(value), decoded(textOf(value)))
+// secretTexts returns the values of the release's Secrets, decoded. One whose template fails shows only under changed values.
+func (c *check) secretTexts() []string {
+	texts := map[string]bool{}
+	for _, rendered := range append(slices.Collect(maps.Values(c.outcomes)), c.base) {
+		for _, o := range rendered.objects {
+			for _, name := range secretFields {
+				if table, ok := o.content[name].(map[string]any); ok && o.text("kind") == "Secret" {
+					for _, value := range table {
+						texts[textOf(value)], texts[decoded(textOf(value))] = true, true
+					}
 				}
 			}
 		}
 	}
-	return texts
+	return slices.Collect(maps.Keys(texts))
 }
 
 // decoded returns the text that base64 stands for, as far as it is base64.
@@ -77,7 +81,7 @@ func isInSecret(n *setting.Node) bool {
 // secretKeys returns the keys whose values are not to be shown. It is for when all faults have been blamed.
 func (c *check) secretKeys() []*setting.Node {
 	if c.secret == nil {
-		texts := secretTexts(c.base.objects)
+		texts := c.secretTexts()
 		c.secret = []*setting.Node{}
 		for n := range c.root.All() {
 			if c.holdsSecret(n, texts) {

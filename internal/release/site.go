@@ -60,11 +60,16 @@ func namingLine(lines []string, at int, n *setting.Node, anywhere bool) int {
 		end = len(lines)
 	}
 	for ; n.Parent != nil; n = n.Parent {
-		if i := slices.IndexFunc(lines[at:end], func(line string) bool { return strings.Contains(line, "."+n.Name) }); i >= 0 {
+		if i := slices.IndexFunc(lines[at:end], func(line string) bool { return slices.Contains(wordsOf(line), n.Name) && strings.Contains(line, "."+n.Name) }); i >= 0 {
 			return at + i
 		}
 	}
 	return at
+}
+
+// wordsOf cuts the code of a template into its names.
+func wordsOf(code string) []string {
+	return strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" .()|$\"{}", r) })
 }
 
 // keysAbove returns the keys that lead to the last of some lines of YAML.
