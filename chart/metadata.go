@@ -57,9 +57,17 @@ func (b *bundle) legacyFile(name string) *source.File {
 	return file
 }
 
+// unmarshal is Helm's decoder, within the limit on aliases.
+func unmarshal(text string, into any) error {
+	if err := CheckAliases(text); err != nil {
+		return err
+	}
+	return yaml.Unmarshal([]byte(text), into)
+}
+
 // decode reads a file with Helm's decoder, and records why that fails.
 func (b *bundle) decode(file *source.File, into any) bool {
-	err := yaml.Unmarshal([]byte(file.Text), into)
+	err := unmarshal(file.Text, into)
 	if err == nil {
 		return true
 	}

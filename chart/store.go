@@ -16,7 +16,6 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
-	"sigs.k8s.io/yaml"
 )
 
 // Store finds charts by name and version among folders and archives.
@@ -118,10 +117,12 @@ func identify(path string) (name string, version *semver.Version, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	if err = yaml.Unmarshal([]byte(text), &meta); err == nil {
+	if err = unmarshal(text, &meta); err == nil {
 		version, err = semver.NewVersion(meta.Version)
 	}
-	if err != nil {
+	if errors.Is(err, ErrAliases) {
+		return "", nil, fmt.Errorf("%s: %w: in its Chart.yaml, %w", path, errLimit, err)
+	} else if err != nil {
 		return "", nil, errNotChart
 	}
 	return meta.Name, version, nil

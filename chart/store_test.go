@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -104,4 +105,16 @@ func FuzzStore(f *testing.F) {
 			t.Errorf("found is %v, with the versions %v", found, store.Versions("db"))
 		}
 	})
+}
+
+func TestAliasesThatWouldFillTheMemoryAreRefused(t *testing.T) {
+	dir := charttest.Write(t, "-- Chart.yaml --\nname: db\nversion: 1.0.0\na: &a "+strings.Repeat("x", 1<<20)+"\nb: ["+strings.Repeat("*a, ", 40)+"]")
+	if err := chart.NewStore([]string{dir}).Check(); !errors.Is(err, chart.ErrAliases) {
+		t.Errorf("the store says %v", err)
+	}
+	c, err := chart.NewLoader().Load(dir)
+	charttest.Must(t, err)
+	if len(c.Problems) != 1 || !strings.Contains(c.Problems[0].Message, chart.ErrAliases.Error()) {
+		t.Errorf("the chart has %v", c.Problems)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 	helmyaml "sigs.k8s.io/yaml"
 
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
@@ -57,6 +58,11 @@ func (d *decoder) decode(text []byte) (*document, error) {
 	root := &heading{entry: &entry{Known: Known{Origin: d.origin, Span: d.span(0, 0)}}}
 	if n != nil {
 		d.value(n, root, 0)
+	}
+	if d.anchors != nil {
+		if alias := chart.ExcessAlias(n); alias != nil {
+			d.fail(alias, "%v", chart.ErrAliases)
+		}
 	}
 	if d.problem != nil {
 		return nil, errors.New(d.problem.Message)

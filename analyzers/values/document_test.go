@@ -93,6 +93,8 @@ func TestProblems(t *testing.T) {
 		{"a: 1\nb: {{ .Release.Name }}\n", 2, "quote it"},
 		{"# c\n- a\n", 2, "holds a list"},
 		{bomb, 10, "aliases"},
+		{"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 40) + "]", 2, "MiB of text"},
+		{"a: 1\n? &a " + strings.Repeat("x", 1<<20) + "\n: [" + strings.Repeat("{*a : 1}, ", 40) + "]", 3, "MiB of text"},
 		{"a: 1\nb: " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000), 2, "nested"},
 		{"a: 1\nb: " + strings.Repeat("[", 100_000), 2, "max depth"},
 	} {
@@ -114,6 +116,14 @@ func TestLossy(t *testing.T) {
 		text, becomes, ok := doc.root.part("tag").Lossy()
 		if becomes != want || ok != (want != "") || ok && text != written {
 			t.Errorf("%s: Lossy() = %q, %q, %v; want it to become %q", written, text, becomes, ok, want)
+		}
+	}
+}
+
+func TestVeryManyDocuments(t *testing.T) {
+	for count, isRefused := range map[int]bool{maxDocuments: false, maxDocuments + 1: true} {
+		if _, problem := ReadFile(4, &source.File{Text: strings.Repeat("---\na: 1\n", count)}); (problem != nil) != isRefused {
+			t.Errorf("%d documents: %v", count, problem)
 		}
 	}
 }

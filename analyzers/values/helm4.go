@@ -1,12 +1,16 @@
 package values
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/chartlint/chartlint/chart/source"
 )
 
-const separator = "---"
+const (
+	separator    = "---"
+	maxDocuments = 100
+)
 
 // readFor reads a values file as a major version of Helm does. Helm 3 reads its first document, and Helm 4 merges
 // them all. For 0, which is both, the values are those of the first and the problem is that of any.
@@ -54,6 +58,8 @@ func laterDocuments(file *source.File) (later []source.Span, problem *Problem) {
 		switch {
 		case separates && !isBlank:
 			return nil, &Problem{Span: lineAt(file, file.Position(at).Line), Message: "Helm 4 allows only a comment after " + separator + " in a values file"}
+		case separates && len(later)+1 == maxDocuments:
+			return nil, &Problem{Span: lineAt(file, file.Position(at).Line), Message: fmt.Sprintf("the file has more than %d documents", maxDocuments)}
 		case separates && begun:
 			if len(later) > 0 {
 				later[len(later)-1].End = at
