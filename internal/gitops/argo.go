@@ -112,7 +112,6 @@ func (d *draft) addArgoValues(helm node) {
 	case values.KindOf(text.Value) == values.String:
 		d.add(embedded(text, text.text()))
 	case text.exists():
-		d.broken = true
 		d.refuse(text.Key, "field-type", "values must be a string: write values: | or valuesObject")
 	}
 }
@@ -129,15 +128,13 @@ func (d *draft) addParameters(helm node, root string) {
 			if forced {
 				flags = values.Flags{SetString: assignment}
 			}
-			l := d.assignment(parameter.Key, flags)
-			l.Text = parameter.get("value").Span
-			d.add(l)
+			d.add(d.assignment(parameter.Key, parameter.get("value").Span, flags, false))
 		}
 	}
 	for _, parameter := range helm.get("fileParameters").items() {
 		path := filepath.Join(d.release.Chart, filepath.FromSlash(parameter.text("path")))
 		if root != "" && source.Within(root, path) && isFile(path) {
-			d.add(d.assignment(parameter.Key, values.Flags{SetFile: []string{parameter.text("name") + "=" + escapeCommas(path)}}))
+			d.add(d.assignment(parameter.Key, source.Span{}, values.Flags{SetFile: []string{parameter.text("name") + "=" + escapeCommas(path)}}, false))
 		} else {
 			d.lacks(parameter.Key, parameter.text("path"))
 		}

@@ -143,11 +143,7 @@ func (d *draft) addReference(ref node) []*setting.Layer {
 		if bare := strings.Trim(text, `"'`); len(bare)+2 == len(text) {
 			flags = values.Flags{SetString: []string{target + "=" + bare}}
 		}
-		if flags.Apply(map[string]any{}) != nil {
-			d.broken = true
-			d.refuse(held.Key, "refused-values", "Helm cannot read this text as the value of --set %s", target)
-		}
-		return []*setting.Layer{{At: held.Key, Text: held.Span, Assign: flags.Apply, Secret: isSecret}}
+		return []*setting.Layer{d.assignment(held.Key, held.Span, flags, isSecret)}
 	}
 	var l *setting.Layer
 	if path, ok := d.generatedFrom(ref, key); ok {

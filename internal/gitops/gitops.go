@@ -196,8 +196,3 @@ func (r *repository) notify(at source.Span, format string, args ...any) {
 func (r *repository) fail(at source.Span, format string, args ...any) {
 	r.Errors = append(r.Errors, fmt.Errorf("%s:%d: %w", at.File.Path, at.From().Line, fmt.Errorf(format, args...)))
 }
-
-// refuse records a fault of a manifest for which its controller gives up.
-func (r *repository) refuse(at source.Span, rule, format string, args ...any) {
-	r.Findings = append(r.Findings, lint.Finding{Rule: rule, Severity: lint.Error, Span: at, Message: fmt.Sprintf(format, args...)})
-}

@@ -52,10 +52,32 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
-func TestADocumentPastTheLimitIsRefused(t *testing.T) {
-	found := find(t, charttest.Write(t, webChart), withValues+strings.Repeat("\n", 500_001))
-	if len(found.Errors) != 1 || !strings.Contains(found.Errors[0].Error(), "app.yaml:1: this document is too large") {
-		t.Errorf("got %v", found.Errors)
+func TestWhatIsPastALimitIsRefused(t *testing.T) {
+	dir := charttest.Write(t, webChart)
+	parameters := withValues + "\n      parameters:\n"
+	for want, text := range map[string]string{
+		"app.yaml:1: this document is too large":  withValues + strings.Repeat("\n", 500_001),
+		"more than 10000 documents":               withValues + strings.Repeat("\n---", maxDocuments),
+		"more than 500000 values":                 withValues + strings.Repeat("\n---\nkind: Secret\na: &a ["+strings.Repeat("1,", 2000)+"]\nb: ["+strings.Repeat("*a,", 50)+"]", 5),
+		"app.yaml:1014: too large: the release s": parameters + strings.Repeat("      - {name: a, value: b}\n", maxAssignments+5),
+		"app.yaml:14: too large: the release set": parameters + "      - {name: 'a[30000][30000]', value: b}\n",
+	} {
+		if found := find(t, dir, text); len(found.Errors) != 1 || len(found.Releases) > 0 || !strings.Contains(found.Errors[0].Error(), want) {
+			t.Errorf("got %v, want %s", found.Errors, want)
+		}
+	}
+}
+
+func TestASecretThatHelmCannotReadIsNotShown(t *testing.T) {
+	found := find(t, charttest.Write(t, webChart), `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+spec:
+  chart: {spec: {chart: web, sourceRef: {}}}
+  valuesFrom: [{kind: Secret, name: db, valuesKey: word, targetPath: word}]
+---
+{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {word: "a,hunter2"}}`)
+	if len(found.Findings) != 1 || found.Findings[0].Span.From().Line != 2 || strings.Contains(found.Findings[0].Message, "hunter2") {
+		t.Errorf("got %+v", found.Findings)
 	}
 }
 

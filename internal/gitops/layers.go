@@ -2,7 +2,7 @@ package gitops
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +12,7 @@ import (
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/release"
 	"github.com/chartlint/chartlint/internal/setting"
+	"github.com/chartlint/chartlint/rules/lint"
 )
 
 // draft is a release that is being read from a manifest.
@@ -21,6 +22,8 @@ type draft struct {
 	from    manifest
 	// broken is set once it is known that the release cannot be rendered.
 	broken bool
+	// assignments counts those made so far, and indexes adds up the places in lists that they name.
+	assignments, indexes int
 }
 
 func (r *repository) newDraft(m manifest, name, namespace string) *draft {
@@ -44,6 +47,12 @@ func (d *draft) finish() {
 }
 
 func (d *draft) add(l *setting.Layer) { d.release.Layers = append(d.release.Layers, l) }
+
+// refuse records a fault of a manifest for which its controller gives up.
+func (d *draft) refuse(at source.Span, rule, format string, args ...any) {
+	d.broken = true
+	d.Findings = append(d.Findings, lint.Finding{Rule: rule, Severity: lint.Error, Span: at, Message: fmt.Sprintf(format, args...)})
+}
 
 // lacks records that some values of the release are not to be had.
 func (d *draft) lacks(at source.Span, what string) {
@@ -90,16 +99,6 @@ func placedAt(w values.Written, at values.Known) values.Written {
 		w.Parts[i] = placedAt(part, at)
 	}
 	return w
-}
-
-// assignment returns the layer of one --set or the like, which stands at a place. It is refused there if Helm cannot read it.
-func (d *draft) assignment(at source.Span, flags values.Flags) *setting.Layer {
-	l := &setting.Layer{At: at, Assign: flags.Apply}
-	if err := flags.Apply(map[string]any{}); err != nil {
-		d.broken = true
-		d.refuse(at, "refused-values", "Helm cannot read this as an argument of --set: %v", errors.Unwrap(err))
-	}
-	return l
 }
 
 // addFile adds a values file, and returns its layer. It returns nil if the file cannot be read.
@@ -150,6 +149,5 @@ func (d *draft) addFromChart(name, root string) bool {
 
 // missFile records that a values file which the manifest names is not there.
 func (d *draft) missFile(item node) {
-	d.broken = true
 	d.refuse(item.Key, "missing-file", "there is no values file %s, so the release cannot be rendered", item.text())
 }

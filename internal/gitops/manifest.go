@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -56,9 +55,25 @@ var (
 	})
 )
 
-// readManifests returns the objects of a file that may matter to a release. A document that does not
-// parse, or is too large to, counts only if it declares a release or the user has named the file.
+// The limits on one file of manifests.
+const (
+	maxDocuments = 10_000
+	maxValues    = 500_000
+)
+
+// readManifests returns the objects of a file that may matter to a release. What does not parse,
+// or is too large to, counts only if it declares a release or the user has named the file.
 func readManifests(file *source.File, named bool) (manifests []manifest, problems []values.Problem, err error) {
+	tooLarge := func(limit int, of string) error {
+		if !named && !declaring().MatchString(file.Text) {
+			return nil
+		}
+		return fmt.Errorf("%s: too large: it has more than %d %s", file.Path, limit, of)
+	}
+	if strings.Count(file.Text, "\n---") >= maxDocuments {
+		return nil, nil, tooLarge(maxDocuments, "documents")
+	}
+	count := 0
 	for _, text := range documents(file) {
 		if !named && !wanted().MatchString(text.Text()) {
 			continue
@@ -74,6 +89,9 @@ func readManifests(file *source.File, named bool) (manifests []manifest, problem
 		if problem != nil && matters() {
 			problems = append(problems, *problem)
 		}
+		if count += countOf(doc.Root); count > maxValues {
+			return nil, nil, tooLarge(maxValues, "values")
+		}
 		objects := []node{{doc.Root}}
 		if top := objects[0]; top.text("kind") == "List" {
 			objects = top.get("items").items()
@@ -85,6 +103,14 @@ func readManifests(file *source.File, named bool) (manifests []manifest, problem
 		}
 	}
 	return manifests, problems, err
+}
+
+func countOf(w values.Written) int {
+	count := 1
+	for _, part := range w.Parts {
+		count += countOf(part)
+	}
+	return count
 }
 
 func newManifest(object node, repeats []values.Repeat) manifest {
@@ -107,49 +133,4 @@ func documents(file *source.File) (texts []source.Span) {
 		at += len(line)
 	}
 	return append(texts, file.Span(start, at))
-}
-
-// node is a part of a manifest. The zero node is one that is absent.
-type node struct{ values.Written }
-
-func (n node) get(keys ...string) node {
-	for _, key := range keys {
-		i := slices.IndexFunc(n.Parts, func(part values.Written) bool { return !part.IsItem && part.Name == key })
-		if i < 0 {
-			return node{}
-		}
-		n = node{n.Parts[i]}
-	}
-	return n
-}
-
-func (n node) exists() bool { return n.Value != nil }
-
-// text returns a scalar as it is written, or "" for anything else.
-func (n node) text(keys ...string) string {
-	switch n = n.get(keys...); {
-	case values.KindOf(n.Value) == values.String:
-		return n.Value.(string)
-	case values.KindOf(n.Value).Is(values.Scalar) && n.Span.File != nil:
-		return n.Span.Text()
-	}
-	return ""
-}
-
-func (n node) isTrue(keys ...string) bool { return n.get(keys...).Value == true }
-
-func (n node) items() (items []node) {
-	for _, part := range n.Parts {
-		if part.IsItem {
-			items = append(items, node{part})
-		}
-	}
-	return items
-}
-
-func (n node) texts() (texts []string) {
-	for _, item := range n.items() {
-		texts = append(texts, item.text())
-	}
-	return texts
 }

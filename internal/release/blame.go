@@ -85,6 +85,8 @@ type trial struct {
 	count int
 	// others holds the names of the other objects that have its like.
 	others map[string]bool
+	// taken holds the keys on which its like has been blamed already.
+	taken map[*setting.Node]bool
 	// only lists the templates to render.
 	only []string
 }
@@ -105,7 +107,10 @@ func (c *check) blame(f *fault, start setting.Changes) verdict {
 }
 
 func (c *check) newTrial(f *fault, start setting.Changes) *trial {
-	t := &trial{check: c, fault: f, start: start}
+	t := &trial{check: c, fault: f, start: start, taken: map[*setting.Node]bool{}}
+	for _, v := range c.verdicts {
+		t.taken[v.node] = t.taken[v.node] || v.id == f.id
+	}
 	// A template run alone lacks what the others do to the values.
 	if f.template != "" {
 		t.only = []string{f.template}
@@ -178,11 +183,6 @@ func (t *trial) isMasked(changes setting.Changes) bool {
 	return o != nil && o.hides(t.fault.template) && !t.fault.hides
 }
 
-// isTaken reports whether the fault's like has been blamed on a node already.
-func (t *trial) isTaken(n *setting.Node) bool {
-	return slices.ContainsFunc(t.verdicts, func(v verdict) bool { return v.id == t.fault.id && v.node == n })
-}
-
 // suspect tries the keys that resemble the fault, and returns the first with which it goes.
 func (t *trial) suspect() *setting.Node {
 	suspects := t.suspects()
@@ -212,7 +212,7 @@ func (t *trial) suspects() []*setting.Node {
 	var suspects []*setting.Node
 	for n := range t.root.All() {
 		if score := t.fault.resemblance(n); score > 0 && !t.start.Drops(n) {
-			if scores[n], suspects = 2*score, append(suspects, n); t.isTaken(n) {
+			if scores[n], suspects = 2*score, append(suspects, n); t.taken[n] {
 				scores[n]--
 			}
 		}
@@ -242,7 +242,7 @@ func (t *trial) byHalves() *setting.Node {
 		return nil
 	}
 	rank := func(n *setting.Node) (rank int) {
-		for _, speaksFor := range []bool{!t.isMasked(t.start.Without(n)), !t.isTaken(n), n.Kind() != values.Bool, t.isMisshapen(n), n.Layer != t.own} {
+		for _, speaksFor := range []bool{!t.isMasked(t.start.Without(n)), !t.taken[n], n.Kind() != values.Bool, t.isMisshapen(n), n.Layer != t.own} {
 			if rank *= 2; speaksFor {
 				rank++
 			}

@@ -28,6 +28,8 @@ type answer struct {
 	content  map[string]any
 	refusals []apiserver.Refusal
 	err      error
+	// excess says which limit the document is past. It was then not read.
+	excess error
 }
 
 // ask returns the answer to a question. Most documents are the same from one render of a chart to the next.
@@ -36,8 +38,13 @@ func (c *Chart) ask(q question) *answer {
 		return known.(*answer)
 	}
 	server := apiserver.Server{Schemas: c.schemas.With(q.crds), Minor: q.minor, ServerSide: q.serverSide, Namespace: q.namespace}
-	a := &answer{}
-	a.content, a.refusals, a.err = server.Receive([]byte(q.text))
+	a := &answer{excess: setting.CheckSize(q.text)}
+	if a.excess == nil {
+		a.excess = chart.CheckAliases(q.text)
+	}
+	if a.excess == nil {
+		a.content, a.refusals, a.err = server.Receive([]byte(q.text))
+	}
 	c.answers.Store(q, a)
 	return a
 }
@@ -46,7 +53,9 @@ func (c *Chart) ask(q question) *answer {
 func (c *check) readOutput(o *outcome, t *chart.Template) (faults []*fault) {
 	for i, text := range prove.Documents(o.Files[t.Name]) {
 		a := c.chart.ask(question{text, c.Namespace, o.KubeMinor, c.options.Helm != 3 && !c.Applied, c.options.CRDs})
-		if a.err != nil {
+		if a.excess != nil {
+			c.notify("a document of %s is not checked: %v", t.Name, a.excess)
+		} else if a.err != nil {
 			faults = append(faults, c.unparsed(t, text, a.err))
 		}
 		printed := object{t, i, a.content}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/values"
@@ -35,6 +36,7 @@ func (f field) resemblance() func(*setting.Node) int {
 	key := f.path[len(f.path)-1].Key
 	value, _ := apiserver.At(f.object, f.path)
 	holder, _ := apiserver.At(f.object, f.path[:len(f.path)-1])
+	beside := textsIn(holder)
 	return func(n *setting.Node) int {
 		sameKeys := commonEnding(n, f.path)
 		switch text, _ := n.Value.(string); {
@@ -46,7 +48,7 @@ func (f field) resemblance() func(*setting.Node) int {
 			return resemblesLack(n, sameKeys, holder)
 		case isPrintedAs(n.Value, value) && (sameKeys > 0 || values.Truth(n.Value) || n.Kind().Is(values.Scalar)):
 			// A switch is true as well, and the fault goes when it does.
-			return 2 + 2*score(n.Kind() != values.Bool) + 3*sameKeys + 3*score(isNamedBeside(n, holder))
+			return 2 + 2*score(n.Kind() != values.Bool) + 3*sameKeys + 3*score(beside()[n.Name])
 		case !n.IsItem() && n.Name == value:
 			return 3
 		case n.Kind().Is(values.String|values.Number) && values.KindOf(value).Is(values.Scalar):
@@ -79,15 +81,18 @@ func commonEnding(n *setting.Node, path apiserver.Path) (count int) {
 	return count
 }
 
-// isNamedBeside reports whether a printed map holds the node's key as a value, as an env entry does.
-func isNamedBeside(n *setting.Node, holder any) bool {
-	table, _ := holder.(map[string]any)
-	for _, value := range table {
-		if value == n.Name {
-			return true
+// textsIn returns the strings of a printed map, once they are asked for. An env entry has the user's key among them.
+func textsIn(holder any) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool {
+		texts := map[string]bool{}
+		table, _ := holder.(map[string]any)
+		for _, value := range table {
+			if text, ok := value.(string); ok {
+				texts[text] = true
+			}
 		}
-	}
-	return false
+		return texts
+	})
 }
 
 // isPrintedAs reports whether a value of the user's may be what was printed, perhaps in quotes or with more merged into it.

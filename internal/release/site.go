@@ -60,7 +60,9 @@ func namingLine(lines []string, at int, n *setting.Node, anywhere bool) int {
 		end = len(lines)
 	}
 	for ; n.Parent != nil; n = n.Parent {
-		if i := slices.IndexFunc(lines[at:end], func(line string) bool { return slices.Contains(wordsOf(line), n.Name) && strings.Contains(line, "."+n.Name) }); i >= 0 {
+		if i := slices.IndexFunc(lines[at:end], func(line string) bool {
+			return slices.Contains(wordsOf(line), n.Name) && strings.Contains(line, "."+n.Name)
+		}); i >= 0 {
 			return at + i
 		}
 	}
