@@ -66,6 +66,9 @@ func (c *check) quotingAdvice(f *fault, n *setting.Node) string {
 	if n.Kind() != values.String {
 		o := c.outcomeOf(setting.Changes{n: text}, f.template)
 		if o == nil || !slices.ContainsFunc(o.faults, func(other *fault) bool { return other.spot == f.spot }) {
+			if n.Layer.Assign != nil {
+				return "give it as a string: with --set-string, or with forceString: true for a parameter of Argo CD"
+			}
 			return "write " + quoted
 		}
 	}

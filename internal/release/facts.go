@@ -85,7 +85,9 @@ func (f *facts) required(at source.Span) (paths [][]string) {
 
 // isMisshapen reports whether a value is a map, a list or a scalar where its default is another of those.
 func (c *check) isMisshapen(n *setting.Node) bool {
-	shape := func(value any) values.Kind { return values.KindOf(value) & values.Collection }
-	expected := c.chart.facts.defaultOf(n, c.own)
-	return expected != nil && n.Value != nil && shape(expected) != shape(n.Value)
+	return differInShape(c.chart.facts.defaultOf(n, c.own), n.Value)
+}
+
+func differInShape(a, b any) bool {
+	return a != nil && b != nil && values.KindOf(a)&values.Collection != values.KindOf(b)&values.Collection
 }

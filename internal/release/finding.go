@@ -51,6 +51,8 @@ func (c *check) explains(v, later verdict) bool {
 		return slices.Equal(v.missing, later.missing)
 	case v.node == nil || later.node == nil:
 		return v.node == later.node && v.reason == later.reason && (v.refused || v.hides || v.site(nil) == later.site(nil))
+	case v.node != later.node && v.node.Anchored && v.node.Place() == later.node.Place():
+		return v.reason == later.reason // Aliases bring one line to several keys.
 	case v.node != later.node:
 		return (v.hides || v.refused) && v.resembles && !later.refused && v.node.Holds(later.node)
 	}

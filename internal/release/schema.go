@@ -63,10 +63,10 @@ func (c *check) refusedBySchema(of *chart.Chart, violation values.Violation) ver
 	}
 	nearest, rest := c.root.Nearest(path)
 	v := verdict{fault: f, node: nearest, resembles: rest == nil}
-	switch isEmpty := emptyPaths(c.valueAt(nil), nil, path) != nil; {
+	switch {
 	case violation.Missing:
 		v.missing, f.subject, f.reason = path, "the chart's schema requires it", ""
-	case rest != nil && isEmpty:
+	case rest != nil && emptyPaths(c.valueAt(nil), nil, path) != nil:
 		v.missing = path
 	case rest != nil:
 		f.subject = "the chart's schema refuses the default of " + nearest.Join(rest...)

@@ -13,7 +13,7 @@ import (
 // checkUnread reports the keys that no template reads. The analysis names them, and a render without them confirms it.
 func (c *check) checkUnread() {
 	const rule = "unknown-override"
-	keys := c.keysFor(rule, func(*setting.Node) bool { return true })
+	keys := c.keysFor(rule, func(n *setting.Node) bool { return !c.isPlaceholder(n) })
 	if len(keys) == 0 {
 		return
 	}
@@ -23,6 +23,19 @@ func (c *check) checkUnread() {
 	for _, n := range c.unread {
 		c.warn(n, rule, findings[n])
 	}
+}
+
+// isPlaceholder reports whether a key is an empty default of the chart itself, which asks for nothing.
+func (c *check) isPlaceholder(n *setting.Node) bool {
+	return isEmpty(n.Value) && n.Key.File != nil && c.chart.Values != nil && n.Key.File.Path == c.chart.Values.Path
+}
+
+// mayMean reports whether a key could be moved to a path: one that takes its shape, and that the user does not set already.
+func (c *check) mayMean(n *setting.Node, path *values.Node) bool {
+	_, rest := c.root.Nearest(path.Path())
+	return rest != nil && !slices.ContainsFunc(path.Known, func(known values.Known) bool {
+		return known.Origin == values.FromDefaults && differInShape(known.Value, n.Value)
+	})
 }
 
 // unreadKeys returns a finding for each outermost key that the analysis sees no use of.
@@ -45,7 +58,11 @@ func (c *check) unreadKeys(keys []*setting.Node) map[*setting.Node]lint.Finding 
 	propose := func(path *values.Node) {
 		meant, isMistake := facts.usage.MeantByOverride(path)
 		for _, n := range given[path] {
-			if isMistake && !hasUse(n) && (n.Layer != c.own || n.Name != "exports") {
+			switch {
+			case !isMistake || hasUse(n) || n.Layer == c.own && n.Name == "exports":
+			case meant != nil && meant.Key == path.Key && !c.mayMean(n, meant):
+				findings[n] = rules.UnreadOverride(c.name(n), path, nil)
+			default:
 				findings[n] = rules.UnreadOverride(c.name(n), path, meant)
 			}
 		}
