@@ -25,8 +25,8 @@ type Violation struct {
 	// Reason is the Message without the value's name. It is empty for a fault in the schema.
 	Path   []string
 	Reason string
-	// Missing is set when the fault is that the last key of Path is not there.
-	Missing bool
+	// Missing is set when the fault is that the last key of Path is not there, and Extra when it is that the key is.
+	Missing, Extra bool
 	// Allowed lists the strings that an enumeration allows.
 	Allowed []string
 }
@@ -83,7 +83,9 @@ func (v verdict) violations(failure *jsonschema.ValidationError) []Violation {
 		var found []Violation
 		for _, key := range k.Properties {
 			path := append(slices.Clone(at), key)
-			found = append(found, v.violation(failure, path, v.values.nearest(path).Key, "it has no such key"))
+			extra := v.violation(failure, path, v.values.nearest(path).Key, "it has no such key")
+			extra.Extra = true
+			found = append(found, extra)
 		}
 		return found
 	case *kind.Required, *kind.Dependency, *kind.DependentRequired:
