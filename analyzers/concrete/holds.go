@@ -78,14 +78,15 @@ func (r *Release) Runs(at flow.Place) bool {
 	return runs(at)
 }
 
-// Breaks reports whether a chain of fields surely meets nil before its end.
+// Breaks reports whether a chain of fields surely meets a scalar, or nil before its end.
 func (r *Release) Breaks(read *flow.Read) bool {
-	if len(read.Rest) == 0 || read.Result.Form != sym.Ref || !r.Runs(read.Place) {
+	if read.Result.Form != sym.Ref {
 		return false
 	}
 	base, _ := r.Value(read.Base)
 	result, known := r.Value(read.Result)
-	return known && result == nil && base != nil
+	isScalar := values.Truth(base) && values.KindOf(base).Is(values.Scalar)
+	return known && result == nil && (isScalar || base != nil && len(read.Rest) > 0) && r.Runs(read.Place)
 }
 
 // Refuses reports whether a call of fail or required surely stops the render.

@@ -194,10 +194,15 @@ func (u *Uses) add(v *sym.Value, w way) {
 	}
 }
 
-// isBlank reports whether a value is text that is white space on every branch.
+// isBlank reports whether a value is nothing but white space and comments on every branch.
 func isBlank(v *sym.Value) bool {
 	if text, isText := v.Str(); isText {
-		return strings.TrimSpace(text) == ""
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "# ") {
+				return false
+			}
+		}
+		return true
 	}
 	return (v.Form == sym.Choice || v.Form == sym.Seq || v.Form == sym.Print) && !v.Has(sym.Variable) && v.Size() <= sym.MaxNarrowed &&
 		!slices.ContainsFunc(v.Args, func(part *sym.Value) bool { return !isBlank(part) })

@@ -13,9 +13,13 @@ import (
 )
 
 // Effect is two sets of values that differ in one key, and that the manifests should differ under.
-type Effect struct{ Without, With map[string]any }
+type Effect struct {
+	Without, With map[string]any
+	// Needs holds the paths whose tests lead to the key's use. Any other is only set to complete a section.
+	Needs *concrete.Uses
+}
 
-// EffectOf returns the effect of a key, or of one below it, that is nearest to the defaults. It is zero if none is found.
+// EffectOf returns the effect of a key, or of one below it, that is nearest to the defaults. Its values are nil if none is found.
 func (s *Summary) EffectOf(n *values.Node) (effect Effect) {
 	var used *values.Node
 	best := cond.False
@@ -35,14 +39,23 @@ func (s *Summary) EffectOf(n *values.Node) (effect Effect) {
 			used = n
 		}
 	}
+	effect.Needs = concrete.AllUses(s.Flow)
+	effect.Needs.AddCond(best)
 	if effect.With, _ = s.reach.Least(best); effect.With == nil {
-		return Effect{}
+		return effect
 	} else if used.InItem {
-		return effectInItem(effect.With, used)
+		effect.Without, effect.With = effectInItem(effect.With, used)
+		return effect
 	}
 	effect.Without = values.Without(effect.With, n.Path())
 	if !values.Has(effect.With, used.Path()) {
 		values.Merge(effect.With, values.Nest(used.Path(), otherValue(used)))
+	}
+	if section := n.Parent; section.Parent != nil && !values.Truth(section.Default) && !values.Has(effect.Without, section.Path()) {
+		// A test of the section must not tell the two apart.
+		filler := values.Nest(append(section.Path(), Sample), Sample)
+		values.Merge(effect.Without, filler)
+		values.Merge(effect.With, filler)
 	}
 	return effect
 }
@@ -61,7 +74,7 @@ func otherValue(n *values.Node) any {
 }
 
 // effectInItem gives a list one item, with and without a key.
-func effectInItem(given map[string]any, n *values.Node) Effect {
+func effectInItem(given map[string]any, n *values.Node) (without, with map[string]any) {
 	path := n.Path()
 	at := slices.Index(path, "[]")
 	item, keys := n, path[at+1:]
@@ -69,15 +82,12 @@ func effectInItem(given map[string]any, n *values.Node) Effect {
 		item = item.Parent
 	}
 	if item.Parent.InItem || item.Parent.Parent == nil || !item.Parent.Kinds.May(values.List) || len(keys) == 0 {
-		return Effect{}
+		return nil, nil
 	}
 	entry, _ := item.Default.(map[string]any)
-	with := values.Copy(entry)
-	values.Merge(with, values.Nest(keys, otherValue(n)))
-	effect := Effect{values.Copy(given), given}
-	values.Merge(effect.Without, values.Nest(path[:at], []any{values.Without(entry, keys)}))
-	values.Merge(effect.With, values.Nest(path[:at], []any{with}))
-	return effect
+	changed := values.Copy(entry)
+	values.Merge(changed, values.Nest(keys, otherValue(n)))
+	return put(given, item.Parent, []any{values.Without(entry, keys)}), put(given, item.Parent, []any{changed})
 }
 
 // ManifestsOf returns the roots whose output depends on one of the paths.

@@ -73,7 +73,7 @@ func (p *prober) values(solve func(cond.Cond) map[string]any) (found []map[strin
 			continue
 		}
 		if each.path != nil {
-			values.Merge(given, values.Nest(each.path.Path(), each.value))
+			given = put(given, each.path, each.value)
 		}
 		found = append(found, given)
 	}
@@ -157,10 +157,13 @@ func (p *prober) value(within cond.Cond, v *sym.Value, at *layout.Node) {
 // fill adds the probes that give a path another value than its default.
 func (p *prober) fill(within cond.Cond, n *values.Node, at *layout.Node) {
 	within = p.conds.And(within, p.Flow.PathTruth(n))
-	if n.InItem || n.Parent == nil || slices.ContainsFunc(p.probes, func(other probe) bool { return other.path == n && other.when == within }) {
+	if n.IsItem || n.Parent == nil || slices.ContainsFunc(p.probes, func(other probe) bool { return other.path == n && other.when == within }) {
 		return
 	}
 	for _, value := range otherValues(n, at) {
+		if n.InItem && value == Sample {
+			value = Sample + "2" // The other keys of its item are Sample.
+		}
 		p.add(probe{within, n, value})
 	}
 }

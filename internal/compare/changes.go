@@ -17,6 +17,8 @@ type changes struct {
 	removed []valueChange
 	// reshaped are the scalars that the new version reads keys of.
 	reshaped []valueChange
+	// retyped are those whose default is another of a map, a list and a text.
+	retyped []valueChange
 	// defaults are the innermost keys whose default differs.
 	defaults []valueChange
 }
@@ -50,6 +52,9 @@ func (c *comparison) findRemoved(found *changes, at valueChange, whole bool) {
 		case c.isReshaped(change):
 			found.reshaped = append(found.reshaped, change)
 		default:
+			if isRetyped(change) && !c.next.IsKindTested(change.next) {
+				found.retyped = append(found.retyped, change)
+			}
 			c.findRemoved(found, change, whole)
 		}
 	}
@@ -86,6 +91,12 @@ func (c *comparison) isIgnored(at valueChange) bool {
 func (c *comparison) isReshaped(at valueChange) bool {
 	return at.old.Kinds.Is(values.Scalar) && !c.old.Usage.IsTakenApart(at.old) && !c.next.IsKindTested(at.next) &&
 		!c.next.Printed().Paths[at.next].Whole && slices.ContainsFunc(at.next.Children(), c.next.Printed().Within)
+}
+
+func isRetyped(at valueChange) bool {
+	const forms = values.Collection | values.String
+	was, is := values.KindOf(at.old.Default), values.KindOf(at.next.Default)
+	return was != is && was.Is(forms) && is.Is(forms) && !at.old.InItem
 }
 
 func (c *comparison) findDefaults(found *changes, at valueChange) {

@@ -63,16 +63,19 @@ func (c *comparison) confirm(r rupture, s scenario) *lint.Proof {
 	return c.proof(lint.Confirmed, lint.StageUpgrade, s, nameOf(r.old)+" is invalid: "+r.refusal.Message)
 }
 
-// proveRefusal confirms that the old version renders and the new one does not.
+// proveRefusal confirms that the old version installs, and that the new one fails or prints an invalid object.
 func (c *comparison) proveRefusal(s scenario) *lint.Proof {
 	before, after := c.engine.install(s), c.engine.upgrade(s)
 	switch {
 	case before.failure() != "":
 		return c.proof(lint.Unproven, lint.StageRender, s, "the old version fails too: "+before.failure())
-	case after.failure() == "":
-		return c.proof(lint.Refuted, lint.StageRender, s, "")
+	case after.failure() != "":
+		return c.proof(lint.Confirmed, lint.StageRender, s, after.failure())
 	}
-	return c.proof(lint.Confirmed, lint.StageRender, s, after.failure())
+	if found, words := c.newInvalidities(before, after); len(found) > 0 {
+		return c.proof(lint.Confirmed, lint.StageSchema, s, words[found[0]])
+	}
+	return c.proof(lint.Refuted, lint.StageRender, s, "")
 }
 
 // proveIgnored confirms that a key changes the old version's manifests and not the new one's.

@@ -99,8 +99,7 @@ func (c *comparison) stopFor(n *values.Node) *summary.Stop {
 func (c *comparison) whenSet(n *values.Node, effect summary.Effect) string {
 	var leaves []*setting.Node
 	for each := range setting.Of(effect.Without).All() {
-		// The other keys of a section are only there to complete it.
-		if len(each.Parts) == 0 && c.old.Flow.IsTested(c.old.Flow.Values.Root.At(each.Path())) {
+		if len(each.Parts) == 0 && each.Parent != nil && effect.Needs.Within(c.old.Flow.Values.Root.At(each.Path())) {
 			leaves = append(leaves, each)
 		}
 	}

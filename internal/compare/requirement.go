@@ -1,15 +1,17 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/apiserver"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 	"github.com/chartlint/chartlint/rules/upgrade"
@@ -20,16 +22,27 @@ const requirementHelp = "give it a default that keeps these releases working, or
 func (c *comparison) checkRequirements() {
 	c.checkStops()
 	c.checkSchema()
-	for _, change := range c.changes.reshaped {
-		f := lint.Finding{
-			Span:    c.placeOf(change),
-			Message: fmt.Sprintf("%s was %s and must now be a map: the templates fail on its old form", change.old, change.old.Kinds),
-			Help:    "take both forms with kindIs, or give the map another key",
-			When:    change.old.String() + " is set",
-			Related: relateOld(cmp.Or(change.old.Place(), c.readOf(change.old))),
-		}
-		c.report(upgrade.NewRequirement, f)
+	c.checkForms()
+	c.checkKubeVersion()
+}
+
+// checkKubeVersion reports a new version that refuses the cluster which the user has named.
+func (c *comparison) checkKubeVersion() {
+	allows := func(of side) bool {
+		return of.Chart.Meta.KubeVersion == "" || chartutil.IsCompatibleRange(of.Chart.Meta.KubeVersion, c.KubeVersion)
 	}
+	if c.KubeVersion == "" || allows(c.next) || !allows(c.old) {
+		return
+	}
+	f := lint.Finding{
+		Span:    chart.Locate(c.next.Chart.Manifest, "kubeVersion"),
+		Message: fmt.Sprintf("the new version refuses Kubernetes %s, which the old one installed on", c.KubeVersion),
+		Help:    "widen kubeVersion, or make this a breaking version",
+	}
+	if c.Claims {
+		f.Proof = c.proveRefusal(c.completed(scenario{release: c.Name}))
+	}
+	c.report(upgrade.NewRequirement, f)
 }
 
 // checkStops looks for values that the old version takes and that run into a new fail or required.
@@ -102,17 +115,35 @@ func (c *comparison) wasInvalid(s scenario, stop *summary.Stop) bool {
 		}
 	}
 	roots := c.old.ManifestsOf(tested)
-	count := func(s scenario) (refusals int) {
-		inv := c.old.Whole(roots, c.input(s, false))
-		for _, o := range inv.Objects {
-			refusals += len(slices.DeleteFunc(c.server.Create(o.Body), func(r apiserver.Refusal) bool { return !o.IsSure(r.Path) }))
-		}
-		return refusals + len(inv.Unread)
+	count := func(s scenario) int {
+		sure, _ := c.faults(c.old, roots, s)
+		return sure
 	}
 	bare := count(s)
 	return bare > 0 && slices.ContainsFunc(tested, func(n *values.Node) bool {
 		return !n.InItem && n.Parent != nil && count(s.with(values.Nest(n.Path(), summary.Sample))) < bare
 	})
+}
+
+// faults counts what is wrong with the objects that some templates come to, and what may be.
+func (c *comparison) faults(of side, roots []*flow.Frame, s scenario) (sure, unsure int) {
+	count := func(isSure bool) {
+		if isSure {
+			sure++
+		} else {
+			unsure++
+		}
+	}
+	inv := of.Whole(roots, c.input(s, false))
+	for _, o := range inv.Objects {
+		for _, refusal := range c.server.Create(o.Body) {
+			count(o.IsSure(refusal.Path))
+		}
+	}
+	for _, unread := range inv.Unread {
+		count(!unread.Unknown)
+	}
+	return sure, unsure
 }
 
 // meantValues returns what the old version invites for a path of the new one.

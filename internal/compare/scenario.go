@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,29 +29,42 @@ func (s scenario) with(over map[string]any) scenario {
 // the new one knows is the user's own change. It reports false if the values do not have the types of both.
 func (c *comparison) installed(probe map[string]any, knows func(*values.Node) bool) (scenario, bool) {
 	fits := true
-	var keep func(given map[string]any, old, next *values.Node) map[string]any
-	keep = func(given map[string]any, old, next *values.Node) map[string]any {
+	var keep func(value any, old, next *values.Node) any
+	keep = func(value any, old, next *values.Node) any {
+		if _, isSwitch := old.Default.(bool); isSwitch && value == summary.Sample {
+			value = true // The new version only tests it.
+		}
+		fits = fits && suits(old, value) && suits(next, value)
+		item := old.FindItem()
+		hasItems := item != nil && slices.ContainsFunc(item.Children(), c.old.Printed().Within)
+		if list, isList := value.([]any); isList && hasItems {
+			kept := make([]any, len(list))
+			for i, entry := range list {
+				kept[i] = keep(entry, item, next.Item())
+			}
+			return kept
+		}
+		given, isMap := value.(map[string]any)
+		if !isMap {
+			return value
+		}
 		kept := map[string]any{}
 		for key, value := range given {
-			was, is := old.Child(key), next.Child(key)
-			if !knows(was) {
-				continue
-			}
-			if _, isSwitch := was.Default.(bool); isSwitch && value == summary.Sample {
-				value = true // The new version only tests it.
-			}
-			fits = fits && suits(was, value) && suits(is, value)
-			if table, isMap := value.(map[string]any); !isMap || len(table) == 0 {
-				kept[key] = value
-			} else if table = keep(table, was, is); len(table) > 0 {
-				kept[key] = table
+			if hasItems {
+				kept[key] = keep(value, item, next.Item())
+			} else if knows(old.Child(key)) {
+				if kept[key] = keep(value, old.Child(key), next.Child(key)); isEmptyMap(kept[key]) && !isEmptyMap(value) {
+					delete(kept, key)
+				}
 			}
 		}
 		return kept
 	}
-	kept := keep(probe, c.old.Flow.Values.Root, c.next.Flow.Values.Root)
+	kept, _ := keep(probe, c.old.Flow.Values.Root, c.next.Flow.Values.Root).(map[string]any)
 	return scenario{kept, c.Name}, fits
 }
+
+func isEmptyMap(value any) bool { return values.KindOf(value) == values.Map && !values.Truth(value) }
 
 // names reports whether a version declares, documents or reads a key by its name, or takes any key in its place.
 func (s side) names(n *values.Node) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -22,30 +23,56 @@ func (c *comparison) checkSchema() {
 	}
 	reported := map[string]bool{}
 	base := scenario{c.old.Accepted(), c.Name}
-	for round := -1; round < maxRounds; round++ {
-		given := c.meantInRound(c.old.Flow.Values.Root, c.next.Flow.Values.Root, round)
-		if round >= 0 && len(given) == 0 {
-			break
-		}
+	try := func(given map[string]any, onlyKeys bool) {
 		s := base.with(given)
 		for _, refusal := range c.newRefusals(s) {
-			key := strings.Join(refusal.Path, "\x00")
-			if reported[key] {
-				continue
+			if key := strings.Join(refusal.Path, "\x00"); !reported[key] && (refusal.Extra || !onlyKeys) {
+				reported[key] = c.reportSchema(refusal, base, s)
 			}
-			least, when := c.least(s, func(s scenario) bool {
-				return slices.ContainsFunc(c.next.SchemaRefusals(c.input(s, true)), sameAs(refusal))
-			})
-			if least = base.with(least.values); len(c.old.SchemaRefusals(c.input(least, false))) > len(c.old.SchemaRefusals(c.input(base, false))) ||
-				c.old.Fails(c.input(least, false)) {
-				continue
-			}
-			reported[key] = true
-			f := schemaFinding(refusal)
-			f.When, f.Help = when, "loosen the schema, or say in the notes of a breaking version what to set"
-			c.report(upgrade.NewRequirement, f)
 		}
 	}
+	root := valueChange{c.old.Flow.Values.Root, c.next.Flow.Values.Root}
+	try(nil, false)
+	for round := range maxRounds {
+		given := c.meantInRound(root, round)
+		if len(given) == 0 {
+			break
+		}
+		try(given, false)
+	}
+	try(c.unsetKeys(root), true)
+}
+
+// reportSchema reports a refusal under the least values that it needs, unless the old version does not take those.
+func (c *comparison) reportSchema(refusal values.Violation, base, s scenario) bool {
+	least, when := c.least(s, func(s scenario) bool {
+		return slices.ContainsFunc(c.next.SchemaRefusals(c.input(s, true)), sameAs(refusal))
+	})
+	in := c.input(base.with(least.values), false)
+	if len(c.old.SchemaRefusals(in)) > len(c.old.SchemaRefusals(c.input(base, false))) || c.old.Fails(in) {
+		return false
+	}
+	f := schemaFinding(refusal)
+	f.When, f.Help = when, "loosen the schema, or say in the notes of a breaking version what to set"
+	c.report(upgrade.NewRequirement, f)
+	return true
+}
+
+// unsetKeys gives a sample to each key that both versions read and that has no default. A closed schema may lack it.
+func (c *comparison) unsetKeys(at valueChange) map[string]any {
+	given := map[string]any{}
+	for _, was := range at.old.Children() {
+		is := at.next.Child(was.Key)
+		if was.Foreign || !c.old.Printed().Within(was) || !c.next.Printed().Within(is) {
+			continue
+		}
+		if section := c.unsetKeys(valueChange{was, is}); len(section) > 0 {
+			given[was.Key] = section
+		} else if was.Default == nil && (was.IsOffered() || c.isReadByOwn(was)) {
+			given[was.Key] = summary.Sample
+		}
+	}
+	return given
 }
 
 // schemasDiffer reports whether the new version has a schema that the old one has not.
@@ -58,15 +85,15 @@ func (c *comparison) schemasDiffer() bool {
 }
 
 // meantInRound returns, for each key that both versions read, one of the values that the old one invites.
-func (c *comparison) meantInRound(old, next *values.Node, round int) map[string]any {
+func (c *comparison) meantInRound(at valueChange, round int) map[string]any {
 	given := map[string]any{}
-	for _, was := range old.Children() {
-		is := next.Child(was.Key)
-		if round < 0 || !was.IsOffered() || !c.old.Usage.IsRead(was) || !c.next.Usage.IsRead(is) {
+	for _, was := range at.old.Children() {
+		is := at.next.Child(was.Key)
+		if !was.IsOffered() || !c.old.Usage.IsRead(was) || !c.next.Usage.IsRead(is) {
 			continue
 		}
 		if values.KindOf(was.Default) == values.Map && len(was.Children()) > 0 && values.KindOf(is.Default) == values.Map {
-			if section := c.meantInRound(was, is, round); len(section) > 0 {
+			if section := c.meantInRound(valueChange{was, is}, round); len(section) > 0 {
 				given[was.Key] = section
 			}
 		} else if meant := c.old.Meant(was); round < len(meant) && !isBlankText(meant[round]) {

@@ -87,10 +87,10 @@ func (c *comparison) successorOf(removed valueChange) (best *values.Node) {
 	if most < leastLikeness || best == nil {
 		return nil
 	}
-	// A namesake that is as like it, such as one in a renamed section, has as good a claim.
+	// A key that is more like it has a better claim, and so has a namesake that is as like it, such as one in a renamed section.
 	heir := c.next.profileOf(best)
 	for _, other := range c.changes.removed {
-		if other.old.AnyBelow(func(n *values.Node) bool {
+		if likeness(c.old.profileOf(other.old), heir, best.Parent == other.next.Parent) > most || other.old.AnyBelow(func(n *values.Node) bool {
 			return n != removed.old && n.Key == best.Key && likeness(c.old.profileOf(n), heir, false) >= most
 		}) && other != removed {
 			return nil

@@ -26,7 +26,7 @@ func (c *comparison) trials() []trial {
 				c.notify("%s has too many ways through it: it was compared under %d sets of values", d.Root.Template.Name, summary.MaxProbes)
 			}
 			for i, probe := range probes {
-				s, ok := c.installed(probe, c.old.names)
+				s, ok := c.installed(other.WithWholeItems(own.WithWholeItems(probe)), c.old.names)
 				if ok {
 					trials = append(trials, trial{s, d.Kinds})
 				}

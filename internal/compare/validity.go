@@ -20,12 +20,8 @@ func (c *comparison) checkReleaseValidity(s scenario, before, after render) {
 	if after.failure() != "" || before.failure() != "" {
 		return // A required value that is missing prints nothing.
 	}
-	old, _ := c.invalidities(before)
-	found, words := c.invalidities(after)
+	found, words := c.newInvalidities(before, after)
 	for _, each := range found {
-		if slices.ContainsFunc(old, func(was invalidity) bool { return was.kind == each.kind && was.field == each.field }) {
-			continue
-		}
 		_, needed := neededKeys(c.Given, s, func(s scenario) bool {
 			again, _ := c.invalidities(c.engine.upgrade(s, each.template))
 			return slices.Contains(again, each)
@@ -36,6 +32,15 @@ func (c *comparison) checkReleaseValidity(s scenario, before, after render) {
 		}
 		c.reportToUser(upgrade.NewRequirement, f, needed...)
 	}
+}
+
+// newInvalidities returns those of one render that an earlier one does not have.
+func (c *comparison) newInvalidities(before, after render) ([]invalidity, map[invalidity]string) {
+	old, _ := c.invalidities(before)
+	found, words := c.invalidities(after)
+	return slices.DeleteFunc(found, func(each invalidity) bool {
+		return slices.ContainsFunc(old, func(was invalidity) bool { return was.kind == each.kind && was.field == each.field })
+	}), words
 }
 
 // invalidities returns what is wrong with the objects of a render, in words.

@@ -8,7 +8,8 @@ var NewRequirement = register(&lint.Rule{
 	Severity: lint.Warning,
 	Summary:  "Values that installed before and are now refused",
 	Doc: `The upgrade stops until the user changes their values. The cause is a new ` + "`required`" + ` or ` + "`fail`" + `, a stricter
-` + "`values.schema.json`" + `, or a scalar that has become a map. With ` + "`-f`" + ` or ` + "`--set`" + ` it is anything that fails only the new version:
+` + "`values.schema.json`" + `, a key that has another form, such as a list for a map, or a ` + "`kubeVersion`" + ` that leaves out
+the cluster of ` + "`--kube-version`" + `. With ` + "`-f`" + ` or ` + "`--set`" + ` it is anything that fails only the new version:
 a template, the schema or the API server's validation.
 
 The rule stays quiet on a requirement behind a switch that the old version did not have, on one that only odd values
