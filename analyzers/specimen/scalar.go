@@ -40,12 +40,15 @@ func (t *text) write(known string) {
 
 func (sp *specimen) print(from *layout.Text, shape kubetypes.Shape) *text {
 	t := &text{}
+	mayEndLine := false
 	isKnown := from.Pieces(sp.scalars.Decide, func(literal string, hole *sym.Value, _ layout.Origin) {
 		if t.write(literal); hole != nil {
+			// After spaces, what an unknown template prints may as well start a line of its own.
+			mayEndLine = mayEndLine || hole.HidesMargins() && strings.HasSuffix(string(t.printed), " ")
 			sp.printValue(t, hole, shape, true)
 		}
 	})
-	if !isKnown {
+	if !isKnown || mayEndLine {
 		return &text{samples: 1}
 	}
 	return t
