@@ -76,7 +76,7 @@ func (e *interp) callDefine(call *Call, name string, arg *sym.Value) *sym.Value 
 	}
 	if define == nil || define.Body == nil {
 		// No absent dependency can own a file of this chart.
-		if define == nil && (!e.names.Open(name) || strings.HasPrefix(name, e.chartOf().FullName+"/templates/")) {
+		if define == nil && (!e.names.Open(name) && !e.mayBeDependencys(name) || strings.HasPrefix(name, e.chartOf().FullName+"/templates/")) {
 			call.Undefined = name
 			if meant, ok := spell.Nearest(name, e.names.Names()); ok {
 				e.MentionDefine(e.chartOf(), meant)
@@ -91,6 +91,19 @@ func (e *interp) callDefine(call *Call, name string, arg *sym.Value) *sym.Value 
 	}
 	e.CountCall(name)
 	return e.enterWhileLoaded(call, define, arg)
+}
+
+// mayBeDependencys reports whether a dependency that is not in charts/ may define a name, although its prefix is in use:
+// a family of charts may share one. That of the chart's own name it does not, and a near miss is a slip.
+func (e *interp) mayBeDependencys(name string) bool {
+	c := e.chartOf()
+	prefix, _, _ := strings.Cut(name, ".")
+	if len(c.Absent) == 0 || prefix == c.Meta.Name {
+		return false
+	}
+	names := e.names.Names()
+	_, isSlip := spell.Nearest(name, names)
+	return !isSlip && slices.ContainsFunc(names, func(known string) bool { return strings.HasPrefix(known, c.Meta.Name+".") })
 }
 
 // enter returns the output of a body for an argument, walking it unless that was done before.

@@ -2,6 +2,8 @@ package kube
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -74,6 +76,18 @@ func IsEnvVar(t *kubetypes.Type) bool { return t != nil && t.Name == "EnvVar" }
 
 // Meant returns the field that an unknown one is a slip for.
 func (m *Misfit) Meant() (string, bool) { return spell.Nearest(m.Field, m.Type.Fields()) }
+
+// Longer returns the one field whose name is that of an unknown one with a word before or after it, or "".
+func (m *Misfit) Longer() string {
+	longer := slices.DeleteFunc(slices.Clone(m.Type.Fields()), func(field string) bool {
+		field, short := strings.ToLower(field), strings.ToLower(m.Field)
+		return !strings.HasPrefix(field, short) && !strings.HasSuffix(field, short)
+	})
+	if len(longer) != 1 {
+		return ""
+	}
+	return longer[0]
+}
 
 // Cut returns the marker that moves an unknown field up from the level where it is written, or nil.
 func (m *Misfit) Cut() *layout.Cut {

@@ -210,3 +210,13 @@ func (t *Trail) Pipeline() (source.Span, bool) {
 	span := chart.Site{Template: site.Template, Node: node.Pipe}.Span()
 	return span, span.File != nil
 }
+
+// Guard returns the test of the innermost if around the action. It is zero if there is none.
+func (t *Trail) Guard() source.Span {
+	for _, n := range t.Action.Site.Ancestors() {
+		if block, ok := n.(*parse.IfNode); ok {
+			return chart.Site{Template: t.Action.Site.Template, Node: block.Pipe}.Span()
+		}
+	}
+	return source.Span{}
+}

@@ -39,6 +39,8 @@ const (
 	Base64
 	// Deprecation is text that warns of an old key.
 	Deprecation
+	// Idle is a comment that says that its key has no effect.
+	Idle
 	// RestartTrigger is an annotation that is there to restart pods.
 	RestartTrigger
 	// NameLabel is a label whose value names an application or a part of it.
@@ -84,12 +86,16 @@ var table = [...][]row{
 		"path", "dir", "directory", "folder", "file", "filename",
 		"url", "uri", "host", "hostname", "server", "address", "endpoint", "domain", "ip", "email", "dn", "arn",
 	}}},
-	Files:          {{asWritten, strings.HasSuffix, []string{"Files"}}},
-	Version:        {{strings.ToLower, is, []string{"tag", "version"}}},
-	OfVersion:      {{strings.ToLower, strings.HasSuffix, []string{"tag", "version"}}},
-	ClusterFact:    {{overridden, is, []string{"kubeversion", "apiversion", "apiversions", "clusterdomain"}}},
-	Base64:         {{strings.ToLower, strings.Contains, []string{"base64", "b64", "encoded"}}},
-	Deprecation:    {{strings.ToLower, strings.Contains, []string{"deprecated"}}},
+	Files:       {{asWritten, strings.HasSuffix, []string{"Files"}}},
+	Version:     {{strings.ToLower, is, []string{"tag", "version"}}},
+	OfVersion:   {{strings.ToLower, strings.HasSuffix, []string{"tag", "version"}}},
+	ClusterFact: {{overridden, is, []string{"kubeversion", "apiversion", "apiversions", "clusterdomain"}}},
+	Base64:      {{strings.ToLower, strings.Contains, []string{"base64", "b64", "encoded"}}},
+	Deprecation: {{strings.ToLower, strings.Contains, []string{"deprecated"}}},
+	Idle: {{strings.ToLower, strings.Contains, []string{
+		"unused", "not used by", "no longer used", "not currently used", "currently not used", "not implemented", "not yet implemented", "no effect", "deprecated",
+		"for future", "documentation only", "for documentation", "section documents", "informational", "for reference", "reference only",
+	}}},
 	RestartTrigger: {{strings.ToLower, strings.Contains, []string{"checksum", "hash", "reloader"}}},
 	NameLabel:      {{shortLabel, is, []string{"app", "name", "component", "part-of", "instance"}}},
 	Application:    {{shortLabel, is, []string{"app", "name"}}},

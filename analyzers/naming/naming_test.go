@@ -18,6 +18,7 @@ func TestSays(t *testing.T) {
 		ClusterFact:     {[]string{"kubeVersionOverride", "clusterDomain"}, []string{"domain"}},
 		Base64:          {[]string{"caB64", "# must be Base64", "encodedKey"}, []string{"password"}},
 		Deprecation:     {[]string{"DEPRECATED: use tls"}, []string{"use tls"}},
+		Idle:            {[]string{"Reserved for future use", "DEPRECATED, has no effect"}, []string{"not used if existingSecret is set", "see the documentation"}},
 		RestartTrigger:  {[]string{"checksum/config", "reloader.stakater.com/auto"}, []string{"prometheus.io/scrape"}},
 		NameLabel:       {[]string{"app", "app.kubernetes.io/part-of"}, []string{"app.kubernetes.io/version"}},
 		Application:     {[]string{"app", "app.kubernetes.io/name"}, []string{"component"}},

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -85,4 +86,28 @@ func (t trial) picksItems(n *values.Node) bool {
 			return t.Conds.Implies(t.route.When, o.Holds) || t.Conds.Implies(t.route.When, t.PathEquals(other, o.Answer).Not())
 		})
 	})
+}
+
+// absentOnOldCluster doubts an absence that shows only on a branch for clusters which nobody runs any more.
+func (t trial) absentOnOldCluster() Doubt {
+	if t.fault.Absent == nil {
+		return ""
+	}
+	return t.judge.DoubtOfOldCluster(t.route.When)
+}
+
+// DoubtOfEmpty doubts that a value is left empty under a condition which turns on nothing but that value:
+// a mode that is named after it, or the switch of a section that holds no other.
+func (f *Facts) DoubtOfEmpty(v *sym.Value, when cond.Cond) Doubt {
+	if v == nil || !v.IsPath() || v.Node.Parent == nil {
+		return ""
+	}
+	n, s := v.Node, f.solve(when, nil)
+	if slices.ContainsFunc(s.paths, func(set *values.Node) bool {
+		picked, _ := s.scalar(set)
+		return set.Parent == n.Parent && (picked == n.Key || picked == true && len(n.Parent.Children()) == 2)
+	}) {
+		return LeftEmpty
+	}
+	return ""
 }

@@ -18,6 +18,8 @@ const (
 	Consequence  Doubt = "another finding stands for it, under the same values"
 	LeftToUser   Doubt = "the README, or a values file kept with the chart, shows that the key is for the user to set"
 	MayBeSet     Doubt = "whoever sets the values that lead there may well set this one too"
+	MayBeMerged  Doubt = "a define that could not be read may have merged it into the values"
 	OtherItems   Doubt = "the items that get there are not those whose shape is known"
+	LeftEmpty    Doubt = "whoever turns this on is meant to fill the value"
 	UnknownShape Doubt = "it needs a value to be a map or a list, and nothing says that it is"
 )

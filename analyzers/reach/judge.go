@@ -78,7 +78,7 @@ func (f *Facts) judgeOn(route Route, fault Fault) Verdict {
 		return Verdict{Route: route, Confidence: Dismissed, Doubt: fault.Doubt}
 	}
 	t := trial{f.solve(route.passing, nil), f, route, fault}
-	for _, look := range [...]func(trial) Doubt{trial.unparsed, trial.mayBeSet, trial.otherItems} {
+	for _, look := range [...]func(trial) Doubt{trial.unparsed, trial.mayBeSet, trial.mayBeMerged, trial.absentOnOldCluster, trial.otherItems} {
 		if doubt := look(t); doubt != "" {
 			return Verdict{Route: route, Confidence: Dismissed, Doubt: doubt}
 		}

@@ -11,7 +11,7 @@ import (
 
 // oddValue doubts a route that needs a value which nobody would set.
 func (t trial) oddValue() Doubt {
-	if _, odd := t.judge.plausible(t.route.passing); odd > 0 || slices.ContainsFunc(t.paths, isOthersSwitch) {
+	if _, odd := t.judge.plausible(t.route.passing); odd > 0 || slices.ContainsFunc(t.paths, isOthersSwitch) || slices.ContainsFunc(t.paths, t.hasUnnamedType) {
 		return OddValue
 	}
 	for atom, on := range t.setting {
@@ -24,6 +24,21 @@ func (t trial) oddValue() Doubt {
 		return OddValue
 	}
 	return ""
+}
+
+// hasUnnamedType reports whether the route is what is left when an item is neither a map nor a string, as no known one is.
+func (t trial) hasUnnamedType(n *values.Node) bool {
+	const usual = values.Map | values.String
+	var excluded, left values.Kind
+	for _, o := range t.Asked(n).Kinds {
+		if t.Conds.Possible(t.Conds.And(t.route.When, t.Conds.And(t.PathPresent(n), o.Holds))) {
+			left |= o.Answer
+		} else {
+			excluded |= o.Answer
+		}
+	}
+	return n.IsItem && excluded&usual == usual && left.May(values.List) && left.May(values.Bool) &&
+		!slices.ContainsFunc(n.Known, func(k values.Known) bool { return !values.KindOf(k.Value).May(usual) })
 }
 
 // emptiesExample reports whether the route needs a key of an item to be empty, although every example fills it.

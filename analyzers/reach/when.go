@@ -2,6 +2,7 @@ package reach
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -94,4 +95,12 @@ func (s *solution) otherPhrase(atom cond.Atom) string {
 // isWholeTest reports whether a guess says that a number of the values is an int64.
 func isWholeTest(test *sym.Value) bool {
 	return test.Form == sym.Unknown && test.Name == "kindIs" && test.Args[0].Const == "int64" && test.Args[1].Form == sym.Ref
+}
+
+// NeedsSet reports whether a condition holds only for a number that comes from --set.
+func (f *Facts) NeedsSet(when cond.Cond) bool {
+	return slices.ContainsFunc(f.solve(when, nil).others, func(atom cond.Atom) bool {
+		test := f.TopicOf(atom).Value
+		return test != nil && isWholeTest(test)
+	})
 }

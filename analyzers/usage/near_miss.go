@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chartlint/chartlint/analyzers/naming"
 	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -117,6 +118,20 @@ func Misplaced(n *values.Node, eligible func(*values.Node) bool) *values.Node {
 	return nil
 }
 
+// Skipping returns the declared path that a chain names once its undeclared key n is left out, or nil. rest holds the keys after n.
+func Skipping(n *values.Node, rest []string) *values.Node {
+	meant := n.Parent
+	for _, key := range rest {
+		if meant = meant.Find(key); meant == nil || !meant.Declared {
+			return nil
+		}
+	}
+	if n.IsOffered() || len(rest) < 2 {
+		return nil
+	}
+	return meant
+}
+
 // MeantBy returns the declared key that a template which reads an undeclared one most likely meant.
 // Sections share many key names, so one on another level counts only if nothing reads it.
 func (u *Facts) MeantBy(n *values.Node) *values.Node {
@@ -126,7 +141,7 @@ func (u *Facts) MeantBy(n *values.Node) *values.Node {
 	isSlipFor := func(m *values.Node) bool {
 		// hosts may be a key of its own beside a host that is in use, and https beside http.
 		isPlural := n.Key == m.Key+"s" && m.Kinds.Is(values.Scalar) || isSecureTwin(n.Key, m.Key) || isSecureTwin(m.Key, n.Key)
-		return m.IsOffered() && (!isPlural && !isShortRhyme(n.Key, m.Key) || !u.IsRead(m))
+		return m.IsOffered() && (!isPlural && !isShortRhyme(n.Key, m.Key) && !u.isWordOfItsOwn(n, m) || !u.IsRead(m))
 	}
 	if meant := Misspelt(n, isSlipFor); meant != nil {
 		return meant
@@ -135,10 +150,18 @@ func (u *Facts) MeantBy(n *values.Node) *values.Node {
 		return m.Declared && !m.Foreign && !m.Anchored && u.IsOwnSetting(m) && !u.IsRead(m)
 	}
 	// A global is for a parent chart to declare.
-	if meant := mistypedShort(n, isIdle); meant != nil || n.IsGlobal() {
+	// Every chart takes nameOverride at its top, declared or not.
+	isOverride := u.ChartAt(n.Parent) != nil && naming.Says(n.Key, naming.ReleaseOverride)
+	if meant := mistypedShort(n, isIdle); meant != nil || n.IsGlobal() || isOverride {
 		return meant
 	}
 	return Misplaced(n, isIdle)
+}
+
+// isWordOfItsOwn reports whether a key that differs from another in its first letter is declared in some other section, as host is beside vhost.
+func (u *Facts) isWordOfItsOwn(n, near *values.Node) bool {
+	return n.Key != "" && near.Key != "" && !strings.EqualFold(n.Key[:1], near.Key[:1]) &&
+		u.flow.Values.Root.AnyBelow(func(m *values.Node) bool { return m.Key == n.Key && m.Declared })
 }
 
 // mistypedShort returns the eligible key beside a key of three letters that has one letter

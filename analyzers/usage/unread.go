@@ -144,3 +144,8 @@ func (u *Facts) UncalledReader(n *values.Node) (reader *chart.Define, read sourc
 	}
 	return nil, source.Span{}
 }
+
+// HasIdleSibling reports whether a key beside n is declared and never read, and so may be the one that n was to be.
+func (u *Facts) HasIdleSibling(n *values.Node) bool {
+	return slices.ContainsFunc(n.Parent.Children(), func(m *values.Node) bool { return m.Declared && !m.Foreign && u.IsOwnSetting(m) && !u.IsRead(m) })
+}

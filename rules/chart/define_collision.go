@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -23,7 +25,7 @@ caller gets that one.
 
 The finding is at the define that loses. When that one is inside a packaged dependency, it is at the
 define that wins or, if both are packaged, at the dependency in ` + "`Chart.yaml`" + `. Equal bodies and empty
-defines are fine, and two versions of one chart give one finding.`,
+defines are fine, and two versions of one chart give one finding. That is an info if the one that wins is a later release of the same major version.`,
 	Wrong: `-- templates/_api.tpl --
 {{- define "demo.name" }}{{ .Release.Name }}-api{{ end }}
 -- templates/_worker.tpl --
@@ -59,10 +61,20 @@ func checkDefineCollision(p *lint.Pass) {
 			f.Message = fmt.Sprintf("two copies of %s differ, as in %q: the defines of %s (%s) replace those of %s (%s)",
 				lost.Meta.Name, loser.Name, won.FullName, won.Meta.Version, lost.FullName, lost.Meta.Version)
 			f.Help = "update the dependencies until they agree on one version"
+			if isCompatible(won, lost) {
+				f.Severity = lint.Info
+			}
 		}
 		placeCollision(&f, loser, winner)
 		p.Report(f)
 	}
+}
+
+// isCompatible reports whether one copy of a chart is a later version of another that promises to stand in for it.
+func isCompatible(later, earlier *chart.Chart) bool {
+	version, badVersion := semver.NewVersion(later.Meta.Version)
+	promise, badPromise := semver.NewConstraint("^" + earlier.Meta.Version)
+	return badVersion == nil && badPromise == nil && later.Meta.Version != earlier.Meta.Version && promise.Check(version)
 }
 
 func placeCollision(f *lint.Finding, loser, winner *chart.Define) {

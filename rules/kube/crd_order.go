@@ -51,7 +51,8 @@ func checkCRDOrder(p *lint.Pass) {
 		if early.Needed.Chart().Vendored {
 			f.Help = "install the dependency's definitions first, or make this object a post-install and post-upgrade hook"
 		}
-		f.Relate(early.Needed.Name.At.Parent.At.Span(), "the definition is here")
+		f.Repeats = lint.Repeat{Of: early.Needed.Name.At.Parent.At.Span(), Name: early.From.Kind}
+		f.Relate(f.Repeats.Of, "the definition is here")
 		f.Predicts = lint.Claim{Stage: lint.StageOutput, Unmet: refs.NotDefined, Path: early.At.Path()}
 		p.ReportFault(f)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -55,6 +56,9 @@ func checkFieldType(p *lint.Pass) {
 		demand := fmt.Sprintf("%s of %s must be %s", layout.PathName(m.Path()), m.Resource.Describe(), m.Type.Shape)
 		f.Message = fmt.Sprintf("%s, and this is %s", demand, m.Got)
 		switch {
+		case m.Node.Printed() != nil && m.Node.Printed().IsRoot():
+			f.Message = demand + ", and the dot here is the whole root context"
+			f.Help = "print the value by its path, or turn the if around it into a with"
 		case len(m.Inside) > 0 && m.Node.Printed().IsDict():
 			f.Message = fmt.Sprintf("%s, and this prints %s there", demand, m.Got)
 		case len(m.Inside) > 0:
@@ -65,6 +69,9 @@ func checkFieldType(p *lint.Pass) {
 			}
 		case m.Type.Shape == kubetypes.String && m.Part.Value != nil && m.Part.Value.Has(sym.PerItem) && m.Part.Value.Name == sym.KeyName:
 			f.Help = "this is the index of a list: if the value is meant to be a map, make its default {}"
+		case m.Type.Shape == kubetypes.String && m.Got.Is(values.Number) && p.Reach.NeedsSet(m.When):
+			f.Help = `a number from --set is an int64, which a test for "float64" misses: test for "string" instead`
+			f.Repeats = lint.Repeat{Name: "int64", Of: source.Span{File: f.Span.File}}
 		case m.Type.Shape == kubetypes.String && m.Got.May(values.Scalar):
 			f.Help = "put it in quotes"
 		}

@@ -93,6 +93,15 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		f.Help = "it belongs in " + home
 	} else if m.Unprinted == nil && len(m.Inside) == 0 && p.Kube.HasInOtherChoice(m) {
 		f.Doubt = p.Reach.DoubtOfOption(m.Resource.When, m.When)
+	} else if m.Unprinted == nil {
+		f.Help = "remove it"
+		if longer := m.Longer(); longer != "" {
+			f.Help = "did you mean " + longer + "?"
+		}
+		// Text that is written for today's API is right, although the chart still names an old version for old clusters.
+		if p.Reach.DoubtOfOldCluster(m.Node.When) == "" {
+			f.Doubt = p.Reach.DoubtOfOldCluster(m.When)
+		}
 	}
 	p.ReportFault(f)
 }

@@ -34,6 +34,8 @@ type Fault struct {
 	Follows source.Span
 	// Mistake is the place of the one mistake behind this fault. The faults that name it make one finding, whatever values each needs.
 	Mistake source.Span
+	// Repeats names the slip, where one may show in several places. The faults that name it make one finding.
+	Repeats Repeat
 	// Given are values that the fault needs beyond its condition, such as a particular text.
 	Given []sym.Assignment
 	// Predicts has the Stage, and the Path and Expect if any. It is zero if there is

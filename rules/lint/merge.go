@@ -40,6 +40,27 @@ func oneForEachSection(entries []*entry) {
 	}
 }
 
+// oneForEachOutermost leaves out a fault of a key that is absent because the section around it is, where that is reported.
+func oneForEachOutermost(entries []*entry) {
+	sections := map[*values.Node]*entry{}
+	for _, e := range entries {
+		if e.Absent != nil && e.Cause == AbsentSection && e.stands() && sections[e.Absent] == nil {
+			sections[e.Absent] = e
+		}
+	}
+	for _, e := range entries {
+		if e.Absent == nil || !e.mayStand() {
+			continue
+		}
+		for n := e.Absent.Parent; n != nil && e.into == nil; n = n.Parent {
+			if cause := sections[n]; cause != nil {
+				cause.holder().Relate(e.Span, "it is read here too")
+				cause.holder().absorb(e)
+			}
+		}
+	}
+}
+
 // line is a line of a file.
 type line struct {
 	file   *source.File

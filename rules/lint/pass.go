@@ -91,8 +91,10 @@ func Run(rules []*Rule, facts *Facts, options Options) (findings, dropped []Find
 	pass := check(rules, false, facts, options)
 	pass.entries = append(pass.entries, aside().entries...)
 	oneForEachSection(pass.entries)
+	oneForEachOutermost(pass.entries)
 	oneForEachCause(pass.entries, facts.Flow.Conds)
 	oneForEachMistake(pass.entries)
+	oneForEachRepeat(pass.entries)
 	if options.Claims {
 		pass.makeClaims()
 	}
@@ -118,10 +120,7 @@ func check(rules []*Rule, filesOnly bool, facts *Facts, options Options) *Pass {
 }
 
 // Report records a finding of the running rule that does not depend on a path.
-func (p *Pass) Report(f Finding) {
-	p.complete(&f)
-	p.entries = append(p.entries, &entry{Fault: Fault{Finding: f}})
-}
+func (p *Pass) Report(f Finding) { p.ReportRepeat(f, Repeat{}) }
 
 // complete fills in what a finding takes from the running rule. It leaves out a related
 // place in text that has no file, such as a value that tpl runs.

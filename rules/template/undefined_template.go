@@ -28,7 +28,7 @@ another chart, lies in wait behind its switch. Names built from constants, known
 
 The rule is quiet on a name that it cannot compute, on one that a dependency missing from ` + "`charts/`" + ` may
 own or that its ` + "`file://`" + ` source defines, and on a name outside a library's own prefix, which the library's
-user may be meant to define. The unsafe fix writes a near miss.`,
+user may be meant to define. All the calls of one name are one finding. The unsafe fix writes a near miss.`,
 	Wrong: `-- templates/NOTES.txt --
 {{ define "demo.fullname" }}{{ .Release.Name }}-demo{{ end }}
 {{ include "demo.fullName" . }}
@@ -76,6 +76,7 @@ func checkUndefinedTemplate(p *lint.Pass) {
 				Fix:     fix,
 			},
 			At: call.Place, Culprit: call.Args[0], Predicts: lint.RenderFails(strconv.Quote(call.Undefined)),
+			Repeats: lint.Repeat{Name: call.Undefined},
 		})
 	}
 }

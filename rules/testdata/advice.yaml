@@ -151,3 +151,11 @@
   help: each path needs a pathType, and a backend has service.name and service.port
   template: "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: web}\nspec:\n  rules: [{http: {paths: [{path: /, backend: {serviceName: web, servicePort: 80}}]}}]"
   edit: [extensions/v1beta1, networking.k8s.io/v1, "path: /", "path: /, pathType: Prefix", "serviceName: web, servicePort: 80", "service: {name: web, port: {number: 80}}"]
+- {rule: duplicate-key, help: remove one of the two, container: "workingDir: /a\nworkingDir: /b", edit: ["workingDir: /a", ""]}
+- {rule: unknown-field, help: did you mean workingDir, container: "dir: /", edit: ["dir:", "workingDir:"]}
+- {rule: unknown-field, help: remove it, container: "colour: red", edit: ["colour: red", ""]}
+- {rule: field-type, help: into a with, values: "args: [a]", container: "{{- if .Values.args }}\nargs:\n  {{- toYaml . | nindent 8 }}\n{{- end }}", edit: ["- if", "- with"]}
+- rule: indent
+  help: nindent 8
+  values: "extraEnv: []\n# - name: B"
+  container: "env:\n  - name: A\n  {{- with .Values.extraEnv }}\n  {{- toYaml . | nindent 10 }}\n  {{- end }}"

@@ -2,6 +2,7 @@ package values
 
 import (
 	"fmt"
+	"slices"
 	"text/template/parse"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -9,6 +10,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/usage"
 	"github.com/chartlint/chartlint/analyzers/values"
+	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/rules/lint"
 )
 
@@ -76,7 +78,11 @@ func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Co
 		}
 		f.At = p.Under(f.At, p.Flow.Lacks(from, key))
 		f.Message = fmt.Sprintf("%s has no key %s, so reading .%s from it fails", from, key, read.Rest[0])
-		f.Help = "add the key where the map is made"
+		f.Help, f.Repeats = "add the key where the map is made", lint.Repeat{Name: from.String() + "." + key, Of: source.Span{File: read.Span().File}}
+		if chain, safe := nilSafe(read); safe != "" && from.Form == sym.Dict && len(from.Entries) == 0 {
+			// An empty map stands in for a section that the user has left out.
+			f.Help, f.Fix = "write "+safe, allowNil(chain, safe)
+		}
 		p.ReportFault(f)
 	}
 	if !arm.IsPath() || p.Flow.Absent(arm.Node) == cond.False {
@@ -114,13 +120,36 @@ func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lin
 	if meant := p.Usage.MeantBy(n); meant != nil && n.Key == read.Key {
 		return "did you mean " + sym.PathName(meant) + "?", renameKey(meant, []*flow.Read{read})
 	}
-	chain, key := read.Span(), read.KeySpan()
-	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || chain.File == nil {
+	if meant := usage.Skipping(n, read.Rest); meant != nil && n.Key == read.Key {
+		return "did you mean " + sym.PathName(meant) + "?", nil
+	}
+	chain, safe := nilSafe(read)
+	if safe == "" {
 		return fmt.Sprintf("test it first, or give %s a default", n), nil
 	}
-	safe := "(" + chain.File.Text[chain.Start:key.End] + ")" + chain.File.Text[key.End:chain.End]
-	return fmt.Sprintf("write %s, or give %s a default", safe, n),
-		&lint.Fix{Description: "read the field in a way that allows nil", Edits: []lint.Edit{lint.Replace(chain, safe)}}
+	if !isTested(read) {
+		// Nil in place of the failure would print nothing where something is needed.
+		return fmt.Sprintf("give %s a default, or write %s if it is optional", n, safe), allowNil(chain, safe)
+	}
+	return fmt.Sprintf("write %s, or give %s a default", safe, n), allowNil(chain, safe)
+}
+
+// nilSafe returns a chain of fields, and the text that gives nil where its key is absent. That is empty for index.
+func nilSafe(read *flow.Read) (chain source.Span, safe string) {
+	chain, key := read.Span(), read.KeySpan()
+	if _, isIndex := read.Node.(*parse.CommandNode); isIndex || chain.File == nil {
+		return chain, ""
+	}
+	return chain, "(" + chain.File.Text[chain.Start:key.End] + ")" + chain.File.Text[key.End:chain.End]
+}
+
+func allowNil(chain source.Span, safe string) *lint.Fix {
+	return &lint.Fix{Description: "read the field in a way that allows nil", Edits: []lint.Edit{lint.Replace(chain, safe)}}
+}
+
+// isTested reports whether a read is in the test of a block, and not in an action that prints or assigns it.
+func isTested(read *flow.Read) bool {
+	return !slices.ContainsFunc(read.Site().Ancestors(), func(n parse.Node) bool { return n.Type() == parse.NodeAction })
 }
 
 func checkIndexOfNil(p *lint.Pass, call *flow.Call) {
@@ -148,7 +177,7 @@ func checkFieldOfScalar(p *lint.Pass, read *flow.Read) {
 		// A user who replaces an empty default may well write a map.
 		kinds = values.KindOf(base.Node.Default)
 		f.At = p.Under(f.At, p.Flow.Conds.And(p.Flow.Unfilled(base.Node), p.Flow.IsKind(base, kinds)))
-		f.Related = lint.RelateValue(base.Node)
+		f.Related, f.Repeats = lint.RelateValue(base.Node), lint.Repeat{Name: base.Node.String()}
 	}
 	f.Message = fmt.Sprintf("%s is %s, so reading .%s from it fails", base, kinds, read.Key)
 	f.Help = "only a map has fields: check the path, and what the dot is here"

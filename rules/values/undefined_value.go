@@ -32,6 +32,7 @@ for good. The rule reports an undeclared key in two cases:
 It stays quiet on an optional key that is guarded and has no near miss, on an old name that is read
 beside the new one, and on keys that the schema, a commented example, given values, ` + "`set` or `merge`" + ` supply.
 A printed key is also left alone if the README names it, or a ` + "`*values*.yaml`" + ` beside the chart sets it.
+It is an info where it only leaves an optional field null, such as a probe's delay, and no other key looks meant.
 
 All the reads of one near miss are one finding. The unsafe fix writes the near miss.`,
 	Wrong: `-- values.yaml --
@@ -129,6 +130,9 @@ func reportPrinted(p *lint.Pass, s *usage.Undeclared, read *flow.Read, printings
 			f.Help = fmt.Sprintf("correct the path, or declare %s in values.yaml", s.Node)
 			if len(others) == 1 {
 				f.Help, f.Fix = "did you mean "+sym.PathName(others[0])+"?", renameKey(others[0], []*flow.Read{read})
+			}
+			if others == nil && !p.Usage.HasIdleSibling(s.Node) && p.Kube.PrintsOnlyOptional(s.Node) {
+				f.Severity = lint.Info
 			}
 		})
 	}

@@ -26,7 +26,9 @@ So is a key that ` + "`undefined-value`" + ` offers as a near miss. A checksum o
 Where a chart uses all its values at once, or has a template that does not parse, a notice says that they were not checked.
 
 A key that only describes the cluster (its Kubernetes version, an API version, its DNS domain) gets an info, since
-a chart that has no use for it works whatever it says. It is still a warning if a template has its default written out.`,
+a chart that has no use for it works whatever it says. It is still a warning if a template has its default written out.
+It is also an info where the key's comment says that it is unused or only documents something.
+The keys of one name in a file are one finding.`,
 	Wrong: `-- values.yaml --
 port: 8080
 -- templates/NOTES.txt --
@@ -75,7 +77,7 @@ func reportUnused(p *lint.Pass, n *values.Node) {
 		Help:    "use it in a template, or remove it",
 	}
 	if section := p.Usage.SubchartFor(n); section != nil {
-		f.Help = fmt.Sprintf("move it under %s: a dependency gets only the values under its name", section)
+		f.Help += fmt.Sprintf("; if it is for the dependency, move it under %s: that gets only the values under its name", section)
 		f.Related = lint.RelateValue(section.Find(n.Key))
 	}
 	if define, read := p.Usage.UncalledReader(n); define != nil {
@@ -90,7 +92,10 @@ func reportUnused(p *lint.Pass, n *values.Node) {
 			f.Severity, f.Help = lint.Info, "remove it: nothing in the chart depends on it"
 		}
 	}
-	p.Report(f)
+	if naming.Says(n.Description(), naming.Idle) {
+		f.Severity = lint.Info
+	}
+	p.ReportRepeat(f, lint.Repeat{Name: n.Key, Of: source.Span{File: f.Span.File}})
 }
 
 // writtenOut returns a place where a manifest or a helper has the text of a value's default.

@@ -18,6 +18,7 @@ the API server's field validation, refuse the object. The rule sees through help
 spliced maps, and also reports one map that is spliced twice.
 
 It stays quiet where the conditions exclude each other, and on a clash with keys that only the user supplies.
+The clashes with one line of a helper are one finding, and so are the keys that one mapping repeats under one condition.
 
 A key that a values file has twice in one mapping is a warning: Helm keeps the later value and does not merge the two.`,
 	Wrong: `-- templates/_helpers.tpl --
@@ -70,6 +71,12 @@ func checkDuplicateKey(p *lint.Pass) {
 			if call := first.At.Trail.Beyond(second.At.Trail); call != nil {
 				f.Relate(call.Span(), "the first comes from here")
 			}
+			// One edit mends them: of the helper that has the key already, or of the mapping that repeats a run of keys.
+			f.Repeats = lint.Repeat{Of: second.Parent.At.Span(), Name: fmt.Sprint(twin.When)}
+			if first.At.Literal != nil && first.At.Trail.Beyond(second.At.Trail) != nil {
+				f.Repeats = lint.Repeat{Of: first.At.Span()}
+			}
+			f.Help = "print it once: remove one of the two, or put them under conditions that exclude each other"
 			where := layout.PathName(second.Parent.Path())
 			f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(second.Parent.Path(), "*"), Expect: "duplicate field"}
 			switch {
@@ -77,6 +84,7 @@ func checkDuplicateKey(p *lint.Pass) {
 				f.Message = fmt.Sprintf("the entries of %s are printed twice in %s", twin.Source, where)
 			case first.At == second.At:
 				f.Message = fmt.Sprintf("%s is printed in %s once for each iteration of the loop", twin.Key, where)
+				f.Help = "print it before the loop, or give each iteration a key of its own"
 			default:
 				f.Message = fmt.Sprintf("%s is already a key of %s", twin.Key, where)
 			}

@@ -38,15 +38,28 @@ func checkListsAmongFields(p *lint.Pass) {
 			f := p.InOutput(at.Resource.Manifest, p.Kube.When(at))
 			p.Place(&f, layout.Origin{Trail: action})
 			f.Message = fmt.Sprintf("this width puts the items of %s among the fields of %s", n.Value, layout.PathName(n.Path()))
+			if item := fellowItem(n, action); item != nil && action.Indent() != nil {
+				f.Fix, f.Help = indentFix(&layout.Fault{Cause: layout.Misaligned, At: layout.Origin{Trail: action}, Column: n.Column, Want: item.Column}, action)
+			}
 			if list != nil && !p.Flow.Conds.Possible(p.Flow.Conds.And(list.When, n.When)) {
 				f.Message = fmt.Sprintf("%s is not printed on this path, which leaves the items of %s among the fields of %s", list.Key, n.Value, layout.PathName(n.Path()))
-				f.Help = fmt.Sprintf("print %s: whenever it has items", list.Key)
+				f.Help, f.Fix = fmt.Sprintf("print %s: whenever it has items", list.Key), nil
 				f.Relate(list.At.Span(), "the key is printed here")
 			}
 			f.Predicts.Stage = lint.StageYAML
 			p.ReportFault(f)
 		}
 	}
+}
+
+// fellowItem returns an item of the list that a splice is named after, if that is open just before the splice or around it.
+func fellowItem(n *layout.Node, action *layout.Trail) *layout.Node {
+	for _, item := range append(n.OpenBefore(action), n.Parent) {
+		if item.Kind == layout.Item && isPlaceholderFor(n.Value, item.Parent.Key) {
+			return item
+		}
+	}
+	return nil
 }
 
 func isListAmongFields(at kube.Placement) bool {

@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
@@ -67,6 +68,7 @@ func checkYAMLSyntax(p *lint.Pass) {
 			if action := shape.Emptier(); action != nil {
 				p.Place(&f, layout.Origin{Trail: action})
 				f.Message, f.Help = "when it is empty this prints [], {} or null, which cannot stand beside other entries", "print it under with or if"
+				f.Doubt, f.Follows = cmp.Or(f.Doubt, p.Reach.DoubtOfEmpty(shape.Value, shape.When)), cmp.Or(f.Follows, action.Guard())
 				if isFilledScalar(p, shape.Value) {
 					f.Message, f.Help = fmt.Sprintf("toYaml prints %s as a scalar, which cannot stand beside other entries", shape.Value), "give it a key, or make the value a map or a list"
 				}
