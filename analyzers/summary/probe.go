@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -18,13 +19,19 @@ const (
 )
 
 // Sample is the text that a probe gives to a string of which nothing is known.
-const Sample = "example"
+const Sample = values.Filler
+
+// OtherSample is given where two strings must differ.
+const OtherSample = "other"
 
 // probe is a condition to meet, with perhaps a value for a path that is printed under it.
 type probe struct {
 	when  cond.Cond
 	path  *values.Node
 	value any
+	// field is where the path is printed. rival, unless nil, is another path for that field, which gets Sample.
+	field string
+	rival *values.Node
 }
 
 // prober finds the probes that between them take each branch of some output, make each of its tests
@@ -34,12 +41,16 @@ type prober struct {
 	conds  *cond.Table
 	probes []probe
 	tried  map[[2]cond.Cond]bool
+	paired map[[2]*values.Node]bool
 	// reached has the cheapest condition under which each value was met so far.
 	reached map[*sym.Value]cond.Cost
 }
 
 func (s *Summary) prober() *prober {
-	return &prober{Summary: s, conds: s.Flow.Conds, tried: map[[2]cond.Cond]bool{}, reached: map[*sym.Value]cond.Cost{}}
+	return &prober{
+		Summary: s, conds: s.Flow.Conds,
+		tried: map[[2]cond.Cond]bool{}, paired: map[[2]*values.Node]bool{}, reached: map[*sym.Value]cond.Cost{},
+	}
 }
 
 // Probes returns the values under which to compare a document with the other version, the nearest to the defaults
@@ -65,12 +76,17 @@ func (f field) isIn(d *Document) bool {
 
 // values solves the probes, and leaves out those that solve gives nil for.
 func (p *prober) values(solve func(cond.Cond) map[string]any) (found []map[string]any, all bool) {
-	cost := func(each probe) cond.Cost { return p.conds.Cost(each.when) + cond.Cost(cond.Of(each.path != nil)) }
+	cost := func(each probe) cond.Cost {
+		return p.conds.Cost(each.when) + cond.Cost(cond.Of(each.path != nil)) + cond.Cost(cond.Of(each.rival != nil))
+	}
 	slices.SortStableFunc(p.probes, func(a, b probe) int { return cmp.Compare(cost(a), cost(b)) })
 	for _, each := range p.probes[:min(len(p.probes), MaxProbes)] {
 		given := solve(each.when)
 		if given == nil {
 			continue
+		}
+		if each.rival != nil {
+			given = put(given, each.rival, Sample)
 		}
 		if each.path != nil {
 			given = put(given, each.path, each.value)
@@ -160,11 +176,26 @@ func (p *prober) fill(within cond.Cond, n *values.Node, at *layout.Node) {
 	if n.IsItem || n.Parent == nil || slices.ContainsFunc(p.probes, func(other probe) bool { return other.path == n && other.when == within }) {
 		return
 	}
+	field := strings.Join(at.Path(), ".")
 	for _, value := range otherValues(n, at) {
-		if n.InItem && value == Sample {
-			value = Sample + "2" // The other keys of its item are Sample.
+		if value == Sample && at != nil {
+			p.contest(probe{when: within, path: n, value: OtherSample, field: field})
 		}
-		p.add(probe{within, n, value})
+		if value == Sample && n.InItem {
+			value = OtherSample // The other keys of its item are Sample.
+		}
+		p.add(probe{when: within, path: n, value: value, field: field})
+	}
+}
+
+// contest adds the probe once beside each other path that its field may print, which shows which of the two wins.
+func (p *prober) contest(each probe) {
+	for _, other := range p.probes {
+		if pair := [2]*values.Node{each.path, other.path}; other.field == each.field && other.value == Sample && other.path != each.path && !p.paired[pair] {
+			p.paired[pair], p.paired[[2]*values.Node{other.path, each.path}] = true, true
+			each.rival = other.path
+			p.add(each)
+		}
 	}
 }
 

@@ -61,12 +61,13 @@ func (c *comparison) phrases(keys []*setting.Node) []string {
 	var phrases []string
 	for _, n := range keys {
 		var says string
+		isSample := c.Given == nil && (n.Value == summary.Sample || n.Value == summary.OtherSample)
 		switch usual := c.old.Flow.Values.Root.At(n.Path()).Default; {
 		case n.Name == summary.Sample, n.IsItem() && (n.Value == summary.Sample || n.Kind().Is(values.Collection)):
 			n, says = n.Parent, "is not empty"
-		case n.Value == summary.Sample && values.Truth(usual):
+		case isSample && values.Truth(usual):
 			says = "is not " + show(usual, maxShown)
-		case n.Value == summary.Sample, n.Kind().Is(values.Collection) && values.Truth(n.Value):
+		case isSample, n.Kind().Is(values.Collection) && values.Truth(n.Value):
 			says = "is set"
 		case n.Value == nil:
 			says = "is null"
