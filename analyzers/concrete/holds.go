@@ -59,8 +59,8 @@ func (r *Release) atom(atom cond.Atom) (on, known bool) {
 	return false, false
 }
 
-// Runs reports whether the render surely gets to a place.
-func (r *Release) Runs(at flow.Place) bool {
+// runs reports whether the render surely gets to a place.
+func (r *Release) runs(at flow.Place) bool {
 	frames := map[*flow.Frame]bool{}
 	var runs func(flow.Place) bool
 	runs = func(at flow.Place) bool {
@@ -86,12 +86,12 @@ func (r *Release) Breaks(read *flow.Read) bool {
 	base, _ := r.Value(read.Base)
 	result, known := r.Value(read.Result)
 	isScalar := values.Truth(base) && values.KindOf(base).Is(values.Scalar)
-	return known && result == nil && (isScalar || base != nil && len(read.Rest) > 0) && r.Runs(read.Place)
+	return known && result == nil && (isScalar || base != nil && len(read.Rest) > 0) && r.runs(read.Place)
 }
 
 // Refuses reports whether a call of fail or required surely stops the render.
 func (r *Release) Refuses(call *flow.Call) bool {
-	if !r.Runs(call.Place) {
+	if !r.runs(call.Place) {
 		return false
 	}
 	if call.Func == "fail" {

@@ -96,16 +96,3 @@ func selectedLabels(selector any) map[string]any {
 	maps.Copy(labels, exact)
 	return labels
 }
-
-// samplesFor returns values that suit a field, for the fields that validation allows no free text in.
-func samplesFor(key string) []any {
-	return map[string][]any{
-		"kind":                {"Deployment", "StatefulSet", "DaemonSet"},
-		"accessModes":         {"ReadWriteMany", "ReadWriteOnce"},
-		"clusterIP":           {"None"},
-		"podManagementPolicy": {"Parallel", "OrderedReady"},
-		"storage":             {"1Ti", "1Mi"},
-		"type":                {"ClusterIP", "NodePort", "LoadBalancer"},
-		"volumeMode":          {"Block"},
-	}[key]
-}

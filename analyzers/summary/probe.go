@@ -18,12 +18,6 @@ const (
 	maxTests = 64
 )
 
-// Sample is the text that a probe gives to a string of which nothing is known.
-const Sample = values.Filler
-
-// OtherSample is given where two strings must differ.
-const OtherSample = "other"
-
 // probe is a condition to meet, with perhaps a value for a path that is printed under it.
 type probe struct {
 	when  cond.Cond
@@ -197,34 +191,4 @@ func (p *prober) contest(each probe) {
 			p.add(each)
 		}
 	}
-}
-
-func otherValues(n *values.Node, at *layout.Node) []any {
-	var samples []any
-	for _, key := range slices.Backward(at.Path()) {
-		if key != "[]" {
-			samples = samplesFor(key)
-			break
-		}
-	}
-	switch usual := n.Default.(type) {
-	case bool:
-		return []any{!usual}
-	case float64:
-		return []any{usual + 1}
-	case []any:
-		for i, sample := range samples {
-			samples[i] = []any{sample}
-		}
-		return samples
-	case string:
-	default:
-		if usual != nil || n.Kinds.Is(values.Map) || at != nil && at.Kind == layout.Splice {
-			return []any{map[string]any{Sample: Sample}}
-		}
-	}
-	if samples == nil && n.Enum == nil {
-		return []any{Sample}
-	}
-	return append(samples, n.Enum...)
 }

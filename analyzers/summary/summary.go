@@ -63,26 +63,6 @@ func Of(c *chart.Chart, f *flow.Facts) *Summary {
 	return s
 }
 
-func (s *Summary) usesOf(roots []*flow.Frame, stops []*Stop) *concrete.Uses {
-	uses := concrete.AllUses(s.Flow)
-	for _, root := range roots {
-		uses.AddRoot(root)
-	}
-	for _, stop := range stops {
-		uses.AddCond(stop.when)
-	}
-	return uses
-}
-
-// PrintedUnder returns the paths that have a say in the manifests of one release.
-func (s *Summary) PrintedUnder(in concrete.Input) *concrete.Uses {
-	uses := concrete.New(s.Flow, in).Uses()
-	for _, root := range s.Manifests {
-		uses.AddRoot(root)
-	}
-	return uses
-}
-
 // Manifest returns the root of the template that Helm knows by a name, or nil. The name may be from a version in which the chart has another.
 func (s *Summary) Manifest(name string) *flow.Frame {
 	_, inside, _ := strings.Cut(name, "/")

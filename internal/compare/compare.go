@@ -5,16 +5,13 @@ package compare
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/concrete"
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/summary"
-	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/setting"
@@ -46,13 +43,6 @@ type Result struct {
 	Findings []lint.Finding
 	// Notices say what could not be compared.
 	Notices []string
-}
-
-// side is one of the two versions.
-type side struct {
-	*summary.Summary
-	// documents are those of the templates that differ, and unlike those of them whose objects may.
-	documents, unlike []*summary.Document
 }
 
 type comparison struct {
@@ -99,13 +89,6 @@ func Versions(ctx context.Context, old, next *chart.Chart, o Options) (Result, e
 	return c.Result, c.engine.err
 }
 
-func summarize(c *chart.Chart, o Options) *summary.Summary {
-	tree := values.AnalyzeFor(o.Helm, c, nil)
-	return summary.Of(c, flow.Analyze(c, tree, flow.Options{
-		KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, NewestMinor: kubetypes.NewestMinor,
-	}))
-}
-
 func (c *comparison) findDocuments() {
 	var oldNotices, notices []string
 	both(
@@ -140,24 +123,6 @@ func (c *comparison) isReadable() bool {
 	return broken.File == nil
 }
 
-// unparsed returns a place that Helm cannot read, or none.
-func (s side) unparsed() source.Span {
-	for _, problem := range s.Flow.Values.Problems {
-		if problem.Span.File == s.Chart.Values {
-			return problem.Span
-		}
-	}
-	if s.Chart.Unreadable {
-		return s.Chart.Requirements.Line(1)
-	}
-	for _, t := range s.Chart.TemplatesInOrder() {
-		if problems := t.Tree().Problems; len(problems) > 0 {
-			return t.Span(problems[0].Range)
-		}
-	}
-	return source.Span{}
-}
-
 // input returns what a scenario gives either version.
 func (c *comparison) input(s scenario, upgrade bool) concrete.Input {
 	return concrete.Input{Values: s.values, Name: s.release, Namespace: c.Namespace, Upgrade: upgrade, Minor: c.server.Minor, APIVersions: c.served}
@@ -189,12 +154,4 @@ func both(first, second func()) {
 	}()
 	second()
 	aside()
-}
-
-// sameFiles reports whether two versions hold the same text, wherever they are kept.
-func sameFiles(a, b *chart.Chart) bool {
-	same := func(a, b *source.File) bool { return a == b || a != nil && b != nil && a.Text == b.Text }
-	return same(a.Manifest, b.Manifest) && same(a.Requirements, b.Requirements) && same(a.Values, b.Values) && same(a.Schema, b.Schema) &&
-		maps.EqualFunc(a.Files, b.Files, same) && slices.EqualFunc(a.Subcharts, b.Subcharts, sameFiles) &&
-		slices.EqualFunc(a.Templates, b.Templates, func(a, b *chart.Template) bool { return a.Name == b.Name && same(a.File, b.File) })
 }

@@ -7,7 +7,6 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/analyzers/summary"
 	"github.com/chartlint/chartlint/analyzers/values"
@@ -103,47 +102,6 @@ func (c *comparison) setsRemovedKey(s scenario, stop *summary.Stop) bool {
 	return slices.ContainsFunc(c.changes.removed, func(change valueChange) bool {
 		return values.Has(s.values, change.old.Path()) && c.next.Tests(stop, change.next)
 	})
-}
-
-// wasInvalid reports whether the API server refused what the old version made of the values that a stop tests.
-// The stop then only says so sooner.
-func (c *comparison) wasInvalid(s scenario, stop *summary.Stop) bool {
-	var tested []*values.Node
-	for _, n := range c.next.TestedBy(stop).Sorted() {
-		if was := c.old.Flow.Values.Root.At(n.Path()); !values.Truth(was.Default) && !values.Has(s.values, n.Path()) {
-			tested = append(tested, was)
-		}
-	}
-	roots := c.old.ManifestsOf(tested)
-	count := func(s scenario) int {
-		sure, _ := c.faults(c.old, roots, s)
-		return sure
-	}
-	bare := count(s)
-	return bare > 0 && slices.ContainsFunc(tested, func(n *values.Node) bool {
-		return !n.InItem && n.Parent != nil && count(s.with(values.Nest(n.Path(), summary.Sample))) < bare
-	})
-}
-
-// faults counts what is wrong with the objects that some templates come to, and what may be.
-func (c *comparison) faults(of side, roots []*flow.Frame, s scenario) (sure, unsure int) {
-	count := func(isSure bool) {
-		if isSure {
-			sure++
-		} else {
-			unsure++
-		}
-	}
-	inv := of.Whole(roots, c.input(s, false))
-	for _, o := range inv.Objects {
-		for _, refusal := range c.server.Create(o.Body) {
-			count(o.IsSure(refusal.Path))
-		}
-	}
-	for _, unread := range inv.Unread {
-		count(!unread.Unknown)
-	}
-	return sure, unsure
 }
 
 // meantValues returns what the old version invites for a path of the new one.

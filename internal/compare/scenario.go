@@ -66,20 +66,6 @@ func (c *comparison) installed(probe map[string]any, knows func(*values.Node) bo
 
 func isEmptyMap(value any) bool { return values.KindOf(value) == values.Map && !values.Truth(value) }
 
-// names reports whether a version declares, documents or reads a key by its name, or takes any key in its place.
-func (s side) names(n *values.Node) bool {
-	return n.IsOffered() || s.Printed().Within(n) || s.Mentioned().Within(n) || n.Key == summary.Sample || n.Parent.FindItem() != nil
-}
-
-// knows also holds for a key that a version passes on with the map that holds it.
-func (s side) knows(n *values.Node) bool {
-	if s.names(n) {
-		return true
-	}
-	// A section that is taken apart may also pass through a helper whole.
-	return s.Printed().Touches(n) && (!values.Truth(n.Parent.Default) || !s.Usage.IsTakenApart(n.Parent))
-}
-
 // suits reports whether a value is a section where the defaults have one, and only there.
 func suits(n *values.Node, value any) bool {
 	return !values.Truth(n.Default) || (values.KindOf(n.Default) == values.Map) == (values.KindOf(value) == values.Map)
