@@ -25,6 +25,7 @@ func BenchmarkBreaking(b *testing.B) {
 				b.StartTimer()
 			}
 			b.ReportMetric(own.time.Seconds()/linting.time.Seconds(), "time/lint")
+			b.ReportMetric(own.cpu.Seconds()/linting.cpu.Seconds(), "cpu/lint")
 			b.ReportMetric(float64(own.memory)/float64(linting.memory), "memory/lint")
 		})
 	}
