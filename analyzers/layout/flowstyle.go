@@ -255,6 +255,14 @@ func (r *flowReader) entry(parent *Node, open byte, depth int) {
 	}
 }
 
+// startsWord reports whether a part starts with something other than a space.
+func (part Part) startsWord() bool {
+	if part.Value == nil {
+		return part.Text != "" && part.Text[0] != ' '
+	}
+	return !part.Value.HidesMargins()
+}
+
 // scalar reads a plain or quoted scalar.
 func (r *flowReader) scalar() (n Node, ok bool) {
 	quote := r.peek()
@@ -279,6 +287,9 @@ func (r *flowReader) scalar() (n Node, ok bool) {
 			continue
 		}
 		end, done := scalarEnd(part.Text, r.offset, n.Style, quote)
+		if done && n.Style == Plain && part.Text[end:] == ":" && len(r.parts) > 1 && r.parts[1].startsWord() {
+			end, done = end+1, false // host:port is one scalar
+		}
 		if n.Style == Plain && strings.IndexByte(part.Text[r.offset:end], '?') >= 0 {
 			r.suspect(part.At.slice(r.offset, end), "between brackets or braces, a scalar with a ? needs quotes")
 		} else if quote == '"' && strings.IndexByte(part.Text[r.offset:end], '\\') >= 0 {

@@ -165,11 +165,12 @@ func (m manifestCheck) undeclaredSubcharts() {
 	for _, sub := range m.Subcharts {
 		declared := slices.ContainsFunc(m.Meta.Dependencies, func(d *helmchart.Dependency) bool { return d != nil && d.Name == sub.Meta.Name })
 		if !declared && sub.Meta.Name != "" {
-			m.pass.Report(lint.Finding{
-				Span:    chart.Locate(m.Requirements, "dependencies"),
+			at := chart.Locate(m.Requirements, "dependencies")
+			m.pass.ReportRepeat(lint.Finding{
+				Span:    at,
 				Message: fmt.Sprintf("the chart %s is in charts/ but not among the dependencies, which helm lint fails", sub.Meta.Name),
 				Help:    "declare it, or remove it from charts/",
-			})
+			}, lint.Repeat{Of: at})
 		}
 	}
 }

@@ -23,7 +23,7 @@ var _ = register(&lint.Rule{
 replaces the password or the certificate, and a GitOps tool never sees the release as in sync. A salted hash still
 fits its password, so it gets only an info.
 
-The rule is quiet on a fallback that is used only when ` + "`lookup`" + ` finds nothing, on hooks and tests, and on a
+The rule is quiet on a fallback that is used only when ` + "`lookup`" + ` finds nothing, on hooks and tests, on the name of a Job, and on a
 pod annotation behind a switch of its own, with which the user asks for a restart.`,
 	Wrong: `-- templates/secret.yaml --
 apiVersion: v1
@@ -49,7 +49,7 @@ func checkNondeterministic(p *lint.Pass) {
 	for _, at := range p.Kube.Values {
 		n := at.Node
 		isRandom := n.Value != nil && n.Value.Has(sym.Random) || n.Text != nil && n.Text.Traits&sym.Random != 0
-		if !isRandom || at.Resource.IsHook() || isOptionalRestart(p, at) {
+		if !isRandom || at.Resource.IsHook() || isOptionalRestart(p, at) || namesJob(at) {
 			continue
 		}
 		// last is the call reported last. Two on one line make one value.
@@ -64,6 +64,11 @@ func checkNondeterministic(p *lint.Pass) {
 			n.Text.Holes(p.Flow.Conds, sym.Random, p.Kube.When(at), visit)
 		}
 	}
+}
+
+// namesJob reports whether a place is the name of a Job, which must be new for the Job to run again.
+func namesJob(at kube.Placement) bool {
+	return at.Resource.Kind == "Job" && slices.Equal(at.Node.Path(), []string{"metadata", "name"})
 }
 
 // isOptionalRestart reports whether a place is an annotation of a workload's pods that the user has to

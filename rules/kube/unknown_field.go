@@ -3,6 +3,7 @@ package kube
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -94,7 +95,7 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 	} else if m.Unprinted == nil && len(m.Inside) == 0 && p.Kube.HasInOtherChoice(m) {
 		f.Doubt = p.Reach.DoubtOfOption(m.Resource.When, m.When)
 	} else if m.Unprinted == nil {
-		f.Help = "remove it"
+		f.Help = "use the field that " + m.Resource.APIVersion + " has for this, or remove it"
 		if longer := m.Longer(); longer != "" {
 			f.Help = "did you mean " + longer + "?"
 		}
@@ -106,24 +107,37 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 	p.ReportFault(f)
 }
 
-// homeOf returns the nearest level above or just below that has the field.
+// homeOf returns the level that has the field: a bare key just before it, the nearest level above,
+// the one level just below, or the spec of the resource's pods.
 func homeOf(m *kube.Misfit) string {
 	has := func(t *kubetypes.Type) bool { return t != nil && slices.Contains(t.Fields(), m.Field) }
+	for _, key := range slices.Backward(m.Node.BareKeysBefore()) {
+		if has(m.Resource.TypeAt(key)) {
+			return layout.PathName(key.Path())
+		}
+	}
 	for n := m.Node.Parent; n != nil; n = n.Parent {
 		if has(m.Resource.TypeAt(n)) {
 			return layout.PathName(n.Path())
 		}
 	}
+	var homes []string
 	path := m.Path()
 	for _, name := range m.Type.Fields() {
 		if below := m.Type.Field(name); has(below) {
-			return layout.PathName(append(path[:len(path)-1], name))
+			homes = append(homes, layout.PathName(append(path[:len(path)-1], name)))
 		} else if below.Shape == kubetypes.List && has(below.Elem()) {
-			return layout.PathName(append(path[:len(path)-1], name, "[]"))
+			homes = append(homes, layout.PathName(append(path[:len(path)-1], name, "[]")))
 		}
 	}
-	return ""
+	if homes == nil && has(m.Resource.Type.Field("spec").Field("template").Field("spec")) {
+		return "spec.template.spec"
+	}
+	return strings.Join(homes[:min(len(homes), maxHomes)], " or ")
 }
+
+// maxHomes is the most levels that the advice offers for a field.
+const maxHomes = 3
 
 func checkRequiredFields(p *lint.Pass, r *kube.Resource) {
 	require := func(owner *layout.Node, key string, scope cond.Cond) {

@@ -38,7 +38,7 @@ func oneForEachRepeat(entries []*entry) {
 		if e.Message == first.Message {
 			first.Relate(e.Span, "the same here")
 		} else {
-			first.Relate(e.Span, "also: "+e.Message)
+			first.Related = append(first.Related, Relate(e.Span, "also: "+e.Message))
 		}
 		first.Fix = first.Fix.with(e.Fix)
 		first.absorb(e)

@@ -51,7 +51,7 @@ func checkStringBool(p *lint.Pass) {
 		if v := test.Value; v.IsPath() && v.Node.PlaceOf(values.String).File != nil {
 			f.Related = []lint.Related{lint.Relate(v.Node.PlaceOf(values.String), "the value is a string")}
 		}
-		p.ReportFault(lint.Fault{Finding: f, At: p.Under(test.Place, says), Culprit: test.Value})
+		p.ReportFault(lint.Fault{Finding: f, At: p.Under(test.Place, says), Culprit: test.Value, Doubt: p.Reach.DoubtOfOldCluster(says)})
 	}
 }
 

@@ -72,9 +72,13 @@ func checkDuplicateKey(p *lint.Pass) {
 				f.Relate(call.Span(), "the first comes from here")
 			}
 			// One edit mends them: of the helper that has the key already, or of the mapping that repeats a run of keys.
-			f.Repeats = lint.Repeat{Of: second.Parent.At.Span(), Name: fmt.Sprint(twin.When)}
-			if first.At.Literal != nil && first.At.Trail.Beyond(second.At.Trail) != nil {
-				f.Repeats = lint.Repeat{Of: first.At.Span()}
+			switch f.Repeats.Of = second.Parent.At.Span(); {
+			case first.At.Literal != nil && first.At.Trail.Beyond(second.At.Trail) != nil:
+				f.Repeats.Of = first.At.Span()
+			case twin.When == first.When || twin.When == second.When:
+				f.Repeats.Name = fmt.Sprint(twin.When)
+			default:
+				f.Repeats.Name = twin.Key // each of several modes prints it
 			}
 			f.Help = "print it once: remove one of the two, or put them under conditions that exclude each other"
 			where := layout.PathName(second.Parent.Path())

@@ -55,11 +55,16 @@ func checkListsAmongFields(p *lint.Pass) {
 // fellowItem returns an item of the list that a splice is named after, if that is open just before the splice or around it.
 func fellowItem(n *layout.Node, action *layout.Trail) *layout.Node {
 	for _, item := range append(n.OpenBefore(action), n.Parent) {
-		if item.Kind == layout.Item && isPlaceholderFor(n.Value, item.Parent.Key) {
+		if isFellow(item, n.Value) {
 			return item
 		}
 	}
 	return nil
+}
+
+// isFellow reports whether a node is an item of the list that a value is named after.
+func isFellow(item *layout.Node, v *sym.Value) bool {
+	return item.Kind == layout.Item && isPlaceholderFor(v, item.Parent.Key)
 }
 
 func isListAmongFields(at kube.Placement) bool {

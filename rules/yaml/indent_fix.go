@@ -102,6 +102,10 @@ func widthFor(shape *layout.Fault, action *layout.Trail) (width int, safe bool) 
 		return shape.Want - action.Base, ownMarker && (key == nil || !key.HasColumn(-1, action))
 	case layout.Outside, layout.EmptyLevel:
 		return written + shape.Want - shape.Column, key != nil && !key.HasColumn(-1, action)
+	case layout.ItemInMapping:
+		if key != nil && key.Parent != nil && shape.Value != nil && action.Indent() != nil && isFellow(key.Parent, shape.Value) {
+			return key.Parent.Column - action.Base, false
+		}
 	case layout.Misaligned, layout.UnderScalar, layout.Folded:
 		if action.Indent() != nil && action.Indent().Operand().IsYAML() && shape.At.Trail == action {
 			return shape.Want - action.Base, false // the fix also trims the spaces before the action
