@@ -136,16 +136,26 @@ func (r *givenReader) add(file *source.File) error {
 	if err := r.spend(file.Path, len(file.Text)); err != nil {
 		return err
 	}
+	documents, err := Documents(file.Text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Path, err)
+	}
 	line := 0
-	for document := range strings.SplitSeq(file.Text, "\n---") {
+	for _, document := range documents {
 		text := document
-		if !WellFormed(document) {
+		if !WellFormed(document) || strings.HasPrefix(document, "{") {
+			if err := CheckLimits(document); err != nil {
+				return fmt.Errorf("%s:%d: %w", file.Path, line+1, err)
+			}
 			plain, err := yaml.JSONToYAML([]byte(document))
 			if err != nil {
 				within, cause := chart.Explain(err)
 				return fmt.Errorf("%s:%d: not valid YAML: %s", file.Path, line+within, cause)
 			}
 			text = string(plain)
+			if err := r.spend(file.Path, len(text)-len(document)); err != nil {
+				return err
+			}
 		}
 		if strings.Contains(text, definitionKind) {
 			r.texts = append(r.texts, text)

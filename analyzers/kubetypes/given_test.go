@@ -128,3 +128,24 @@ func FuzzDefinitions(f *testing.F) {
 		}
 	})
 }
+
+func TestLimitsOfYAML(t *testing.T) {
+	var stairs strings.Builder
+	for level := range maxLevels + 1 {
+		stairs.WriteString(strings.Repeat(" ", level) + "a:\n")
+	}
+	for name, c := range map[string]struct{ text, want string }{
+		"a long text under many aliases": {"a: [&s " + strings.Repeat("x", 1<<16) + strings.Repeat(", *s", 200) + "]", "aliases of a document"},
+		"an alias within its anchor":     {"a: &a [*a]", "levels"},
+		"brackets":                       {"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "levels"},
+		"JSON":                           {strings.Repeat(`{"a":`, 300) + "1" + strings.Repeat("}", 300), "levels"},
+		"indentation":                    {stairs.String(), "levels"},
+		"commas":                         {"a: [" + strings.Repeat("1,", maxDecodedParts+1) + "]", "lines and commas"},
+		"documents":                      {strings.Repeat("a: b\n---\n", maxDocuments), "documents"},
+	} {
+		var given givenReader
+		if err := given.add(source.NewFile("/a.yaml", []byte(c.text))); err == nil || !strings.Contains(err.Error(), "/a.yaml") || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want the file's name and %q", name, err, c.want)
+		}
+	}
+}

@@ -58,7 +58,7 @@ func (o outline) scalar() string {
 // value decodes the whole value, with numbers as float64. It is nil if that fails, or if an action prints a part of it.
 func (o outline) value() any {
 	var document struct{ Value any }
-	if o == "" || strings.Contains(string(o), "{{}}") || yaml.Unmarshal([]byte("value:"+o), &document) != nil {
+	if o == "" || strings.Contains(string(o), "{{}}") || CheckLimits("value:"+string(o)) != nil || yaml.Unmarshal([]byte("value:"+o), &document) != nil {
 		return nil
 	}
 	return document.Value
@@ -93,7 +93,7 @@ func (o outline) entries(from int, ofSequence bool) (entries []string, column in
 		}
 		at, from = at+len(line), 0
 	}
-	if column < 0 || !ofSequence && len(entries) == 0 && isItem(text[start:]) {
+	if column < 0 || column > maxColumn || !ofSequence && len(entries) == 0 && isItem(text[start:]) {
 		return nil, 0
 	}
 	return append(entries, text[start:]), column
@@ -109,6 +109,9 @@ func (o outline) block(from int) (string, int) {
 		_, rest, _ := strings.Cut(text, first)
 		return outline(rest).block(from + len(text) - len(rest))
 	case strings.HasPrefix(first, "{") || strings.HasPrefix(first, "["):
+		if CheckLimits(text) != nil {
+			return "", 0
+		}
 		// JSONToYAML takes any YAML, and writes block style.
 		if converted, err := yaml.JSONToYAML([]byte(text)); err == nil {
 			return string(converted), 0

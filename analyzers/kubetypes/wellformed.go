@@ -85,7 +85,7 @@ func (s *skimmer) enter(c collection) bool {
 	s.pending = true
 	if top < 0 || pending && (c.column > s.open[top].column || c.column == s.open[top].column && c.isList && !s.open[top].isList) {
 		s.open = append(s.open, c)
-		return true
+		return len(s.open) < maxLevels
 	}
 	for top >= 0 && s.open[top] != c {
 		top--
@@ -128,6 +128,9 @@ func (s *skimmer) value(text string) bool {
 		// It is rare enough to ask the decoder, and is taken only if it ends with its line.
 		if text == "{}" || text == "[]" {
 			return true
+		}
+		if CheckLimits("k: "+text) != nil {
+			return false
 		}
 		_, err := yaml.YAMLToJSON([]byte("k: " + text))
 		return err == nil && text[0] != '\t'

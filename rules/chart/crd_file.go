@@ -48,8 +48,12 @@ func checkCRDFiles(p *lint.Pass) {
 }
 
 func checkCRDFile(p *lint.Pass, file *source.File) {
+	documents, err := kubetypes.Documents(file.Text)
+	if err != nil {
+		p.Report(pastLimit(file.Line(1), err))
+	}
 	start := 0
-	for document := range strings.SplitSeq(file.Text, "\n---") {
+	for _, document := range documents {
 		head := document
 		if len(document) > maxDecodedCRD && kubetypes.WellFormed(document) {
 			head, _, _ = strings.Cut(document, "\nspec:")
@@ -64,6 +68,9 @@ func checkCRDFile(p *lint.Pass, file *source.File) {
 func crdFault(document source.Span) (lint.Finding, bool) {
 	file, text := document.File, document.Text()
 	lineAt := func(offset int) source.Span { return file.Line(file.Position(document.Start + offset).Line) }
+	if err := kubetypes.CheckLimits(text); err != nil {
+		return pastLimit(lineAt(0), err), true
+	}
 	var object *struct{ APIVersion, Kind string }
 	err := yaml.Unmarshal([]byte(text), &object)
 	switch {
@@ -88,4 +95,8 @@ func crdFault(document source.Span) (lint.Finding, bool) {
 		}, true
 	}
 	return lint.Finding{}, false
+}
+
+func pastLimit(at source.Span, err error) lint.Finding {
+	return lint.Finding{Span: at, Message: "chartlint cannot read this file: " + err.Error()}
 }
