@@ -35,6 +35,11 @@ func describe(goType reflect.Type) *Type {
 	}
 	switch t.Shape {
 	case Object:
+		for field := range goType.Fields() {
+			if name := field.Tag.Get("json"); name != "" && name != "-" && !strings.Contains(name, ",") {
+				t.mandatory = append(t.mandatory, name)
+			}
+		}
 		t.fields = sync.OnceValue(func() map[string]func() *Type {
 			fields := map[string]func() *Type{}
 			addFields(fields, goType)

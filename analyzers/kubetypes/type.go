@@ -46,6 +46,8 @@ type Type struct {
 	// Open is set for an Object that takes any field besides those it names.
 	Open bool
 
+	// mandatory names the fields of a Go type that are written even when empty, as those are that the API has always required.
+	mandatory []string
 	// These work out the parts on first use.
 	fields      func() map[string]func() *Type
 	elem        func() *Type

@@ -2,6 +2,7 @@ package kubetypes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/values"
 )
@@ -61,7 +62,7 @@ func (t *Type) Sample(depth int) any {
 				table[name] = t.Field(name).Sample(depth - 1)
 			}
 		}
-		for _, name := range append([]string{"name"}, t.Fields()...) {
+		for _, name := range slices.Concat([]string{"name"}, t.mandatory, t.Fields()) {
 			if depth > 0 && len(table) < 2 && t.Field(name) != nil {
 				table[name] = t.Field(name).Sample(depth - 1)
 			}
