@@ -1,6 +1,9 @@
 package specimen
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -187,3 +190,12 @@ func (e *entry) has(match func(*entry) bool) bool {
 }
 
 func (e *entry) isUnknown() bool { return e.open || e.sampled || e.partly }
+
+// differsOnSample reports whether a key of a mapping has another value somewhere in a rival, and one of the two is not known.
+func (e *entry) differsOnSample(rival *entry) bool {
+	return slices.ContainsFunc(e.parts, func(own *entry) bool {
+		return own.key != "" && rival.has(func(other *entry) bool {
+			return other.key == own.key && (own.isUnknown() || other.isUnknown()) && !reflect.DeepEqual(own.value, other.value)
+		})
+	})
+}

@@ -3,6 +3,7 @@ package prove
 import (
 	"crypto/sha256"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,6 +18,8 @@ type detour struct {
 	// action is the text to take out, of which skip equal ones come before it. idle has the same length and lines.
 	action, idle string
 	skip         int
+	// prints is set unless the action only tests.
+	prints bool
 }
 
 func (d detour) apply(content string) string {
@@ -66,11 +69,16 @@ func (t *trial) stepOver(message string) bool {
 	}
 	whole := f.content[action.Start:action.End]
 	t.detours = append(t.detours, detour{
-		digest: f.digest, action: whole,
+		digest: f.digest, action: whole, prints: !testKeyword().MatchString(code),
 		idle: strings.Replace(whole, code, idle+strings.Repeat(" ", len(code)-len(idle)), 1),
 		skip: strings.Count(withDetours(t.detours, f.text, f.content)[:action.Start], whole),
 	})
 	return true
+}
+
+// hidesOutput reports whether the trial has taken out an action that prints.
+func (t *trial) hidesOutput() bool {
+	return slices.ContainsFunc(t.detours, func(d detour) bool { return d.prints })
 }
 
 // innermost returns the last place in a template that an error of the engine names.

@@ -43,6 +43,9 @@ func (t *trial) findRefusal(plain *output) answer {
 	if !slices.ContainsFunc(plain.refusals, isClaimed) {
 		return t.findBeforeBreak(plain, isClaimed)
 	}
+	if t.hidesOutput() && slices.ContainsFunc(plain.refusals, func(f fault) bool { return isClaimed(f) && f.isOfLack() }) {
+		return unproven("the render stops elsewhere, and the action that fails there may print what is lacking")
+	}
 	marked, marks := t.marked(plain)
 	for _, f := range marked.refusals {
 		// A place that prints nothing, or trims what follows, shows in the line after it.
@@ -54,4 +57,10 @@ func (t *trial) findRefusal(plain *output) answer {
 		}
 	}
 	return unproven("the API server refuses such a field, but from another place")
+}
+
+// isOfLack reports whether more text in the object might take a refusal away: it is of a field that is missing or null, or of a whole mapping.
+func (f fault) isOfLack() bool {
+	_, isMapping := f.value.(map[string]any)
+	return f.cause == apiserver.Missing || f.cause == apiserver.Invalid && (isMapping || f.value == nil)
 }
