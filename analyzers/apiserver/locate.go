@@ -149,7 +149,14 @@ func (r *request) narrow(path Path, err *field.Error, offender any) []Path {
 	if offender != nil && offender != "" && err.Type != field.ErrorTypeTooMany {
 		search(path, collection)
 	}
-	if found == nil || len(found) > 1 && TypeAt(r.t, path).Shape != kubetypes.Map {
+	if len(found) > 1 && TypeAt(r.t, path).Shape == kubetypes.List {
+		// The error names the field of an item without its index, as in volumeMounts.subPath.
+		found = slices.DeleteFunc(found, func(p Path) bool { return !strings.HasSuffix(err.Field, "."+p[len(p)-1].Key) })
+		if len(found) > 0 {
+			return found
+		}
+	}
+	if len(found) == 0 || len(found) > 1 && TypeAt(r.t, path).Shape != kubetypes.Map {
 		return []Path{path}
 	}
 	return found

@@ -136,6 +136,7 @@ func (r *request) validate() {
 		}
 	} else {
 		r.refuseAll(r.validateMetadata())
+		r.refuseAll(validateWebhooks(r.typed))
 		r.validateCustom()
 	}
 	if r.ServerSide && r.typed != nil {
@@ -155,5 +156,5 @@ func (r *request) refuse(refusal Refusal) {
 
 // Validates reports whether the server checks more of a kind than its metadata and the types of its fields.
 func (s Server) Validates(apiVersion, kind string) bool {
-	return linkedKinds()[kindID{apiVersion, kind}] != nil || s.Schemas.Definition(apiVersion, kind) != nil
+	return linkedKinds()[kindID{apiVersion, kind}] != nil || hasWebhooks(apiVersion, kind) || s.Schemas.Definition(apiVersion, kind) != nil
 }

@@ -18,7 +18,8 @@ var _ = register(&lint.Rule{
 	Doc: `An object that decodes may still be refused: for a word outside an enumeration, a malformed name or label, a number out of
 range, a missing field, a repeated item, or two fields that exclude each other. ` + "`helm lint`, `helm template` and `--dry-run=server`" + `
 all pass it, and the install then fails. The rule runs Kubernetes' own defaulting and validation on the objects that each
-branch prints. A custom kind is checked against its definition, without its CEL rules. Of a kind with neither, only the metadata is checked.
+branch prints. A custom kind is checked against its definition, without its CEL rules, and a webhook configuration for its required
+fields, enumerations and names. Of any other kind, only the metadata is checked.
 
 Unless ` + "`--helm 3`" + ` is given, it also reports what only Helm 4's server-side apply refuses: an environment variable or a container
 port that is listed twice, and null in a field of a custom resource.
