@@ -1,10 +1,12 @@
 package kube
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/refs"
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 func (f *follower) keysOf(o Object) []Wording {
@@ -49,7 +51,7 @@ func (f *follower) findParts(u Unmet, wanted []Wording, objects []Object, partsO
 	}
 	printed := f.conds.And(u.Reached, f.installed(objects))
 	for _, w := range wanted {
-		if w.Text == "" || !w.IsExact() {
+		if w.Text == "" || !w.IsExact() || slices.ContainsFunc(parts, func(part Wording) bool { return part.hasExample(w.Text) }) {
 			continue
 		}
 		// The user who gives a part a name of their own answers for what refers to it.
@@ -57,6 +59,7 @@ func (f *follower) findParts(u Unmet, wanted []Wording, objects []Object, partsO
 			return part.MayBe(w.Text) || !part.IsExact() && part.IsKnown() && u.Cause == refs.NoPort
 		})
 		u.At, u.Part, u.To, u.Reached = w.At, w.Text, objects[0], f.conds.And(printed, w.When)
+		u.Blatant = u.Cause == refs.NoPort && w.Path == nil
 		if lacks := f.conds.And(u.Reached, has.Not()); f.conds.Possible(lacks) {
 			u.Sometimes = slices.ContainsFunc(parts, func(part Wording) bool { return part.Text == w.Text })
 			u.Meant = nearestPart(w.Text, parts)
@@ -76,4 +79,12 @@ func nearestPart(text string, parts []Wording) string {
 		}
 	}
 	return ""
+}
+
+// hasExample reports whether a part is printed for each item of a list that the user fills, and an example of one has a text.
+func (w Wording) hasExample(text string) bool {
+	v := w.At.Printed()
+	return v != nil && v.Unwrapped().IsPath() && v.Unwrapped().Node.InItem && slices.ContainsFunc(v.Unwrapped().Node.Known, func(k values.Known) bool {
+		return k.Origin == values.FromExample && fmt.Sprint(k.Value) == text
+	})
 }

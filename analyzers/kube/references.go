@@ -17,6 +17,8 @@ type Dangling struct {
 	When cond.Cond
 	// Reached is the condition that the reference is printed, and so is the object that it means.
 	Reached cond.Cond
+	// Declared is the condition that the pod or the container has the name, and Open that it may have names of the user's.
+	Declared, Open cond.Cond
 	// Cause is NoVolume, NoPort or NoMatch. Key is that of the label which is missed, and Selector the mapping that has it.
 	Cause    refs.Cause
 	Key      string
@@ -96,8 +98,10 @@ func (l *linker) add(d Dangling) {
 func (l *linker) linkWithin(d Dangling, references []Name, declared Names) {
 	for _, d.Name = range references {
 		d.Reached = l.conds.And(d.Name.When, d.From.When)
-		d.When = l.Lacks(declared, d.Name.Spelling, d.Reached)
-		l.add(d)
+		if d.When = l.Lacks(declared, d.Name.Spelling, d.Reached); l.conds.Possible(d.When) {
+			d.Declared, d.Open = l.Has(declared, d.Name.Spelling), declared.Open
+			l.add(d)
+		}
 	}
 }
 

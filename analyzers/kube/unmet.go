@@ -26,7 +26,7 @@ type Unmet struct {
 	// Sometimes is set when the reference is met under other values.
 	Sometimes bool
 	// Blatant is set when the chart plainly overlooks the values that take the object away: another field
-	// stops naming it under them, a pod names it under no test at all, or what goes is one port of a Service.
+	// stops naming it under them, a pod names it under no test at all, or what goes is a port of a Service that no value chooses.
 	Blatant bool
 	// Reached is the condition that the reference is printed.
 	When, Reached cond.Cond
@@ -120,7 +120,7 @@ func (f *follower) add(u Unmet, when cond.Cond) {
 	}
 	failing := f.conds.Solve(u.When)
 	untested := u.Need == refs.Start && f.conds.Implies(u.From.When, u.At.When) && f.conds.Cost(u.From.When) == f.conds.Cost(u.Reached)
-	u.Blatant = untested || u.Cause == refs.NoPort || slices.ContainsFunc(f.mentioned[id], func(other Object) bool {
+	u.Blatant = u.Blatant || untested || slices.ContainsFunc(f.mentioned[id], func(other Object) bool {
 		return f.conds.Holds(other.Name.When, usual) && f.conds.Holds(f.conds.And(f.Installed(other.Resource), other.Name.When.Not()), failing)
 	})
 	u.Name, u.Part, u.Meant = f.Show(u.Name), f.Show(u.Part), f.Show(u.Meant)

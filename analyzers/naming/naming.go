@@ -54,6 +54,8 @@ const (
 	// Creation is a switch that says who makes an object, and Account a section about a pod's identity, which clusters often provide.
 	Creation
 	Account
+	// OwnMaking is a comment which says that the user may make an object instead of the chart.
+	OwnMaking
 	// Placeholder is a default that stands where the user is meant to write something.
 	Placeholder
 	// Switch turns the section that holds it on or off.
@@ -103,9 +105,10 @@ var table = [...][]row{
 		{asWritten, strings.HasPrefix, []string{recommendedLabels}},
 		{asWritten, is, []string{"app", "component", "name", "release", "chart"}},
 	},
-	Holder:   {{letters, strings.HasSuffix, []string{"secret", "secretref", "configmap"}}},
-	Creation: {{letters, strings.Contains, []string{"create", "creation", "generat", "manage", "existing", "external", "provision", "install", "provided"}}},
-	Account:  {{letters, strings.HasSuffix, []string{"serviceaccount", "serviceaccounts", "rbac"}}},
+	Holder:    {{letters, strings.HasSuffix, []string{"secret", "secretref", "configmap"}}},
+	Creation:  {{letters, strings.Contains, []string{"create", "creation", "generat", "manage", "existing", "external", "provision", "install", "provided"}}},
+	Account:   {{letters, strings.HasSuffix, []string{"serviceaccount", "serviceaccounts", "rbac"}}},
+	OwnMaking: {{strings.ToLower, strings.Contains, []string{"your own", "yourself", "manually", "out of band", "out-of-band"}}},
 	Placeholder: {
 		{asWritten, strings.Contains, []string{"<", "${", "$(", "..."}},
 		{joined, strings.Contains, []string{"changeme", "changeit", "replaceme", "fillme", "placeholder", "your", "todo", "fixme", "xxx"}},

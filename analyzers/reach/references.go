@@ -42,13 +42,17 @@ func (f *Facts) WithUsersHelp(rendered, needed cond.Cond) cond.Cond {
 
 // LeavesToUser reports whether a switch decides who makes an object, and not whether it is needed.
 func LeavesToUser(n *values.Node) bool {
-	return naming.Says(n.Key, naming.Creation) || n.Key == "enabled" && naming.Says(n.Parent.Key, naming.Creation, naming.Account)
+	return naming.Says(n.Key, naming.Creation) || n.Key == "enabled" && (naming.Says(n.Parent.Key, naming.Creation, naming.Account) ||
+		naming.Says(n.Description(), naming.OwnMaking) || naming.Says(n.Parent.Description(), naming.OwnMaking))
 }
 
 // The reasons not to report what is wrong between two objects.
 const (
 	Remote         Doubt = "it takes more changes of values than to print the reference, and those are the user's to keep in step"
 	UsersEntry     Doubt = "it needs the user to change an entry of a map or a list, and what refers to that is theirs to keep in step"
+	UsersList      Doubt = "the user's own list takes the place of the chart's"
+	UsersSecret    Doubt = "it needs the user to empty a secret, and to name no other"
+	InnerGlobal    Doubt = "it needs a global to be set for one dependency alone"
 	OldCluster     Doubt = "it is on a branch for clusters older than Kubernetes 1.22"
 	OfDependency   Doubt = "the name speaks of a dependency whose objects are not known"
 	SharedOverride Doubt = "the name is an override that the chart does not offer, and so the user's own way to one name"
@@ -66,10 +70,34 @@ func (f *Facts) DoubtOfReference(when, reached cond.Cond, blatant bool) Doubt {
 	if cost != least {
 		usual := f.Conds.Changed(f.Conds.Solve(reached))
 		for _, atom := range f.Conds.Changed(f.Conds.Solve(when)) {
-			if !slices.Contains(usual, atom) && isInEntry(f.TopicOf(atom).Node) {
+			switch n := f.TopicOf(atom).Node; {
+			case n == nil || slices.Contains(usual, atom):
+			case isInEntry(n):
 				return UsersEntry
+			case slices.Index(n.Path(), "global") > 0:
+				return InnerGlobal
 			}
 		}
+	}
+	return ""
+}
+
+// DoubtOfSecret returns the reason, if any, not to warn that a Secret or a key of one is missing under a condition.
+func (f *Facts) DoubtOfSecret(when cond.Cond) Doubt {
+	setting := f.Conds.Solve(when)
+	for _, atom := range f.Conds.Changed(setting) {
+		if n := f.TopicOf(atom).Node; n != nil && values.KindOf(n.Default) == values.String && n.Default != "" && !f.Conds.Holds(f.PathTruth(n), setting) {
+			return UsersSecret
+		}
+	}
+	return ""
+}
+
+// DoubtOfReplacement returns the reason, if any, not to report an item that a list lacks. declared is the condition that the
+// chart prints it, and open that the user adds items. Where the two never meet, the user who switches to their own brings it.
+func (f *Facts) DoubtOfReplacement(declared, open cond.Cond) Doubt {
+	if f.Conds.Possible(declared) && f.Conds.Possible(open) && f.Conds.And(declared, open) == cond.False {
+		return UsersList
 	}
 	return ""
 }
@@ -82,9 +110,9 @@ func (f *Facts) DoubtOfOldCluster(when cond.Cond) Doubt {
 	return ""
 }
 
-// isInEntry reports whether a path, which may be nil, is within an entry of a map or a list that a loop goes through.
+// isInEntry reports whether a path is within an entry of a map or a list that a loop goes through.
 func isInEntry(n *values.Node) bool {
-	for ; n != nil && n.Parent != nil; n = n.Parent {
+	for ; n.Parent != nil; n = n.Parent {
 		if n.InItem || n.Parent.Parent != nil && n.Parent.FindItem() != nil {
 			return true
 		}

@@ -30,7 +30,7 @@ var _ = register(&lint.Rule{
 A mount with no volume, and a workload that does not select its own pods, are errors: the API server refuses them. The rest are warnings.
 
 An object counts as missing when the chart renders it, but not under the same values or not under that name. The rule is quiet on a name
-that the user gives, on an optional reference, when a switch such as ` + "`create`" + ` leaves the object to the user, when it waits for a value
+that the user gives, on an optional reference, when a switch such as ` + "`create`" + `, or its comment, leaves the object to the user, when it waits for a value
 that they must fill in, and when a custom resource or a Job of the chart may make it. A selector is reported only if it matches nothing
 on any branch, and is plainly meant for an object of the chart.`,
 	Wrong: `-- templates/pod.yaml --
@@ -98,6 +98,7 @@ func checkDanglingRef(p *lint.Pass) {
 		switch d.Cause {
 		case refs.NoVolume:
 			f.Severity, f.Predicts = lint.Error, lint.Claim{Stage: lint.StageSchema, Refusal: apiserver.NotFound, Path: d.Name.At.Path()}
+			f.Doubt = cmp.Or(f.Doubt, p.Reach.DoubtOfReplacement(d.Declared, d.Open))
 			f.Message = fmt.Sprintf("there is no volume named %q, so the pod is never created", d.Name.Text)
 			f.Help = "add the volume, or put the mount under the volume's condition"
 			p.Lacking(&f, d.To, "volumes")

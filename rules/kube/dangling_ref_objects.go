@@ -33,6 +33,9 @@ func checkNamedObjects(p *lint.Pass, unparsed reach.Doubt) {
 		f.Doubt = cmp.Or(
 			p.Reach.DoubtOfReference(u.When, u.Reached, u.Blatant),
 			reach.DoubtOfDependency(u.From.Chart(), u.Name), p.Reach.DoubtOfOldCluster(u.When), unparsed)
+		if u.Kind == "Secret" && u.Sometimes {
+			f.Doubt = cmp.Or(f.Doubt, p.Reach.DoubtOfSecret(u.When))
+		}
 		f.Message, f.Help = describeUnmet(u)
 		if at := u.At.At.Span(); u.Cause != refs.NoObject && !u.Sometimes && !strings.Contains(u.Meant, "<") && p.Chart.Owns(at) {
 			f.Fix = lint.Respell(at.File.Line(at.From().Line), u.Part, u.Meant)
