@@ -25,6 +25,10 @@ func (r *request) decode() {
 	d.check(r.t, r.object)
 	slices.SortFunc(d.faults, func(a, b Refusal) int { return strings.Compare(a.Path.String(), b.Path.String()) })
 	for _, fault := range d.faults {
+		if len(r.dropped) == maxErrors {
+			r.typed = nil
+			return
+		}
 		// The server's decoder has the last word. It sees each fault alone, in an object that holds nothing else.
 		if typed := kubetypes.New(r.apiVersion, r.kind); typed != nil {
 			err := decodeInto(typed, wrap(fault.Path, fault.Value))

@@ -14,14 +14,20 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 )
 
+// maxErrors bounds the errors of one object that are traced to their fields, in decoding and again in validation.
+const maxErrors = 200
+
 // refuseAll adds the errors of validation, each at the fields that it is about.
 func (r *request) refuseAll(errs field.ErrorList) {
 	// Validation walks maps, so its order differs from run to run.
 	slices.SortStableFunc(errs, func(a, b *field.Error) int {
 		return cmp.Or(strings.Compare(a.Field, b.Field), strings.Compare(show(scalarOf(a.BadValue)), show(scalarOf(b.BadValue))))
 	})
+	// Entries of a map that hold the same wrong text give the same error, which leads to them all.
+	seen := map[string]bool{}
 	for _, err := range errs {
-		if !r.isLaxerThan(err) && !isEcho(err, errs) {
+		if id := err.Origin + err.Error(); !seen[id] && len(seen) < maxErrors && !r.isLaxerThan(err) && !isEcho(err, errs) {
+			seen[id] = true
 			for _, refusal := range r.refusalsOf(err) {
 				r.refuse(refusal)
 			}
