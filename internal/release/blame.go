@@ -241,18 +241,16 @@ func (t *trial) byHalves() *setting.Node {
 	if len(needed) == 0 {
 		return nil
 	}
-	rank := func(n *setting.Node) (rank int) {
+	rank := map[*setting.Node]int{}
+	for _, n := range needed {
 		for _, speaksFor := range []bool{!t.isMasked(t.start.Without(n)), !t.taken[n], n.Kind() != values.Bool, t.isMisshapen(n), n.Layer != t.own} {
-			if rank *= 2; speaksFor {
-				rank++
-			}
+			rank[n] = 2*rank[n] + score(speaksFor)
 		}
-		return rank
 	}
 	// Of switches, the innermost is the last to open.
 	slices.Reverse(needed)
 	return t.widened(slices.MaxFunc(needed, func(a, b *setting.Node) int {
-		return cmp.Or(rank(a)-rank(b), len(a.Path())-len(b.Path()))
+		return cmp.Or(rank[a]-rank[b], len(a.Path())-len(b.Path()))
 	}), t.root)
 }
 

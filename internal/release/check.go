@@ -71,8 +71,7 @@ func (c *check) run() error {
 	}
 	c.base = c.inspect(rendering, true)
 	if c.own == nil {
-		key, _ := probeOf(c.request(asked.Values))
-		c.outcomes[key] = c.base
+		c.outcomes[probeOf(nil, nil, false)] = c.base
 	}
 	c.checkName()
 	c.checkSchemas()
@@ -178,9 +177,7 @@ func (c *check) blameAll() {
 			hidden = nil
 		}
 		changes = mended
-		asked := c.request(c.root.Values(changes))
-		asked.Only, asked.Detail = slices.Compact(hidden), true
-		o = c.outcomeFor(asked)
+		o = c.outcomeFor(changes, slices.Compact(hidden), true)
 	}
 }
 

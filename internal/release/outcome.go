@@ -3,7 +3,7 @@ package release
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -18,7 +18,7 @@ import (
 const (
 	// maxRenders bounds the renders of one release under changed values.
 	maxRenders = 1000
-	// A render counts once more for each so many faults that it has, and for each so many bytes of values.
+	// A render counts once more for each so many faults that it has, and all that again for each so many bytes of values.
 	faultsPerRender = 10
 	bytesPerRender  = 32 << 10
 )
@@ -30,13 +30,16 @@ type outcome struct {
 	faults  []*fault
 }
 
-// probe identifies a render of a release by its values and its templates.
+// probe identifies a render of a release by its changes and its templates.
 type probe [sha256.Size]byte
 
-// probeOf also returns how many bytes the values take.
-func probeOf(asked prove.Release) (key probe, size int) {
-	text, _ := json.Marshal([]any{asked.Values, asked.Only, asked.Detail}) // The render tells of values that cannot be written.
-	return sha256.Sum256(text), len(text)
+func probeOf(changes setting.Changes, only []string, detail bool) probe {
+	parts := make([]string, 0, len(changes))
+	for n, value := range changes {
+		parts = append(parts, fmt.Sprintf("%p %#v", n, value))
+	}
+	slices.Sort(parts)
+	return sha256.Sum256(fmt.Append(nil, parts, only, detail))
 }
 
 // request returns the order to render the release under some values, which stand for all of root's.
@@ -52,20 +55,22 @@ func (c *check) outcomeOf(changes setting.Changes, only ...string) *outcome {
 	if c.stopped {
 		return nil
 	}
-	asked := c.request(c.root.Values(changes))
-	asked.Only = only
-	return c.outcomeFor(asked)
+	return c.outcomeFor(changes, only, false)
 }
 
-func (c *check) outcomeFor(asked prove.Release) *outcome {
-	key, size := probeOf(asked)
+// outcomeFor is outcomeOf with a choice of detail. It still returns what is known once no more renders are made.
+func (c *check) outcomeFor(changes setting.Changes, only []string, detail bool) *outcome {
+	key := probeOf(changes, only, detail)
 	if known, ok := c.outcomes[key]; ok || c.stopped {
 		return known
 	}
+	asked := c.request(c.root.Values(changes))
+	asked.Only, asked.Detail = only, detail
 	rendering, err := c.render(asked)
 	if err == nil {
-		c.outcomes[key] = c.inspect(rendering, asked.Only == nil)
-		c.renders += 1 + len(c.outcomes[key].faults)/faultsPerRender + size/bytesPerRender
+		text, _ := asked.Values.MarshalJSON() // The render has written them.
+		c.outcomes[key] = c.inspect(rendering, only == nil)
+		c.renders += (1 + len(c.outcomes[key].faults)/faultsPerRender) * (1 + len(text)/bytesPerRender)
 	}
 	if c.stopped = err != nil || c.renders > maxRenders; c.stopped {
 		c.notify("the search for the keys at fault was cut short, so some findings may be missing or stand above their key")

@@ -150,6 +150,20 @@ func testCase(t *testing.T, f files) {
 	}
 }
 
+func TestThousandsOfFaults(t *testing.T) {
+	for section, want := range map[string]int{"labels": 500, "resources": 200} {
+		f := casesOf(t, "testdata/objects.txtar")["sound"]
+		var mine strings.Builder
+		for i := range 3000 {
+			fmt.Fprintf(&mine, "  key%d: two words\n", i)
+		}
+		f["mine.yaml"] = section + ":\n" + mine.String()
+		if _, result := judge(t, f); len(result.Findings) < want || len(result.Notices) == 0 {
+			t.Errorf("%s: %d findings, and the notices %v", section, len(result.Findings), result.Notices)
+		}
+	}
+}
+
 // TestExamples runs the examples of the manual for the rules that only this command has.
 func TestExamples(t *testing.T) {
 	for _, rule := range rules.All() {
