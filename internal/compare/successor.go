@@ -90,7 +90,9 @@ func (c *comparison) successorOf(removed valueChange) (best *values.Node) {
 	// A key that is more like it has a better claim, and so has a namesake that is as like it, such as one in a renamed section.
 	heir := c.next.profileOf(best)
 	for _, other := range c.changes.removed {
-		if likeness(c.old.profileOf(other.old), heir, best.Parent == other.next.Parent) > most || other.old.AnyBelow(func(n *values.Node) bool {
+		// Several sections are often merged into one.
+		isNearer := len(old.keys) == 0 && likeness(c.old.profileOf(other.old), heir, best.Parent == other.next.Parent) > most
+		if isNearer || other.old.AnyBelow(func(n *values.Node) bool {
 			return n != removed.old && n.Key == best.Key && likeness(c.old.profileOf(n), heir, false) >= most
 		}) && other != removed {
 			return nil
