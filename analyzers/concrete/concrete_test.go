@@ -41,7 +41,7 @@ func render(t *testing.T, template, override string) (*concrete.Output, string) 
 	charttest.Must(t, err)
 	c := charttest.Load(t, dir)
 	facts := flow.Analyze(c, values.Analyze(c, nil), flow.Options{NewestMinor: kubetypes.NewestMinor})
-	got := concrete.New(facts, concrete.Input{Values: given, Name: "rel", Namespace: "ns"}).Print(facts.Roots[0], concrete.PrintOptions{})
+	got := concrete.Of(facts).Under(concrete.Input{Values: given, Name: "rel", Namespace: "ns"}).Print(facts.Roots[0], concrete.PrintOptions{})
 
 	loaded, err := chart.NewLoader().Helm(dir)
 	charttest.Must(t, err)

@@ -25,9 +25,19 @@ type Input struct {
 	APIVersions []string
 }
 
-// Release works a chart out under one Input. It belongs to one goroutine, with its facts.
+// Chart makes the releases of one analysis. They belong to one goroutine, with its facts.
+type Chart struct {
+	flow *flow.Facts
+	// encoded remembers the text of data as YAML, which is dear and mostly the same in each release.
+	encoded map[string]outcome
+}
+
+// Of returns the chart of what a walk has found.
+func Of(f *flow.Facts) *Chart { return &Chart{f, map[string]outcome{}} }
+
+// Release works a chart out under one Input.
 type Release struct {
-	flow  *flow.Facts
+	*Chart
 	in    Input
 	steps int
 	scope
@@ -47,9 +57,9 @@ type iteration struct {
 	key, item any
 }
 
-// New returns a release of which nothing is worked out yet.
-func New(f *flow.Facts, in Input) *Release {
-	r := &Release{flow: f, in: in}
+// Under returns a release of which nothing is worked out yet.
+func (c *Chart) Under(in Input) *Release {
+	r := &Release{Chart: c, in: in}
 	r.enter(nil)
 	return r
 }

@@ -67,7 +67,9 @@ func (r *Release) workOut(v *sym.Value) (any, bool) {
 		return r.table(v)
 	case sym.List:
 		return r.list(v)
-	case sym.Quote, sym.YAML:
+	case sym.YAML:
+		return r.encode(v)
+	case sym.Quote:
 		return funcs.FoldKnown(v.Function(), v.Args, r.Value)
 	case sym.Unknown:
 		return r.result(v)
@@ -75,6 +77,20 @@ func (r *Release) workOut(v *sym.Value) (any, bool) {
 	p := printer{Release: r}
 	p.print(v, nil)
 	return string(p.text), p.Unsure == nil
+}
+
+func (r *Release) encode(v *sym.Value) (any, bool) {
+	data, known := r.Value(v.Args[0])
+	if !known {
+		return nil, false
+	}
+	key := fmt.Sprintf("%s %#v", v.Function(), data)
+	text, done := r.encoded[key]
+	if !done {
+		text.value, text.known = funcs.FoldKnown(v.Function(), v.Args, r.Value)
+		r.encoded[key] = text
+	}
+	return text.value, text.known
 }
 
 func (r *Release) choice(v *sym.Value) (any, bool) {

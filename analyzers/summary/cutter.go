@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/concrete"
+	"github.com/chartlint/chartlint/analyzers/refs"
 )
 
 // cutter follows the lines of a manifest by their indentation, and tells which are in a mutable field.
@@ -15,6 +16,8 @@ type cutter struct {
 	read int
 	// kind is that of the document, once its line is past. section is the last key in column 0.
 	kind, section string
+	// hook is set past the annotation of a hook, which is never updated.
+	hook bool
 	// column is that of the section's keys, and cutAt that of the key whose lines are being cut. Both are -1 for none.
 	column, cutAt int
 }
@@ -61,9 +64,12 @@ func (c *cutter) keeps(line []byte) bool {
 	case c.column < 0 || column == c.column:
 		c.column, name = column, c.section+"."+name
 	default:
+		if c.section == "metadata" && strings.Trim(name, `"'`) == refs.HookAnnotation && len(bytes.Trim(value, " \"'")) > 0 {
+			c.hook = true
+		}
 		return true
 	}
-	if !c.whole && c.kind != "" && isMutable(c.kind, name, c.sealed) {
+	if !c.whole && (c.hook && name == "spec" || c.kind != "" && isMutable(c.kind, name, c.sealed)) {
 		c.cutAt = column
 	}
 	return c.cutAt < 0

@@ -37,10 +37,21 @@ func (s *Summary) MayHideUse(n *values.Node) bool {
 }
 
 // IsKindTested reports whether a template asks for the type of a path, and so may take it in several forms.
-func (s *Summary) IsKindTested(n *values.Node) bool {
-	return slices.ContainsFunc(s.Flow.TypeTests(), func(call *flow.Call) bool {
-		return len(call.Args) > 0 && call.Context().Contains(sym.Variable, func(v *sym.Value) bool { return v.Node == n })
-	})
+func (s *Summary) IsKindTested(n *values.Node) bool { return s.kindTested()[n] }
+
+func (s *Summary) findKindTested() map[*values.Node]bool {
+	tested, seen := map[*values.Node]bool{}, map[*sym.Value]bool{}
+	for _, call := range s.Flow.TypeTests() {
+		if len(call.Args) == 0 {
+			continue
+		}
+		call.Context().Search(sym.Variable, func(v *sym.Value) bool {
+			isNew := !seen[v]
+			seen[v], tested[v.Node] = true, true
+			return isNew
+		})
+	}
+	return tested
 }
 
 func (s *Summary) usesOf(roots []*flow.Frame, stops []*Stop) *concrete.Uses {
@@ -56,7 +67,7 @@ func (s *Summary) usesOf(roots []*flow.Frame, stops []*Stop) *concrete.Uses {
 
 // PrintedUnder returns the paths that have a say in the manifests of one release.
 func (s *Summary) PrintedUnder(in concrete.Input) *concrete.Uses {
-	uses := concrete.New(s.Flow, in).Uses()
+	uses := s.concrete.Under(in).Uses()
 	for _, root := range s.Manifests {
 		uses.AddRoot(root)
 	}

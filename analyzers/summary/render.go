@@ -13,7 +13,7 @@ import (
 // Inventory works out the objects with immutable fields that some documents come to.
 // Their mutable fields hold stand-ins. With trace they can tell where their text comes from.
 func (s *Summary) Inventory(documents []*Document, in concrete.Input, trace bool) *Inventory {
-	inv, r := &Inventory{}, concrete.New(s.Flow, in)
+	inv, r := &Inventory{}, s.concrete.Under(in)
 	var done []*flow.Frame
 	for _, d := range documents {
 		if holds, known := r.Holds(d.when); slices.Contains(done, d.Root) || known && !holds && !s.Flow.DependsOnItem(d.when) {
@@ -43,7 +43,7 @@ type printKey struct {
 
 // Whole works out the objects of some templates with all their fields, where they can be read.
 func (s *Summary) Whole(roots []*flow.Frame, in concrete.Input) *Inventory {
-	inv, r := &Inventory{}, concrete.New(s.Flow, in)
+	inv, r := &Inventory{}, s.concrete.Under(in)
 	for _, root := range roots {
 		c := newCutter(true)
 		c.whole = true

@@ -12,7 +12,7 @@ import (
 // SchemaRefusals returns what the schemas of the charts that are switched on have against a release.
 // Each Path is from the root of the release.
 func (s *Summary) SchemaRefusals(in concrete.Input) (found []values.Violation) {
-	r := concrete.New(s.Flow, in)
+	r := s.concrete.Under(in)
 	for _, c := range s.Chart.All() {
 		if c.Schema == nil || c.Parent != nil && !s.isOn(r, c) {
 			continue

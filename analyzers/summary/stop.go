@@ -61,19 +61,19 @@ func (s *Summary) NewStops(other *Summary) []*Stop {
 
 // Stopped returns the stops that a release surely runs into.
 func (s *Summary) Stopped(in concrete.Input) []*Stop {
-	r := concrete.New(s.Flow, in)
+	r := s.concrete.Under(in)
 	return slices.DeleteFunc(slices.Clone(s.Stops), func(stop *Stop) bool { return !stop.refuses(r) })
 }
 
 // Fails reports whether a release surely runs into a stop, or reads a field of a section that is absent.
 func (s *Summary) Fails(in concrete.Input) bool {
-	r := concrete.New(s.Flow, in)
+	r := s.concrete.Under(in)
 	return slices.ContainsFunc(s.Stops, func(stop *Stop) bool { return stop.refuses(r) }) || slices.ContainsFunc(s.Flow.Reads, r.Breaks)
 }
 
 // Refuses reports whether a release surely runs into a stop.
 func (s *Summary) Refuses(stop *Stop, in concrete.Input) bool {
-	return stop.refuses(concrete.New(s.Flow, in))
+	return stop.refuses(s.concrete.Under(in))
 }
 
 func (stop *Stop) refuses(r *concrete.Release) bool {
@@ -139,7 +139,7 @@ func (s *Summary) Remedies(stop *Stop) (remedies []map[string]any) {
 // Message returns what a stop says in a release, or "" if that is not known. Where one call prints the
 // complaints of several helpers, the place is that of the longest text in it, and otherwise it is the call's.
 func (s *Summary) Message(stop *Stop, in concrete.Input) (string, source.Span) {
-	value, known := concrete.New(s.Flow, in).Value(stop.Args[0])
+	value, known := s.concrete.Under(in).Value(stop.Args[0])
 	message, _ := value.(string)
 	place, longest := stop.Span(), 0
 	if !known {

@@ -13,6 +13,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/flow"
 	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/usage"
+	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart"
 )
 
@@ -30,8 +31,10 @@ type Summary struct {
 	// Accepted returns the least values that the chart does not refuse.
 	Accepted func() map[string]any
 
-	reach  *reach.Facts
-	digest *digester
+	concrete   *concrete.Chart
+	reach      *reach.Facts
+	digest     *digester
+	kindTested func() map[*values.Node]bool
 	// outputs has the digest of each of Manifests.
 	outputs []digest
 	// bodies remembers the objects that documents were read as.
@@ -43,7 +46,7 @@ type Summary struct {
 
 // Of summarises what a walk has found.
 func Of(c *chart.Chart, f *flow.Facts) *Summary {
-	s := &Summary{Chart: c, Flow: f, Usage: usage.Of(c, f), reach: reach.Of(f), digest: newDigester(f)}
+	s := &Summary{Chart: c, Flow: f, Usage: usage.Of(c, f), concrete: concrete.Of(f), reach: reach.Of(f), digest: newDigester(f)}
 	s.printed = map[printKey]*Inventory{}
 	s.bodies, s.uses = map[string]map[string]any{}, map[*flow.Frame]*concrete.Uses{}
 	var notes []*flow.Frame
@@ -59,6 +62,7 @@ func Of(c *chart.Chart, f *flow.Facts) *Summary {
 	s.findStops()
 	s.Printed = sync.OnceValue(func() *concrete.Uses { return s.usesOf(s.Manifests, nil) })
 	s.Mentioned = sync.OnceValue(func() *concrete.Uses { return s.usesOf(notes, s.Stops) })
+	s.kindTested = sync.OnceValue(s.findKindTested)
 	s.Accepted = sync.OnceValue(func() map[string]any { return s.reach.LeastAccepted(cond.True) })
 	return s
 }

@@ -12,7 +12,16 @@ import (
 
 // IsSure reports whether a field is surely as the object has it, or surely absent.
 func (o *Object) IsSure(path apiserver.Path) bool {
-	return o.output == nil || o.output.Unsure == nil || o.output.IsSure(o.extent(path))
+	return o.output == nil || o.output.IsSure(o.around(path)) || o.output.IsSure(o.extent(path))
+}
+
+// around returns a part of the output that holds a field's extent, without parsing it.
+func (o *Object) around(path apiserver.Path) concrete.Range {
+	text := o.output.Text[o.offset:]
+	if head, _, found := strings.Cut(text, "\nspec:"); found && len(path) > 0 && o.within == nil && strings.Contains(head, "\n"+path[:1].String()+":") {
+		return concrete.Range{Start: o.offset, End: o.offset + len(head) + 1}
+	}
+	return concrete.Range{Start: o.offset, End: len(o.output.Text) + 1}
 }
 
 // extent returns the lines of a field in the output, or those of the nearest field above it that is there.
