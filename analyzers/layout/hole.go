@@ -2,6 +2,7 @@ package layout
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -139,7 +140,16 @@ func (w *walker) hasLines(v *sym.Value) (known bool, own int) {
 // isIndentedText reports whether the value is the user's text and goes through indent, which expects several lines.
 func (w *walker) isIndentedText(v *sym.Value) bool {
 	indent := w.trail.Indent()
-	return indent != nil && indent.Args[0].Bare() == v && v.Form == sym.Ref && v.Kinds.May(values.String)
+	return indent != nil && indent.Args[0].Bare() == v && v.Form == sym.Ref && v.Kinds.May(values.String) && !isOneWord(v.Node)
+}
+
+// isOneWord reports whether a path's default is a single word, and no known value of it has several lines.
+func isOneWord(n *values.Node) bool {
+	word, _ := n.Default.(string)
+	return word != "" && !strings.ContainsAny(word, " :=\n") && !slices.ContainsFunc(n.Known, func(k values.Known) bool {
+		text, _ := k.Value.(string)
+		return sym.HasLines(text)
+	})
 }
 
 // isWord reports whether text that is all holes is known to be a scalar, and cannot be YAML from the user.

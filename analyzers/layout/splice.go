@@ -41,6 +41,9 @@ func (w *walker) toYAML(states []state, whole, v *sym.Value, lineEnds bool) []st
 			}
 		}
 		return w.branch(states, v.Cond, lineEnds, arm(v.Args[0]), arm(v.Args[1]))
+	case v.Form == sym.Ref && !kinds.May(values.Collection) && v.Kinds.May(values.Collection) && w.flow.Asked(v.Node).Kinds != nil:
+		// A template has asked for its type, so a map may stand in the place of the scalar default.
+		return w.branch(states, w.flow.IsKind(v, values.Collection), lineEnds, unknown, scalar)
 	case isBlankPlaceholder(v) && slices.ContainsFunc(states, func(s state) bool { return s.startsLine() }):
 		// At the start of a line toYaml is there for the map or list that replaces the "".
 		return w.branch(states, w.flow.Truth(v), lineEnds, unknown, scalar)

@@ -5,11 +5,12 @@ type Doubt string
 
 // The doubts that a proof can lift.
 const (
-	Guess         Doubt = "it needs a test that cannot be tied to values to go one way"
-	TooLarge      Doubt = "its condition is too large to follow"
-	StaleTest     Doubt = "it changes a value that another test on the way looks at, in a way that cannot be followed"
-	OddValue      Doubt = "it needs a value that the chart does not invite"
-	SuggestedType Doubt = "it needs a type that only a branch of a shared helper suggests"
+	Guess          Doubt = "it needs a test that cannot be tied to values to go one way"
+	TooLarge       Doubt = "its condition is too large to follow"
+	StaleTest      Doubt = "it changes a value that another test on the way looks at, in a way that cannot be followed"
+	OddValue       Doubt = "it needs a value that the chart does not invite"
+	AncientCluster Doubt = "it needs a cluster older than Kubernetes 1.16"
+	SuggestedType  Doubt = "it needs a type that only a branch of a shared helper suggests"
 )
 
 // The doubts that stand whatever a render shows.

@@ -89,6 +89,14 @@ func (t trial) unparsed() Doubt {
 	return ""
 }
 
+// ancientCluster doubts a route that only a cluster from before the removal of the beta workloads takes, unless the user names such a one.
+func (t trial) ancientCluster() Doubt {
+	if t.DependsOnCluster(t.route.When) && t.judge.OnlyBefore(16, t.route.When) {
+		return AncientCluster
+	}
+	return ""
+}
+
 // OnlyBefore reports whether a condition holds only on clusters older than Kubernetes 1.minor, guesses and odd values apart.
 func (f *Facts) OnlyBefore(minor int, c cond.Cond) bool {
 	doubts := func(c cond.Cond) int {

@@ -83,7 +83,7 @@ func (f *Facts) judgeOn(route Route, fault Fault) Verdict {
 			return Verdict{Route: route, Confidence: Dismissed, Doubt: doubt}
 		}
 	}
-	for _, look := range [...]func(trial) Doubt{trial.guess, trial.staleTest, trial.oddValue, trial.suggestedType} {
+	for _, look := range [...]func(trial) Doubt{trial.guess, trial.staleTest, trial.oddValue, trial.suggestedType, trial.ancientCluster} {
 		if doubt := look(t); doubt != "" {
 			return Verdict{Route: route, Confidence: Unsure, Doubt: doubt}
 		}

@@ -66,7 +66,7 @@ func checkDefineCollision(p *lint.Pass) {
 			}
 		}
 		placeCollision(&f, loser, winner)
-		p.Report(f)
+		p.ReportRepeat(f, lint.Repeat{Of: f.Span, Name: loser.Name})
 	}
 }
 

@@ -87,7 +87,15 @@ func reportOverride(p *lint.Pass, n *values.Node) {
 		if known.IsOverride() && !slices.Contains(places, place) && p.Chart.Owns(place) {
 			places = append(places, place)
 			f.Span, f.Fix = place, redirect(known.Key, n, meant)
-			p.Report(f)
+			p.ReportRepeat(f, staleSection(known, n, meant))
 		}
 	}
+}
+
+// staleSection names the top-level section of a file in ci/ that has outlived its templates. It is zero for a slip, and for the user's own values.
+func staleSection(known values.Known, n, meant *values.Node) lint.Repeat {
+	if known.Origin != values.FromCI || meant != nil {
+		return lint.Repeat{}
+	}
+	return lint.Repeat{Of: source.Span{File: known.Key.File}, Name: n.Path()[0]}
 }
