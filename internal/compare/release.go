@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartlint/chartlint/analyzers/phrase"
 	"github.com/chartlint/chartlint/chart/source"
@@ -16,7 +17,8 @@ import (
 // checkRelease compares the two versions under the user's values alone.
 func (c *comparison) checkRelease() {
 	s := scenario{c.Given.Values(nil), c.Name}
-	before, after, control := c.engine.install(s), c.engine.upgrade(s), c.engine.control(s)
+	before, after := c.engine.install(s), c.engine.upgrade(s)
+	control := sync.OnceValue(func() render { return c.engine.control(s) })
 	if c.engine.err != nil {
 		return
 	}
@@ -30,9 +32,9 @@ func (c *comparison) checkRelease() {
 	c.checkReleaseKeys(s)
 }
 
-func (c *comparison) checkReleaseObjects(s scenario, before, after, control render) {
-	usual := c.ruptures(before.Inventory, control.Inventory)
+func (c *comparison) checkReleaseObjects(s scenario, before, after render, control func() render) {
 	for _, r := range c.ruptures(before.Inventory, after.Inventory) {
+		usual := c.ruptures(before.Inventory, control().Inventory)
 		if slices.ContainsFunc(usual, func(other rupture) bool { return other.key() == r.key() && other.old == r.old }) {
 			continue
 		}
@@ -56,7 +58,7 @@ func (c *comparison) checkReleaseObjects(s scenario, before, after, control rend
 }
 
 // checkReleaseFailures reports what stops the render of the new version only.
-func (c *comparison) checkReleaseFailures(s scenario, before, after, control render) {
+func (c *comparison) checkReleaseFailures(s scenario, before, after render, control func() render) {
 	failures := after.Failures
 	if after.Refusal != "" && before.Refusal == "" {
 		failures = []prove.Failure{{Message: after.Refusal}}
@@ -64,14 +66,14 @@ func (c *comparison) checkReleaseFailures(s scenario, before, after, control ren
 	for _, failure := range failures {
 		// Helm's own messages start with a place, which may have moved.
 		same := func(other prove.Failure) bool { return causeOf(other) == causeOf(failure) }
-		if slices.ContainsFunc(slices.Concat(before.Failures, control.Failures), same) {
+		if slices.ContainsFunc(slices.Concat(before.Failures, control().Failures), same) {
 			continue
 		}
 		if !failure.Refused && len(after.Absent) > 0 {
 			c.notify("%s does not render without %s, so it was not compared", cmp.Or(failure.Template, "the chart"), strings.Join(after.Absent, ", "))
 			continue
 		}
-		needsCluster := len(c.next.Flow.Calls["lookup"]) > 0 || len(control.Failures) > len(before.Failures)
+		needsCluster := len(c.next.Flow.Calls["lookup"]) > 0 || len(control().Failures) > len(before.Failures)
 		if needsCluster && failure.Template != "" && !slices.ContainsFunc(c.engine.renew(s, failure.Template).Failures, same) {
 			c.notify("with no cluster to look things up in, the new version refuses the upgrade: %s", phrase.Shorten(strings.Join(strings.Fields(failure.Message), " "), maxShown))
 			continue
