@@ -2,6 +2,7 @@ package values
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -167,7 +168,21 @@ func syntaxProblem(file *source.File, err error) *Problem {
 	} else if at := strings.IndexFunc(file.Text, isUnprintable); at >= 0 {
 		line = file.Position(at).Line
 	}
-	return &Problem{Span: lineAt(file, line), Message: "the file is not valid YAML: " + message}
+	return &Problem{Span: lineAt(file, line), Message: "the file is not valid YAML: " + message + unseenCause(file, line)}
+}
+
+// unseenCause ends a message with the character at fault, where an editor shows it as a space.
+func unseenCause(file *source.File, line int) string {
+	if text := file.Line(line).Text(); strings.HasPrefix(strings.TrimLeft(text, " "), "\t") {
+		return "; indent with spaces, not tabs"
+	}
+	// The parser stops at the line after a key that it took for text.
+	for _, near := range []int{line, line - 1} {
+		if strings.Contains(file.Line(near).Text(), ":\u00a0") {
+			return fmt.Sprintf("; line %d has a no-break space after its colon", max(near, 1))
+		}
+	}
+	return ""
 }
 
 func namesLine(err error) bool { return strings.Contains(err.Error(), "yaml: line ") }
