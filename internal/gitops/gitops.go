@@ -42,6 +42,7 @@ type repository struct {
 	Search
 	Found
 	manifests []manifest
+	unapplied []unapplied
 	// charts are the chart folders that the search has met.
 	charts []string
 	// seen holds the files that have been read, and whether each declares a release.
@@ -146,6 +147,7 @@ func (r *repository) readFile(path string, named bool) bool {
 }
 
 func (r *repository) readReleases() {
+	r.unapplied = r.unappliedPatches()
 	for _, m := range r.withPatches() {
 		switch m.kind {
 		case helmRelease:

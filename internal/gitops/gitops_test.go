@@ -68,6 +68,25 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 	}
 }
 
+func TestAPatchThatIsNotAppliedMaySupplyValues(t *testing.T) {
+	const ofValues = "patch: '[{op: add, path: /spec/source/helm/valuesObject, value: {}}]'"
+	dir := charttest.Write(t, webChart+"-- apps/ops.yaml --\n- {op: add, path: /spec/source/helm/values, value: ''}\n")
+	for kustomization, want := range map[string]bool{
+		"patches: [{target: {kind: Application}, " + ofValues + "}]":                                                                          true,
+		"patches: [{target: {kind: Application, name: 'w.*'}, path: ops.yaml}]":                                                               true,
+		"patches: [{patch: '{kind: Application, metadata: {name: web}, spec: {source: {helm: {values: a}}}}'}]":                               true,
+		"apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec: {patches: [{target: {kind: Application}, " + ofValues + "}]}": true,
+		"patches: [{target: {kind: Application, name: we}, " + ofValues + "}]":                                                                false,
+		"patches: [{target: {kind: HelmRelease}, " + ofValues + "}]":                                                                          false,
+		"patches: [{target: {kind: Application}, patch: '[{op: add, path: /spec/project, value: a}]'}]":                                       false,
+	} {
+		found := find(t, dir, withValues+"\n---\n"+kustomization)
+		if len(found.Releases) != 1 || found.Releases[0].Incomplete != want || (found.Notices != nil) != want {
+			t.Errorf("%s: %+v", kustomization, found)
+		}
+	}
+}
+
 func TestASecretThatHelmCannotReadIsNotShown(t *testing.T) {
 	found := find(t, charttest.Write(t, webChart), `apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease

@@ -41,9 +41,16 @@ func (r *repository) newDraft(m manifest, name, namespace string) *draft {
 }
 
 func (d *draft) finish() {
-	if !d.broken {
-		d.Releases = append(d.Releases, d.release)
+	if d.broken {
+		return
 	}
+	for _, patch := range d.unapplied {
+		if patch.mayChange(d.from) {
+			d.release.Incomplete = true
+			d.notify(patch.Key, "%s is checked without this patch, and no value is reported as missing", d.from.name())
+		}
+	}
+	d.Releases = append(d.Releases, d.release)
 }
 
 func (d *draft) add(l *setting.Layer) { d.release.Layers = append(d.release.Layers, l) }

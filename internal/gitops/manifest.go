@@ -19,11 +19,12 @@ type kind string
 
 // The kinds that declare releases, and those that they refer to.
 const (
-	helmRelease    kind = "helm.toolkit.fluxcd.io/HelmRelease"
-	application    kind = "argoproj.io/Application"
-	applicationSet kind = "argoproj.io/ApplicationSet"
-	kustomization  kind = "kustomize.config.k8s.io/Kustomization"
-	fluxSource          = "source.toolkit.fluxcd.io/"
+	helmRelease       kind = "helm.toolkit.fluxcd.io/HelmRelease"
+	application       kind = "argoproj.io/Application"
+	applicationSet    kind = "argoproj.io/ApplicationSet"
+	kustomization     kind = "kustomize.config.k8s.io/Kustomization"
+	fluxKustomization kind = "kustomize.toolkit.fluxcd.io/Kustomization"
+	fluxSource             = "source.toolkit.fluxcd.io/"
 )
 
 // manifest is one object of a file.
@@ -48,7 +49,7 @@ func (m manifest) declaresRelease() bool {
 var (
 	// wanted matches the documents that are worth parsing, and declaring those that must parse.
 	wanted = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`kind["']?\s*:\s*["']?(?:Helm(?:Release|Repository|Chart)|OCIRepository|Application|ConfigMap|Secret)|(?:configMap|secret)Generator:`)
+		return regexp.MustCompile(`kind["']?\s*:\s*["']?(?:Helm(?:Release|Repository|Chart)|OCIRepository|Application|ConfigMap|Secret)|configMapGenerator:`)
 	})
 	declaring = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^kind\s*:\s*["']?(?:HelmRelease|Application)\b`)
@@ -117,8 +118,8 @@ func newManifest(object node, repeats []values.Repeat) manifest {
 	m := manifest{node: object, at: object.get("kind").Place(), repeats: repeats}
 	m.kind = kind(kubetypes.GroupOf(object.text("apiVersion")) + "/" + object.text("kind"))
 	// Kustomize does not insist on a kind.
-	if generator := cmp.Or(object.get("configMapGenerator").Key, object.get("secretGenerator").Key); generator.File != nil {
-		m.kind, m.at = kustomization, generator
+	if key := cmp.Or(object.get("configMapGenerator").Key, object.get("patches").Key, object.get("patchesJson6902").Key); key.File != nil {
+		m.kind, m.at = kustomization, key
 	}
 	return m
 }
