@@ -223,10 +223,16 @@ func (t *trial) suspects() []*setting.Node {
 
 // within narrows a map or a list down to the one key in it that causes the fault, if there is one.
 func (t *trial) within(n *setting.Node) *setting.Node {
-	if t.fault.ofShape || t.fault.lacks || t.fault.hides {
+	if t.fault.lacks || t.fault.ofShape && !t.fault.hides || t.fault.hides && t.isMisshapen(n) {
 		return n
 	}
-	if inner := n.Needed(t.start, t.persists); len(inner) == 1 {
+	inner := n.Needed(t.start, t.persists)
+	// An action may name a map, hand it to a helper, and fail on what that takes from it.
+	isOffender := func(n *setting.Node) bool { return t.isMisshapen(n) || namedBy(t.fault.reason, n) >= quotesValue }
+	switch {
+	case t.fault.hides && slices.ContainsFunc(inner, isOffender):
+		return inner[slices.IndexFunc(inner, isOffender)]
+	case !t.fault.hides && len(inner) == 1:
 		return t.widened(inner[0], n)
 	}
 	return n

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"helm.sh/helm/v3/pkg/chartutil"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
@@ -58,6 +59,7 @@ func (c *check) run() error {
 	if err != nil || !c.readValues() {
 		return err
 	}
+	c.checkNames()
 	asked := c.request(given.Values(nil))
 	asked.Bare, asked.Detail = c.Defaults == Replaced, true
 	rendering, err := c.render(asked)
@@ -73,7 +75,6 @@ func (c *check) run() error {
 	if c.own == nil {
 		c.outcomes[probeOf(nil, nil, false)] = c.base
 	}
-	c.checkName()
 	c.checkSchemas()
 	c.blameAll()
 	c.reportVerdicts()
@@ -132,13 +133,23 @@ func (c *check) readValues() (readable bool) {
 	return readable
 }
 
-func (c *check) checkName() {
+// checkNames reports a name or a namespace that is refused, and goes on under one that is not, since most objects would repeat the fault.
+func (c *check) checkNames() {
 	if err := chartutil.ValidateReleaseName(c.Name); err != nil {
 		c.report("object-name", lint.Finding{
 			Severity: lint.Error, Span: c.anchor(source.Span{}),
 			Message: fmt.Sprintf("Helm refuses the release name %q", c.Name),
 			Help:    "use at most 53 lower-case letters, digits, dashes and dots, with a letter or a digit at each end",
 		})
+		c.Name = "release-name"
+	}
+	if c.Namespace != "" && validation.IsDNS1123Label(c.Namespace) != nil {
+		c.report("object-name", lint.Finding{
+			Severity: lint.Error, Span: c.anchor(source.Span{}),
+			Message: fmt.Sprintf("the cluster refuses the namespace %q", c.Namespace),
+			Help:    "use at most 63 lower-case letters, digits and dashes, with a letter or a digit at each end",
+		})
+		c.Namespace = "default"
 	}
 }
 

@@ -47,7 +47,7 @@ func (c *check) failed(failure prove.Failure) *fault {
 		f.wanted = func() [][]string {
 			inAction, inTest := namedAt(site(), running)
 			// A message that quotes a value is about that value, whatever else the test allows.
-			if slices.ContainsFunc(slices.Collect(c.root.All()), func(n *setting.Node) bool { return namedBy(f.reason, n) >= quotesValue }) {
+			if c.isQuotedIn(f.reason) {
 				inTest = nil
 			}
 			return slices.Concat(c.chart.facts.required(site().Span()), inAction, namedIn(failure.Message, running), inTest)

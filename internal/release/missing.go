@@ -38,7 +38,8 @@ func (t *trial) missing() (path []string, filler any) {
 			fillers = []any{nil, "filler"}
 		}
 		for _, filler := range fillers {
-			if filled, _ := t.mend(verdict{missing: path, filler: filler}, t.start); !t.persists(filled) {
+			// A filler that only stops the template sooner says less than a value which the chart's message quotes.
+			if filled, _ := t.mend(verdict{missing: path, filler: filler}, t.start); !t.persists(filled) && (!t.isMasked(filled) || !t.isQuotedIn(t.fault.reason)) {
 				return path, filler
 			}
 		}

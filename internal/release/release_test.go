@@ -91,6 +91,8 @@ func judge(t testing.TB, f files) (string, driver.Result) {
 			linter.Flags.APIVersions = flags[i+1 : i+2]
 		case "--release-name":
 			asked.Name = flags[i+1]
+		case "--namespace":
+			asked.Namespace = flags[i+1]
 		}
 	}
 	return dir, linter.Judge(t.Context(), asked)

@@ -147,3 +147,8 @@ func namedBy(message string, n *setting.Node) int {
 	}
 	return quotesValue*score(hasWord(textOf(n.Value))) + score(hasWord(n.Name))
 }
+
+// isQuotedIn reports whether a chart's message has one of the user's values.
+func (c *check) isQuotedIn(message string) bool {
+	return slices.ContainsFunc(slices.Collect(c.root.All()), func(n *setting.Node) bool { return namedBy(message, n) >= quotesValue })
+}
