@@ -83,3 +83,19 @@ func (c *check) expectedShape(n *setting.Node) string {
 	}
 	return fmt.Sprintf("the chart expects %s here, as its default is, and not %s", expected, n.Kind())
 }
+
+func (c *check) advise(v verdict) string {
+	switch {
+	case v.isMissing():
+		nearest, rest := c.root.Nearest(v.missing)
+		if rest != nil && nearest.Value == nil && c.chart.facts.defaultOf(nearest, c.own) != nil {
+			return "remove this key: with no value, it deletes the chart's defaults for " + nearest.String()
+		}
+		return "set " + nearest.Join(rest...)
+	case v.node != nil && v.help != nil:
+		return c.redacted(v.help(v.node))
+	case v.node == nil && !v.refused && len(c.root.Parts) > 0:
+		return "no value of yours causes it: the chart does the same with its defaults"
+	}
+	return ""
+}

@@ -9,18 +9,11 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/prove"
 	"github.com/chartlint/chartlint/internal/setting"
 	"github.com/chartlint/chartlint/rules/lint"
 	"github.com/chartlint/chartlint/rules/yaml"
-)
-
-const (
-	// maxRounds bounds how often the keys that stop a template are set aside, to see what lies behind them.
-	maxRounds = 25
-	maxFaults = 500
 )
 
 // check is one release on its way to its findings.
@@ -151,71 +144,6 @@ func (c *check) checkNames() {
 		})
 		c.Namespace = "default"
 	}
-}
-
-// blameAll finds the cause of each fault. Where one stops a template, it sets the cause aside and looks again.
-func (c *check) blameAll() {
-	changes, seen := setting.Changes{}, map[string]int{}
-	o := c.base
-	for round := 0; o != nil; round++ {
-		mended, hidden, wholly := changes, slices.Clone(o.Unrendered), false
-		// A loop may meet one refusal for each of its items.
-		met := map[string]int{}
-		for _, f := range o.faults {
-			if len(seen) == maxFaults {
-				c.notify("only the first %d faults of the release are looked into", maxFaults)
-				return
-			}
-			met[f.spot]++
-			v, known := verdict{}, met[f.spot] <= seen[f.spot]
-			if seen[f.spot] = max(seen[f.spot], met[f.spot]); !known || f.hides {
-				v = c.blame(f, changes)
-			}
-			if !known && c.stands(v, changes) {
-				c.verdicts = append(c.verdicts, v)
-			}
-			if further, ok := c.mend(v, mended); ok && f.hides {
-				mended, hidden, wholly = further, append(hidden, f.template), wholly || f.template == ""
-			}
-		}
-		if round == maxRounds && len(hidden) > 0 {
-			c.notify("only the first faults of the templates that fail are reported")
-		}
-		if len(hidden) == 0 || round == maxRounds {
-			return
-		}
-		if slices.Sort(hidden); wholly {
-			hidden = nil
-		}
-		changes = mended
-		o = c.outcomeFor(changes, slices.Compact(hidden), true)
-	}
-}
-
-// stands reports whether a verdict, which was reached under some changes, is to be reported.
-func (c *check) stands(v verdict, changes setting.Changes) bool {
-	isSwitch := v.node == nil || v.node.Kind() == values.Bool
-	switch {
-	case v.node == nil && v.ifCaused, v.excuse != nil && v.excuse(v, changes), c.isSubstituted(v):
-		return false
-	case c.Incomplete && (v.lacks || v.isMissing() || !v.resembles && (isSwitch || v.wanted != nil)):
-		return false
-	case v.isMissing():
-		// What was set aside is missing through no fault of the user's.
-		nearest, _ := c.root.Nearest(v.missing)
-		return !changes.Drops(nearest) && (!v.followsRefusal || v.refused)
-	case v.followsRefusal && v.lacks:
-		return false
-	case len(changes) == 0 && (!v.followsRefusal || v.refused):
-		return true
-	}
-	// The values are no longer the user's alone, so only what plainly comes from one of them counts.
-	for changed := range changes {
-		if v.node != nil && v.node.Holds(changed) && (v.lacks || !v.ofShape) {
-			return false
-		}
-	}
-	return v.resembles || v.hides && !isSwitch
 }
 
 func (c *check) notify(format string, args ...any) {

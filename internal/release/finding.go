@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartlint/chartlint/chart"
 	"github.com/chartlint/chartlint/chart/source"
 	"github.com/chartlint/chartlint/internal/setting"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -77,22 +76,6 @@ func (c *check) describe(v verdict) string {
 	return message
 }
 
-func (c *check) advise(v verdict) string {
-	switch {
-	case v.isMissing():
-		nearest, rest := c.root.Nearest(v.missing)
-		if rest != nil && nearest.Value == nil && c.chart.facts.defaultOf(nearest, c.own) != nil {
-			return "remove this key: with no value, it deletes the chart's defaults for " + nearest.String()
-		}
-		return "set " + nearest.Join(rest...)
-	case v.node != nil && v.help != nil:
-		return c.redacted(v.help(v.node))
-	case v.node == nil && !v.refused && len(c.root.Parts) > 0:
-		return "no value of yours causes it: the chart does the same with its defaults"
-	}
-	return ""
-}
-
 // name returns the path of a key for a message.
 func (c *check) name(n *setting.Node) string {
 	if n.Key.File == nil {
@@ -128,54 +111,4 @@ func (c *check) reportAt(n *setting.Node, rule string, f lint.Finding, sites ...
 func (c *check) report(rule string, f lint.Finding) {
 	f.Rule = rule
 	c.findings = append(c.findings, f)
-}
-
-// warn is reportAt for a warning.
-func (c *check) warn(n *setting.Node, rule string, f lint.Finding, sites ...source.Span) {
-	f.Severity = cmp.Or(f.Severity, lint.Warning)
-	c.reportAt(n, rule, f, sites...)
-}
-
-// keysFor returns the user's keys that a test picks for a rule. Those at fault already are left out, and all if the rule is off.
-func (c *check) keysFor(rule string, picks func(*setting.Node) bool) (keys []*setting.Node) {
-	if !c.options.Runs(rule) || c.base.Refusal != "" {
-		return nil
-	}
-	for n := range c.root.All() {
-		if !c.isAuthors(n) && picks(n) && !c.isAtFault(n) {
-			keys = append(keys, n)
-		}
-	}
-	return keys
-}
-
-// isAuthors reports whether a key of a wrapper's own file is a default for its own manifests, which is for linting to judge.
-func (c *check) isAuthors(n *setting.Node) bool {
-	if n.Layer != c.own || n.Parent == c.root || !c.chart.hasManifests {
-		return false
-	}
-	section := n.Path()[0]
-	return !slices.ContainsFunc(c.chart.Subcharts, func(sub *chart.Chart) bool { return sub.Name == section })
-}
-
-func (c *check) isAtFault(n *setting.Node) bool {
-	return slices.ContainsFunc(c.unread, func(unread *setting.Node) bool { return unread.Holds(n) }) || slices.ContainsFunc(c.verdicts, func(v verdict) bool {
-		return v.node != nil && !v.isMissing() && (v.node == n || (v.resembles || v.hides) && v.node.Holds(n))
-	})
-}
-
-// isSubstituted reports whether a fault rests on text in which a variable is yet to be filled in.
-func (c *check) isSubstituted(v verdict) bool {
-	if !c.Substituted || v.isMissing() {
-		return false
-	}
-	isVariable := func(n *setting.Node) bool {
-		text, _ := n.Value.(string)
-		return strings.Contains(n.Name, "${") || strings.Contains(text, "${") && v.rule != "unknown-field"
-	}
-	if strings.Contains(v.reason, "${") || v.node != nil && isVariable(v.node) {
-		c.notify("values that hold a ${VARIABLE} are not checked, since it is filled in later")
-		return true
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -45,4 +46,33 @@ func (o object) faultAt(path apiserver.Path, ofKey bool, reason string) *fault {
 		site:        func(n *setting.Node) source.Span { return printedAt(o.template, o.text("kind"), path.Keys(), n) },
 		inSecret:    o.text("kind") == "Secret" && len(path) > 0 && slices.Contains(secretFields[:], path[0].Key) && !ofKey,
 	}
+}
+
+// stringAt returns the string at a path as the workload gets it, which for a Secret's data is decoded.
+func (o object) stringAt(path apiserver.Path) string {
+	value, _ := apiserver.At(o.content, path)
+	text, _ := value.(string)
+	if len(path) == 2 && path[0].Key == "data" && o.text("kind") == "Secret" {
+		return decoded(text)
+	}
+	return text
+}
+
+// stringsWith returns, sorted, the paths of the strings that hold a text, at or below a value of the object.
+func (o object) stringsWith(at apiserver.Path, value any, text string) (paths []apiserver.Path) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			paths = append(paths, o.stringsWith(at.Key(key), value[key], text)...)
+		}
+	case []any:
+		for i, item := range value {
+			paths = append(paths, o.stringsWith(at.Item(i), item, text)...)
+		}
+	case string:
+		if strings.Contains(o.stringAt(at), text) {
+			paths = append(paths, at)
+		}
+	}
+	return paths
 }

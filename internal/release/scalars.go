@@ -2,13 +2,11 @@ package release
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/naming"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/chart/source"
@@ -101,33 +99,4 @@ func (c *check) misprinted(n *setting.Node, meant string) (site source.Span, key
 		}
 	}
 	return source.Span{}, nil, false
-}
-
-// stringAt returns the string at a path as the workload gets it, which for a Secret's data is decoded.
-func (o object) stringAt(path apiserver.Path) string {
-	value, _ := apiserver.At(o.content, path)
-	text, _ := value.(string)
-	if len(path) == 2 && path[0].Key == "data" && o.text("kind") == "Secret" {
-		return decoded(text)
-	}
-	return text
-}
-
-// stringsWith returns, sorted, the paths of the strings that hold a text, at or below a value of the object.
-func (o object) stringsWith(at apiserver.Path, value any, text string) (paths []apiserver.Path) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			paths = append(paths, o.stringsWith(at.Key(key), value[key], text)...)
-		}
-	case []any:
-		for i, item := range value {
-			paths = append(paths, o.stringsWith(at.Item(i), item, text)...)
-		}
-	case string:
-		if strings.Contains(o.stringAt(at), text) {
-			paths = append(paths, at)
-		}
-	}
-	return paths
 }
