@@ -154,7 +154,9 @@ func (r *reader) unpack(o origin, entries []entry) (*bundle, error) {
 			b.add(e.name, newFile(o.join(e.name), e.data, o.archived))
 		}
 	}
-	if b.Manifest == nil {
+	if b.Manifest == nil && o.depth == 0 && slices.Contains(r.hidden, "Chart.yaml") {
+		return nil, fmt.Errorf("%s: %w: its .helmignore hides Chart.yaml (to Helm, !NAME hides all but NAME)", o.path, errNotChart)
+	} else if b.Manifest == nil {
 		return nil, fmt.Errorf("%s: %w: it has no Chart.yaml", o.path, errNotChart)
 	}
 	slices.SortFunc(b.templates, func(a, b Template) int { return cmp.Compare(a.Name, b.Name) })

@@ -236,3 +236,10 @@ func TestHelm4LoadsLargeFiles(t *testing.T) {
 		t.Errorf("the files are not loaded: %v", err)
 	}
 }
+
+func TestIgnoredManifest(t *testing.T) {
+	dir := charttest.Write(t, "-- Chart.yaml --\n{apiVersion: v2, name: demo, version: 1.0.0}\n-- .helmignore --\n!README.md\n")
+	if _, err := chart.NewLoader().Load(dir); err == nil || !strings.Contains(err.Error(), ".helmignore hides Chart.yaml") {
+		t.Errorf("got %v, want the cause", err)
+	}
+}
