@@ -84,12 +84,14 @@ func (sp *specimen) entryOf(n *layout.Node, t *kubetypes.Type) *entry {
 		return e
 	}
 	var scalar *layout.Node
+	isFiltered := false
 	for child := range n.Children() {
 		if n == sp.resource.Node && !sp.isValidated(child) || sp.unlabelled && sp.isLabels(child) {
 			continue
 		}
 		switch holds, known := sp.values.Decide(child.When); {
 		case known && !holds:
+			isFiltered = isFiltered || child.Again && !n.Again && sp.picksItems(child.When, n.When)
 		case !known, child.Again, child.Kind == layout.Opaque:
 			e.open = true
 		case child.Kind == layout.Scalar:
@@ -107,12 +109,21 @@ func (sp *specimen) entryOf(n *layout.Node, t *kubetypes.Type) *entry {
 	case e.value != nil:
 		// A scalar beside entries prints nothing, or more entries.
 		e.open = e.open || scalar != nil && !sp.printsNothing(scalar)
-	case e.open:
-		e.leaf, e.value, e.sampled = scalar, sp.sample(t, 0), true
+	case e.open || isFiltered:
+		e.leaf, e.value, e.sampled, e.open = scalar, sp.sample(t, 0), true, true
 	case scalar != nil:
 		sp.readScalar(e, scalar, t)
 	}
 	return e
+}
+
+// picksItems reports whether a loop prints only the items that pass a test. The one that stands for them all may fail it where another passes.
+func (sp *specimen) picksItems(printed, around cond.Cond) bool {
+	return sp.Conds.Mentions(printed, func(atom cond.Atom) bool {
+		about := sp.TopicOf(atom)
+		return (about.Node != nil && about.Node.IsItem || about.Value != nil && about.Value.Has(sym.PerItem)) &&
+			!sp.Conds.Mentions(around, func(outer cond.Atom) bool { return outer == atom })
+	})
 }
 
 func (sp *specimen) addKey(e *entry, n *layout.Node, t *kubetypes.Type) {

@@ -209,7 +209,7 @@ func (f *finding) restsOnSample(v variation) bool {
 	site, rivals := f.site(), f.rivals()
 	switch {
 	case f.Cause == apiserver.Forbidden && slices.ContainsFunc(f.chain[:len(f.chain)-1], func(e *entry) bool { return e.open }),
-		f.Cause == apiserver.Mismatched && site.has((*entry).isUnknown),
+		(f.Cause == apiserver.Mismatched || f.Cause == apiserver.Unsupported && !f.isAboutText()) && site.has((*entry).isUnknown),
 		f.Cause == apiserver.Invalid && len(f.rest) == 0 && !f.isAboutText() && site.has(func(e *entry) bool { return e.open }),
 		slices.ContainsFunc(rivals, site.differsOnSample),
 		slices.ContainsFunc(rivals, func(e *entry) bool { return e.open && (f.Cause != apiserver.Forbidden || !f.isOneTooMany()) }):

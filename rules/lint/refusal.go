@@ -23,6 +23,9 @@ func (p *Pass) InRefusal(r *specimen.Refusal) Fault {
 	for _, n := range r.Sources[:min(len(r.Sources), maxCallers)] {
 		f.UseKnown(n, nil)
 	}
+	if _, isText := r.Value.(string); isText && len(r.Sources) == 1 && r.Rivals == nil {
+		f.Repeats = Repeat{Name: r.Sources[0].String()} // one default is refused in several fields
+	}
 	for _, rival := range r.Rivals {
 		f.Relate(rival.At.Span(), "it disagrees with this")
 	}
