@@ -220,3 +220,21 @@ func (t *Trail) Guard() source.Span {
 	}
 	return source.Span{}
 }
+
+// LeadsHelper reports whether the piece starts a line and is the first text of its define or branch, in a helper that an
+// action prints in the middle of a line. The line break before it is then left over from the layout of the helper.
+func (o Origin) LeadsHelper(action *Trail) bool {
+	span, call := o.Span(), action.Span()
+	if span.File == nil || call.File == nil || span == call || !o.Trail.Within(action) || action.Indent() != nil ||
+		strings.TrimSpace(call.File.Text[call.File.Line(call.From().Line).Start:call.Start]) == "" {
+		return false
+	}
+	site := o.Trail.Action.Site
+	if o.Literal != nil {
+		site = o.Literal.Site
+	}
+	tree := site.Template.Tree()
+	end := len(strings.TrimRight(tree.Text[:min(span.Start, len(tree.Text))], " \t\n"))
+	before, ok := tree.ActionAt(end - 1)
+	return ok && !before.TrimRight && (!prints(tree, before) || strings.HasPrefix(tree.Text[before.Inner.Start:], "define "))
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/naming"
 	"github.com/chartlint/chartlint/analyzers/spell"
 	"github.com/chartlint/chartlint/rules/lint"
 )
@@ -90,6 +91,8 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		if f.Help = "write " + meant; m.Node.At.Literal != nil && f.Span.File != nil && f.Span.Text() == m.Field {
 			f.Fix = &lint.Fix{Description: "rename it to " + meant, Edits: []lint.Edit{lint.Replace(f.Span, meant)}}
 		}
+	} else if v := m.Node.Printed(); len(m.Inside) == 1 && v.IsPath() && naming.Says(m.Field, naming.Switch) {
+		f.Help = fmt.Sprintf("it is a switch of the chart's: print (omit %s %q)", v, m.Field)
 	} else if home := homeOf(m); home != "" && m.Unprinted == nil {
 		f.Help = "it belongs in " + home
 	} else if m.Unprinted == nil && len(m.Inside) == 0 && p.Kube.HasInOtherChoice(m) {
@@ -108,7 +111,7 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 }
 
 // homeOf returns the level that has the field: a bare key just before it, the nearest level above,
-// the one level just below, or the spec of the resource's pods.
+// a namesake of its parent, the levels just below, or the spec of the resource's pods.
 func homeOf(m *kube.Misfit) string {
 	has := func(t *kubetypes.Type) bool { return t != nil && slices.Contains(t.Fields(), m.Field) }
 	for _, key := range slices.Backward(m.Node.BareKeysBefore()) {
@@ -123,6 +126,12 @@ func homeOf(m *kube.Misfit) string {
 	}
 	var homes []string
 	path := m.Path()
+	for n := m.Node.Parent; n != nil && len(path) > 1; n = n.Parent {
+		// A container and its pod each have a securityContext.
+		if owner := path[len(path)-2]; has(m.Resource.TypeAt(n).Field(owner)) {
+			return layout.PathName(append(n.Path(), owner))
+		}
+	}
 	for _, name := range m.Type.Fields() {
 		if below := m.Type.Field(name); has(below) {
 			homes = append(homes, layout.PathName(append(path[:len(path)-1], name)))

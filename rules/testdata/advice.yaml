@@ -159,3 +159,8 @@
   help: nindent 8
   values: "extraEnv: []\n# - name: B"
   container: "env:\n  - name: A\n  {{- with .Values.extraEnv }}\n  {{- toYaml . | nindent 10 }}\n  {{- end }}"
+- {rule: unknown-field, help: omit, values: "probe: {enabled: true, tcpSocket: {port: 80}}", container: "{{- if .Values.probe.enabled }}\nlivenessProbe: {{- toYaml .Values.probe | nindent 8 }}\n{{- end }}", edit: ["toYaml .Values.probe", 'toYaml (omit .Values.probe "enabled")']}
+- rule: indent
+  help: add | trim
+  template: "{{- define \"demo.size\" }}\n5Gi\n{{- end }}\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\ndata:\n  k: {{ include \"demo.size\" . }}"
+  prints: "k: 5Gi"

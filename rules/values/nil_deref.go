@@ -124,6 +124,11 @@ func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lin
 		return "did you mean " + sym.PathName(meant) + "?", nil
 	}
 	chain, safe := nilSafe(read)
+	if section := usage.Misplaced(n, func(m *values.Node) bool {
+		return m.Declared && m.Find(read.Rest[0]) != nil && m.Find(read.Rest[0]).Declared
+	}); section != nil && safe != "" {
+		return fmt.Sprintf("did you mean %s? If not, write %s, or give %s a default", sym.PathName(section), safe, n), allowNil(chain, safe)
+	}
 	if safe == "" {
 		return fmt.Sprintf("test it first, or give %s a default", n), nil
 	}

@@ -81,6 +81,11 @@ func checkIndent(p *lint.Pass) {
 		if t := p.Kube.TypeOf(m, shape.Key); t != nil && t.Shape == kubetypes.String && !shape.InBlock {
 			adviseOnString(&f, shape)
 		}
+		if shape.Cause == layout.StrayScalar && shape.At.LeadsHelper(action) {
+			f.Message = "the helper's output starts with a line break, so its text falls out of this line"
+			f.Help = "add | trim, or trim that line break in the helper with -}}"
+			f.Fix, _ = lint.PipeThrough(action, "trim", "quote")
+		}
 		if !shape.Joins() && (shape.Cause != layout.Folded || shape.At.Trail.Within(action)) {
 			f.Predicts.Place = action.Span()
 		}

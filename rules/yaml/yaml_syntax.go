@@ -75,6 +75,7 @@ func checkYAMLSyntax(p *lint.Pass) {
 			} else {
 				p.Place(&f, shape.Other)
 				f.Message = "entries follow this empty list or mapping"
+				f.Help = "remove the brackets if the entries are its own, and otherwise indent the entries less"
 			}
 		default:
 			if f.Message = "this line " + misfitOf(shape); p.Chart.Owns(shape.Other.Span()) {
