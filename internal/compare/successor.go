@@ -91,7 +91,8 @@ func (c *comparison) successorOf(removed valueChange) (best *values.Node) {
 	heir := c.next.profileOf(best)
 	for _, other := range c.changes.removed {
 		// Several sections are often merged into one.
-		isNearer := len(old.keys) == 0 && likeness(c.old.profileOf(other.old), heir, best.Parent == other.next.Parent) > most
+		isNearer := !slices.ContainsFunc(old.Children(), func(n *values.Node) bool { return n.Declared }) &&
+			likeness(c.old.profileOf(other.old), heir, best.Parent == other.next.Parent) > most
 		if isNearer || other.old.AnyBelow(func(n *values.Node) bool {
 			return n != removed.old && n.Key == best.Key && likeness(c.old.profileOf(n), heir, false) >= most
 		}) && other != removed {
