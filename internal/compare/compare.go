@@ -86,7 +86,7 @@ func Versions(ctx context.Context, old, next *chart.Chart, o Options) (Result, e
 		c.checkRequirements()
 		c.checkDefaults()
 	}
-	return c.Result, c.engine.err
+	return c.Result, c.engine.err()
 }
 
 func (c *comparison) findDocuments() {

@@ -13,19 +13,20 @@ import (
 )
 
 // engine renders the two versions with Helm's engine. It starts no process until it is asked to.
+// The two may render at once.
 type engine struct {
 	ctx       context.Context
 	old, next version
-	// renders counts them, so that each draws other random text, as those of Helm do.
-	renders byte
-	// err is the first reason why a render could not be done.
-	err error
 }
 
 // version is one side, with a renderer of its own so that its chart stays loaded.
 type version struct {
 	prove.Renderer
 	release prove.Release
+	// renders counts them, so that each draws other random text, as those of Helm do.
+	renders byte
+	// err is the first reason why a render could not be done.
+	err error
 }
 
 // render is a release as Helm's engine makes it.
@@ -44,6 +45,8 @@ func newEngine(ctx context.Context, c *comparison) *engine {
 	e.old.Charts, e.next.Charts = c.Charts, c.Charts
 	return e
 }
+
+func (e *engine) err() error { return cmp.Or(e.old.err, e.next.err) }
 
 func (e *engine) close() {
 	e.old.Close()
@@ -75,11 +78,11 @@ func (e *engine) control(s scenario, only ...string) render { return e.render(&e
 func (e *engine) render(v *version, s scenario, upgrade bool, only []string) render {
 	release := v.release
 	release.Name, release.Values, release.Upgrade, release.Only = s.release, s.values, upgrade, only
-	release.Seed = e.renders
-	e.renders++
+	release.Seed = v.renders
+	v.renders++
 	out, err := v.Render(e.ctx, release)
 	if err != nil {
-		e.err, out = cmp.Or(e.err, fmt.Errorf("%s: %w", release.Chart, err)), &prove.Rendering{Refusal: err.Error()}
+		v.err, out = cmp.Or(v.err, fmt.Errorf("%s: %w", release.Chart, err)), &prove.Rendering{Refusal: err.Error()}
 	}
 	r := render{out, &summary.Inventory{}}
 	for _, name := range slices.Sorted(maps.Keys(out.Files)) {

@@ -17,9 +17,10 @@ import (
 // checkRelease compares the two versions under the user's values alone.
 func (c *comparison) checkRelease() {
 	s := scenario{c.Given.Values(nil), c.Name}
-	before, after := c.engine.install(s), c.engine.upgrade(s)
+	var before, after render
+	both(func() { before = c.engine.install(s) }, func() { after = c.engine.upgrade(s) })
 	control := sync.OnceValue(func() render { return c.engine.control(s) })
-	if c.engine.err != nil {
+	if c.engine.err() != nil {
 		return
 	}
 	if failure := before.failure(); failure != "" {
