@@ -15,6 +15,8 @@ import (
 type variation struct {
 	// entry numbers the default entry that each loop is run for.
 	entry int
+	// paired gives the items that a loop prints for its second default entry beside those for its first.
+	paired bool
 	// unlabelled leaves out the labels of the resource, where an earlier specimen had them all. They are a third of most objects.
 	unlabelled bool
 	// alike makes the samples equal and large, where they are otherwise distinct and small.
@@ -36,6 +38,8 @@ type specimen struct {
 	// samples numbers the unknown values, by their hashes.
 	samples map[uint64]int
 	spare   []entry
+	// inSecond is set while an item is built for the second entry of a loop.
+	inSecond bool
 }
 
 // entry is a field or an item of a specimen, or all of it.
@@ -54,18 +58,24 @@ type entry struct {
 }
 
 func (s *study) build(setting cond.Setting, v variation) *specimen {
-	sp := &specimen{study: s, variation: v, setting: setting, values: s.Under(setting, v.entry), samples: map[uint64]int{}}
-	if sp.scalars = sp.values; v.filled {
-		sp.scalars = s.Under(setting, v.entry)
-		sp.scalars.Unknown = isBlank
-		// An empty map or list adds nothing to a splice, and is no blank there.
-		sp.values.Unknown = func(value any) bool { return values.KindOf(value) == values.String && isBlank(value) }
-	}
+	sp := &specimen{study: s, variation: v, setting: setting, samples: map[uint64]int{}}
+	sp.evaluate(v.entry)
 	sp.root = sp.entryOf(s.resource.Node, s.resource.Type)
 	if object, ok := sp.root.value.(map[string]any); ok {
 		object["apiVersion"], object["kind"] = s.resource.APIVersion, s.resource.Kind
 	}
 	return sp
+}
+
+// evaluate starts to work values out for the entry of each loop that has a number.
+func (sp *specimen) evaluate(entry int) {
+	sp.values = sp.Under(sp.setting, entry)
+	if sp.scalars = sp.values; sp.filled {
+		sp.scalars = sp.Under(sp.setting, entry)
+		sp.scalars.Unknown = isBlank
+		// An empty map or list adds nothing to a splice, and is no blank there.
+		sp.values.Unknown = func(value any) bool { return values.KindOf(value) == values.String && isBlank(value) }
+	}
 }
 
 // newEntry allocates entries by the dozen.
@@ -92,7 +102,9 @@ func (sp *specimen) entryOf(n *layout.Node, t *kubetypes.Type) *entry {
 		switch holds, known := sp.values.Decide(child.When); {
 		case known && !holds:
 			isFiltered = isFiltered || child.Again && !n.Again && sp.picksItems(child.When, n.When)
-		case !known, child.Again, child.Kind == layout.Opaque:
+		case known && child.Again && child.Kind == layout.Item && sp.paired && !sp.inSecond:
+			sp.addSecond(e, child, t)
+		case !known, child.Again && (!sp.inSecond || e.hasPartAt(child.At)), child.Kind == layout.Opaque:
 			e.open = true
 		case child.Kind == layout.Scalar:
 			e.open = e.open || scalar != nil && child.Style != layout.Block

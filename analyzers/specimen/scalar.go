@@ -228,6 +228,8 @@ func (sp *specimen) number(hash uint64) int64 {
 	}
 	if hash == 0 {
 		hash = uint64(len(sp.samples) + 1)
+	} else if sp.inSecond {
+		hash = ^hash // it may be another value for another entry
 	}
 	if sp.samples[hash] == 0 {
 		sp.samples[hash] = len(sp.samples) + 1

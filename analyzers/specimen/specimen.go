@@ -144,7 +144,7 @@ type precedent struct {
 	path, reason string
 }
 
-// try validates the specimens of a setting: one, and one more for each later default entry of a loop that is new.
+// try validates the specimens of a setting: one, one more for each later default entry of a loop that is new, and one with two entries.
 func (s *study) try(t trial) {
 	first := s.build(t.setting, t.variation)
 	s.examine(first)
@@ -156,6 +156,9 @@ func (s *study) try(t trial) {
 	}
 	for entry := 1; entry < min(entries, maxEntries); entry++ {
 		s.examine(s.build(t.setting, variation{entry: entry, unlabelled: t.unlabelled}))
+	}
+	if entries > 1 && s.isDeep {
+		s.examine(s.build(t.setting, variation{paired: true, unlabelled: true}))
 	}
 }
 

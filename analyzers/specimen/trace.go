@@ -74,6 +74,9 @@ func (e *entry) part(step apiserver.Step) *entry {
 // isCandidate reports whether a refusal may rest on known text, and is none that the types or the references of the chart show.
 func (f *finding) isCandidate() bool {
 	site := f.site()
+	if site.node.Again && f.Cause != apiserver.Repeated {
+		return false // the second entry of a loop has a specimen of its own
+	}
 	switch f.Cause {
 	case apiserver.UnknownField, apiserver.NotFound:
 		return false
@@ -99,7 +102,7 @@ func (f *finding) isCandidate() bool {
 
 // again returns the same refusal in another specimen of the resource, or nil.
 func (f *finding) again(setting cond.Setting, v variation) *finding {
-	v.entry = f.in.entry
+	v.entry, v.paired = f.in.entry, f.in.paired
 	for _, other := range f.in.build(setting, v).findings() {
 		if other.mark() == f.mark() && other.isCandidate() {
 			return other
@@ -227,7 +230,7 @@ func (f *finding) restsOnSample(v variation) bool {
 		return true
 	}
 	// The known part of a text is at fault only if the field takes a sample alone.
-	whole.entry = f.in.entry
+	whole.entry, whole.paired = f.in.entry, f.in.paired
 	return site.partly && f.isAboutText() && slices.ContainsFunc(f.in.build(f.in.setting, whole).findings(), func(other *finding) bool {
 		return other.site().node == site.node
 	})
