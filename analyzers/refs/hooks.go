@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"helm.sh/helm/v3/pkg/release"
+
+	"github.com/chartlint/chartlint/analyzers/spell"
 )
 
 // The annotations that Helm reads.
@@ -52,6 +54,27 @@ func words(annotation, text string) []string {
 func UnknownWords(annotation, text string) []string {
 	known := KnownWords(annotation)
 	return slices.DeleteFunc(words(annotation, text), func(word string) bool { return slices.Contains(known, word) })
+}
+
+// MeantAnnotation returns the annotation of Helm's that a key under helm.sh is a slip for.
+func MeantAnnotation(key string) (meant string, ok bool) {
+	const prefix = "helm.sh/"
+	known := []string{HookAnnotation, WeightAnnotation, DeletePolicyAnnotation, release.HookOutputLogAnnotation, ResourcePolicyAnnotation}
+	name, isHelms := strings.CutPrefix(key, prefix)
+	if !isHelms || slices.Contains(known, key) {
+		return "", false
+	}
+	for i := range known {
+		known[i] = strings.TrimPrefix(known[i], prefix)
+	}
+	meant, ok = spell.Nearest(name, known)
+	return prefix + meant, ok
+}
+
+// IsWeight reports whether Helm reads a text as a hook's weight.
+func IsWeight(text string) bool {
+	_, err := strconv.Atoi(text)
+	return err == nil
 }
 
 // Phase is the step of a first install in which Helm creates an object.

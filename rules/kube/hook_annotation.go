@@ -18,7 +18,8 @@ var _ = register(&lint.Rule{
 	Severity: lint.Warning,
 	Summary:  "A hook event or a policy that Helm does not know",
 	Doc: "Helm skips an object whose `helm.sh/hook` has one unknown event, for its other events too. It ignores an unknown\n" +
-		"`helm.sh/hook-delete-policy`, and the only `helm.sh/resource-policy` is `keep`. None of these fails an install.\n\n" +
+		"`helm.sh/hook-delete-policy`, and the only `helm.sh/resource-policy` is `keep`. It also ignores a misspelt key, and takes a weight\n" +
+		"that is no whole number for 0. None of these fails an install.\n\n" +
 		"The rule is quiet on Helm 2's `crd-install`, which charts keep for that version, and on a value that the user gives.",
 	Wrong: `-- templates/settings.yaml --
 apiVersion: v1
@@ -46,6 +47,14 @@ func checkHookAnnotation(p *lint.Pass) {
 		if r.Node.Kind == layout.Item {
 			continue
 		}
+		checkHookKeys(p, r)
+		for _, w := range graph.Annotation(r, refs.WeightAnnotation) {
+			if w.IsExact() && w.Text != "" && !refs.IsWeight(w.Text) {
+				f := faultAtAnnotation(p, r, w)
+				f.Message, f.Help = fmt.Sprintf("the hook weight %q is no whole number, so Helm takes it for 0", w.Text), `write a whole number in quotes, such as "-5"`
+				p.ReportFault(f)
+			}
+		}
 		for _, annotation := range []string{refs.HookAnnotation, refs.DeletePolicyAnnotation, refs.ResourcePolicyAnnotation} {
 			for _, w := range graph.Annotation(r, annotation) {
 				unknown := refs.UnknownWords(annotation, w.Text)
@@ -61,7 +70,23 @@ func checkHookAnnotation(p *lint.Pass) {
 	}
 }
 
-func reportUnknownWord(p *lint.Pass, r *kube.Resource, annotation string, w kube.Wording, word string) {
+// checkHookKeys reports the annotations that are a slip away from one of Helm's.
+func checkHookKeys(p *lint.Pass, r *kube.Resource) {
+	for _, annotations := range r.Node.Find("metadata", "annotations") {
+		for key := range annotations.Children() {
+			if meant, ok := refs.MeantAnnotation(key.Key); ok {
+				f := p.InOutput(r.Manifest, p.Flow.Conds.And(key.When, r.When))
+				p.PlaceOwn(&f, key.At)
+				f.Predicts = lint.Claim{Stage: lint.StageOutput, Expect: key.Key, Place: f.Span}
+				f.Message, f.Help = fmt.Sprintf("Helm knows no annotation %s, and ignores it", key.Key), "did you mean "+meant+"?"
+				f.Fix = lint.Respell(f.Span, key.Key, meant)
+				p.ReportFault(f)
+			}
+		}
+	}
+}
+
+func faultAtAnnotation(p *lint.Pass, r *kube.Resource, w kube.Wording) lint.Fault {
 	f := p.InOutput(r.Manifest, p.Flow.Conds.And(w.When, r.When))
 	at := w.At.At
 	if w.At.Kind == layout.Scalar {
@@ -69,6 +94,11 @@ func reportUnknownWord(p *lint.Pass, r *kube.Resource, annotation string, w kube
 	}
 	p.PlaceOwn(&f, at)
 	f.Predicts = lint.Claim{Stage: lint.StageOutput, Expect: w.Text, Place: f.Span}
+	return f
+}
+
+func reportUnknownWord(p *lint.Pass, r *kube.Resource, annotation string, w kube.Wording, word string) {
+	f := faultAtAnnotation(p, r, w)
 	if w.Path != nil && p.Chart.Owns(w.Path.Place()) && strings.Contains(strings.ToLower(fmt.Sprint(w.Path.Default)), word) {
 		printer := f.Span
 		f.Span = w.Path.Place()
