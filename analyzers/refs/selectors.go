@@ -6,6 +6,31 @@ import (
 	"github.com/spf13/cast"
 )
 
+// Selection describes a kind that picks other objects by their labels, and names their ports.
+type Selection struct {
+	Selector, Ports []string
+	// Services is set when it picks Services, and not pods.
+	Services bool
+}
+
+// SelectionOf returns what a kind selects. A workload, which selects its own pods, has none.
+func SelectionOf(group, kind string) (Selection, bool) {
+	labels := []string{"spec", "selector", "matchLabels"}
+	switch [2]string{group, kind} {
+	case [2]string{"", "Service"}:
+		return Selection{Selector: labels[:2], Ports: []string{"spec", "ports", "[]", "targetPort"}}, true
+	case [2]string{"monitoring.coreos.com", "ServiceMonitor"}:
+		return Selection{labels, []string{"spec", "endpoints", "[]", "port"}, true}, true
+	case [2]string{"monitoring.coreos.com", "PodMonitor"}:
+		return Selection{Selector: labels, Ports: []string{"spec", "podMetricsEndpoints", "[]", "port"}}, true
+	case [2]string{"networking.k8s.io", "NetworkPolicy"}:
+		return Selection{Selector: []string{"spec", "podSelector", "matchLabels"}, Ports: []string{"spec", "ingress", "[]", "ports", "[]", "port"}}, true
+	case [2]string{"policy", "PodDisruptionBudget"}:
+		return Selection{Selector: labels}, true
+	}
+	return Selection{}, false
+}
+
 // withinPod returns the mounts, the probes and the own selector of a pod that name what it does not declare.
 func (o object) withinPod(pod place) []Fault {
 	var faults []Fault

@@ -1,11 +1,7 @@
 package specimen
 
 import (
-	"reflect"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -16,28 +12,6 @@ import (
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 )
-
-// describe ties a refusal to the templates.
-func (f *finding) describe() Refusal {
-	site := f.site()
-	r := Refusal{Refusal: f.Refusal, Subject: f.subject(), Resource: f.in.resource, Key: site.node, Node: site.node}
-	if text, _ := f.Value.(string); site.partly {
-		r.Reason, r.Value = strings.Replace(r.Reason, strconv.Quote(text), "it", 1), nil
-	}
-	if site.leaf != nil && (!f.OfKey || len(f.rest) > 0) {
-		r.Node, r.Part, r.Sources = site.leaf, f.in.partOf(site.leaf), f.in.sources(site.leaf)
-	}
-	if site.sampled && f.shape() == kubetypes.Integer && len(r.Sources) == 1 && f.in.values.Sets(r.Sources[0]) {
-		r.Given = []sym.Assignment{{Node: r.Sources[0], Value: largeNumber}}
-	}
-	if len(site.parts) > 0 {
-		r.Printer = site.parts[0].node.At.Trail.Beyond(site.node.At.Trail)
-	}
-	for _, rival := range f.rivals() {
-		r.Rivals = append(r.Rivals, rival.node)
-	}
-	return r
-}
 
 // firstGrounds returns the grounds that take no other specimen to see, and that no needless change in the setting adds to.
 func (f *finding) firstGrounds(present cond.Cond) reach.Grounds {
@@ -106,90 +80,6 @@ func (f *finding) fields() []reach.Field {
 		fields = append(fields, f.in.fieldOf(e))
 	}
 	return fields
-}
-
-func (f *finding) subject() Subject {
-	switch path := f.Path.String(); {
-	case path == "metadata.name":
-		return Name
-	case path == "spec.selector" && f.in.resource.APIVersion == "apps/v1":
-		return EmptySelector
-	}
-	return Field
-}
-
-// rivals returns the entries that a refusal weighs its field against.
-func (f *finding) rivals() []*entry {
-	if f.Cause == apiserver.Repeated {
-		return f.twins()
-	}
-	var rivals []*entry
-	if f.isOneTooMany() {
-		for _, e := range f.chain[len(f.chain)-2].parts {
-			if _, isMapping := e.value.(map[string]any); isMapping && e != f.site() {
-				rivals = append(rivals, e)
-			}
-		}
-		return rivals
-	}
-	words := f.words()
-	for depth, owner := range slices.Backward(f.chain) {
-		for _, part := range owner.parts {
-			text, _ := part.value.(string)
-			isNamed := slices.Contains(words, part.key) || part.key == "limits" && slices.Contains(words, "limit") ||
-				f.Cause != apiserver.Unsupported && part.key != "" && depth > 0 && slices.Contains(words, text)
-			// What rules a field out may lie one level down, as for "only to privileged containers", or in the spec for an annotation.
-			if t := apiserver.TypeAt(f.in.resource.Type, f.Path[:depth].Key(part.key)); f.Cause == apiserver.Forbidden && depth == len(f.chain)-2 ||
-				depth == 0 && len(f.Path) > 1 && f.Path[1].Key == "annotations" {
-				isNamed = isNamed || t.Shape == kubetypes.Object && slices.ContainsFunc(words, func(word string) bool { return t.Field(word) != nil })
-			}
-			if isNamed && !slices.Contains(f.chain, part) && !slices.ContainsFunc(rivals, func(e *entry) bool { return e.key == part.key }) {
-				rivals = append(rivals, part)
-			}
-		}
-	}
-	slices.SortFunc(rivals, func(a, b *entry) int { return strings.Compare(a.key, b.key) })
-	return rivals
-}
-
-// words returns those of the reason that follow the value. They name other fields: "may not be used when type is 'ClusterIP'".
-func (f *finding) words() []string {
-	words := strings.FieldsFunc(f.Reason[strings.LastIndexByte(f.Reason, '"')+1:], func(r rune) bool { return !unicode.IsLetter(r) })
-	if strings.Contains(f.Reason, "may only be set for") {
-		words = append(words, "type") // "for externally-accessible services"
-	}
-	return words
-}
-
-// isOneTooMany reports whether the refusal is of a second source of a volume, or handler of a probe, where the server names no other.
-func (f *finding) isOneTooMany() bool {
-	return f.Cause == apiserver.Forbidden && len(f.chain) > 1 && len(f.rest) == 0 && strings.Contains(f.Message, "more than 1")
-}
-
-// twins returns the entry that a repeated one repeats: the same field of an earlier item.
-func (f *finding) twins() []*entry {
-	for depth := len(f.chain) - 1; depth > 0; depth-- {
-		index := f.Path[depth-1].Index
-		for _, item := range f.chain[depth-1].parts[:max(index, 0)] {
-			way := f.Path[depth:]
-			if len(way) == 0 {
-				way = way.Key("port") // a Service's ports are refused whole
-			}
-			value, _ := apiserver.At(item.value, way)
-			if own, _ := apiserver.At(f.chain[depth].value, way); reflect.DeepEqual(value, own) {
-				for _, step := range f.Path[depth:] {
-					if part := item.part(step); part != nil {
-						item = part
-					}
-				}
-				return []*entry{item}
-			}
-		}
-		if index >= 0 {
-			break
-		}
-	}
-	return nil
 }
 
 // isBlank reports whether the refusal goes once the user has filled the defaults that are left for that.
@@ -263,34 +153,6 @@ func (sp *specimen) fieldOf(e *entry) reach.Field {
 		return false
 	})
 	return field
-}
-
-// sources returns the values that a scalar or a splice prints under the setting.
-func (sp *specimen) sources(n *layout.Node) []*values.Node {
-	if n.Kind == layout.Splice {
-		return sp.values.Paths(n.Value)
-	}
-	var paths []*values.Node
-	n.Text.Pieces(sp.values.Decide, func(_ string, hole *sym.Value, _ layout.Origin) {
-		if hole != nil && hole.Size() <= maxPrinted {
-			paths = append(paths, sp.values.Paths(hole)...)
-		}
-	})
-	return paths
-}
-
-// partOf returns where the last piece of a scalar comes from, if that is all of it, and otherwise where it starts.
-func (sp *specimen) partOf(n *layout.Node) layout.Origin {
-	var parts []layout.Origin
-	n.Text.Pieces(sp.values.Decide, func(literal string, hole *sym.Value, at layout.Origin) {
-		if hole != nil || strings.TrimSpace(literal) != "" {
-			parts = append(parts, at)
-		}
-	})
-	if len(parts) == 1 && (n.Style == layout.Plain || parts[0].Literal == nil) {
-		return parts[0].Trimmed()
-	}
-	return n.At
 }
 
 func printsReleaseName(n *layout.Node) (prints bool) {
