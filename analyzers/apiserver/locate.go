@@ -26,7 +26,7 @@ func (r *request) refuseAll(errs field.ErrorList) {
 	// Entries of a map that hold the same wrong text give the same error, which leads to them all.
 	seen := map[string]bool{}
 	for _, err := range errs {
-		if id := err.Origin + err.Error(); !seen[id] && len(seen) < maxErrors && !r.isLaxerThan(err) && !isEcho(err, errs) {
+		if id := err.Origin + err.Error(); !seen[id] && len(seen) < maxErrors && r.Minor >= checkedSince(err) && !isEcho(err, errs) {
 			seen[id] = true
 			for _, refusal := range r.refusalsOf(err) {
 				r.refuse(refusal)
@@ -60,6 +60,9 @@ func (r *request) refusalsOf(err *field.Error) []Refusal {
 		refusal.OfKey = len(path) > 0 && offender == path[len(path)-1].Key && TypeAt(r.t, path[:len(path)-1]).Shape == kubetypes.Map &&
 			(refusal.Value != offender || strings.HasSuffix(err.Origin, "key"))
 		refusal.Reason = reasonFor(refusal, err.Detail, offender)
+		if since := checkedSince(err); since > 0 {
+			refusal.Reason += " (since Kubernetes 1." + strconv.Itoa(since) + ")"
+		}
 		refusals = append(refusals, refusal)
 	}
 	return refusals

@@ -107,7 +107,7 @@ func keepUnowned(patch any) {
 
 // refuseChange adds an error of an update, unless the new object has it by itself.
 func (r *request) refuseChange(err *field.Error, live, updated map[string]any) {
-	if r.isLaxerThan(err) {
+	if r.Minor < checkedSince(err) {
 		return
 	}
 	refusal := r.refusalsOf(err)[0]

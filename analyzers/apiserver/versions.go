@@ -64,9 +64,14 @@ func invalid(errs field.ErrorList, path *field.Path, value string, details []str
 	return errs
 }
 
-// isLaxerThan reports whether the cluster is older than the check that gave an error.
-func (r *request) isLaxerThan(err *field.Error) bool {
+// checkedSince returns the minor version that first gives an error, or 0 if all do.
+func checkedSince(err *field.Error) int {
 	says := func(words string) bool { return strings.Contains(err.Detail, words) }
-	return r.Minor < strictScaleTarget && err.Field == "spec.scaleTargetRef.apiVersion" ||
-		r.Minor < strictAddresses && slices.ContainsFunc([]string{"leading 0s", "IPv4-mapped", "bits set beyond the prefix length"}, says)
+	switch {
+	case err.Field == "spec.scaleTargetRef.apiVersion":
+		return strictScaleTarget
+	case slices.ContainsFunc([]string{"leading 0s", "IPv4-mapped", "bits set beyond the prefix length"}, says):
+		return strictAddresses
+	}
+	return 0
 }
