@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/refs"
 	"github.com/chartlint/chartlint/analyzers/values"
@@ -31,6 +32,42 @@ func (f *follower) portsOf(o Object) []Wording {
 		}
 	}
 	return ports
+}
+
+// findSubPaths checks the keys that the mounts of a volume pick. One that is printed under other values
+// is let be: a missing key is mounted as an empty folder, which a program that does not look there never sees.
+func (f *follower) findSubPaths(u Unmet, m mention, objects []Object) {
+	if !m.IsVolume || slices.ContainsFunc(slices.Collect(m.holder.Children()), func(n *layout.Node) bool { return n.Key == "items" || hidesEntries(n) }) {
+		return
+	}
+	volume := m.holder.Parent
+	var wanted []Wording
+	for _, path := range refs.MountPaths() {
+		for _, mount := range volume.Parent.Parent.Find(path...) {
+			for _, subPath := range f.at(mount, "subPath") {
+				subPath.When = f.conds.And(subPath.When, f.sameName(mount, volume))
+				isPrinted := func(o Object) bool {
+					return slices.ContainsFunc(f.keysOf(o), func(key Wording) bool { return key.MayBe(subPath.Text) })
+				}
+				if f.conds.Possible(subPath.When) && refs.MayBeKey(subPath.Text) && !slices.ContainsFunc(objects, isPrinted) {
+					wanted = append(wanted, subPath)
+				}
+			}
+		}
+	}
+	u.Need = refs.Work
+	f.findParts(u, wanted, objects, f.keysOf)
+}
+
+// sameName returns the condition that two items surely have one name.
+func (f *follower) sameName(a, b *layout.Node) cond.Cond {
+	same := cond.False
+	for _, name := range f.at(a, "name") {
+		if name.IsExact() {
+			same = f.conds.Or(same, f.conds.And(name.When, f.where(f.at(b, "name"), func(w Wording) bool { return w.Text == name.Text })))
+		}
+	}
+	return same
 }
 
 // findParts checks that the objects of one name have each of the keys or ports that a reference asks for.

@@ -86,6 +86,7 @@ func (f *follower) follow(m mention, name Wording) {
 		offers := slices.ContainsFunc(m.names, func(w Wording) bool { return !f.isOwn(w) })
 		keys := slices.DeleteFunc(f.at(m.holder, m.Key...), func(key Wording) bool { return offers && key.Path != nil && f.conds.Cost(key.When) > cond.Free })
 		f.findParts(u, keys, objects, f.keysOf)
+		f.findSubPaths(u, m, objects)
 	}
 	for _, path := range m.Ports {
 		u.Cause = refs.NoPort

@@ -153,6 +153,13 @@ func (r *Render) follow(ref reference) []Fault {
 	// An object with no key at all is one that a controller fills.
 	if keys := keysOf(targets); ref.Key != nil && keys != nil {
 		lacks(NoKey, ref.Key, keys)
+		for _, subPath := range ref.subPaths() {
+			if MayBeKey(subPath.text()) && !slices.Contains(keys, subPath.text()) {
+				f := ref.fault(NoKey, subPath.path, targets[i].index)
+				f.Part, f.Need = subPath.text(), Work
+				faults = append(faults, f)
+			}
+		}
 	}
 	if targets[i].text("spec", "type") == "ExternalName" {
 		return faults
@@ -161,6 +168,28 @@ func (r *Render) follow(ref reference) []Fault {
 		lacks(NoPort, path, append(targets[i].texts("spec", "ports", "[]", "port"), targets[i].texts("spec", "ports", "[]", "name")...))
 	}
 	return faults
+}
+
+// subPaths returns those of the mounts of a volume that has a file for each key.
+func (ref reference) subPaths() []place {
+	if !ref.IsVolume || ref.holder.find("items", "[]") != nil {
+		return nil
+	}
+	var found []place
+	spec := ref.from.pods()[0].find("spec")[0]
+	for _, volume := range spec.find("volumes", "[]") {
+		if !slices.Equal(volume.path, ref.holder.path[:len(ref.holder.path)-1]) {
+			continue
+		}
+		for _, path := range MountPaths() {
+			for _, mount := range spec.find(path...) {
+				if mount.text("name") == volume.text("name") {
+					found = append(found, mount.find("subPath")...)
+				}
+			}
+		}
+	}
+	return found
 }
 
 // keysOf returns the keys of namesakes, such as a hook and the ordinary object that takes over from it.

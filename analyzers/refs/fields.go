@@ -5,6 +5,7 @@ package refs
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -35,6 +36,8 @@ type Field struct {
 	Key   []string
 	Ports [][]string
 	Need  Need
+	// IsVolume is set where the mapping is all that a volume holds. Unless it has items, the subPath of a mount names a key too.
+	IsVolume bool
 }
 
 // PodPath returns the way to the pod template of a kind, which is empty for a Pod.
@@ -62,8 +65,8 @@ var podFields = sync.OnceValue(func() []Field {
 	fields := []Field{
 		{Path: []string{"spec"}, Name: "serviceAccountName", Kind: "ServiceAccount"},
 		{Path: volume("persistentVolumeClaim"), Name: "claimName", Kind: "PersistentVolumeClaim"},
-		{Path: volume("configMap"), Name: "name", Kind: "ConfigMap", Key: items},
-		{Path: volume("secret"), Name: "secretName", Kind: "Secret", Key: items},
+		{Path: volume("configMap"), Name: "name", Kind: "ConfigMap", Key: items, IsVolume: true},
+		{Path: volume("secret"), Name: "secretName", Kind: "Secret", Key: items, IsVolume: true},
 		{Path: volume("projected", "sources", "[]", "configMap"), Name: "name", Kind: "ConfigMap", Key: items},
 		{Path: volume("projected", "sources", "[]", "secret"), Name: "name", Kind: "Secret", Key: items},
 	}
@@ -124,6 +127,16 @@ var fieldsByKind = sync.OnceValue(func() map[[2]string][]Field {
 		{"apiregistration.k8s.io", "APIService"}:                           {service("spec", "service")},
 	}
 })
+
+// MountPaths returns the ways from a pod's spec to its mounts.
+func MountPaths() [][]string {
+	return [][]string{{"initContainers", "[]", "volumeMounts", "[]"}, {"containers", "[]", "volumeMounts", "[]"}}
+}
+
+// MayBeKey reports whether a subPath stands for a key. The kubelet keeps the names that start with two dots for itself.
+func MayBeKey(subPath string) bool {
+	return subPath != "" && subPath != "." && !strings.HasPrefix(subPath, "..") && !strings.Contains(subPath, "/")
+}
 
 // KeyFields returns the fields in which a ConfigMap or a Secret has its keys.
 func KeyFields() []string { return []string{"data", "stringData", "binaryData"} }

@@ -57,8 +57,10 @@ func TestDangling(t *testing.T) {
 		objects []string
 		want    string
 	}{
-		"found":       {[]string{secret, mounting("secretName: web-auth, items: [{key: user}]")}, ""},
-		"key":         {[]string{secret, mounting("secretName: web-auth, items: [{key: pass}]")}, `spec.volumes[0].secret.items[0].key: Secret "web-auth" has no key "pass"`},
+		"found": {[]string{secret, mounting("secretName: web-auth, items: [{key: user}]")}, ""},
+		"key":   {[]string{secret, mounting("secretName: web-auth, items: [{key: pass}]")}, `spec.volumes[0].secret.items[0].key: Secret "web-auth" has no key "pass"`},
+		"subPath": {[]string{secret, pod("volumes: [{name: v, secret: {secretName: web-auth}}], containers: [{volumeMounts: [{name: v, subPath: user}, {name: v, subPath: pass}]}]")},
+			`spec.containers[0].volumeMounts[1].subPath: Secret "web-auth" has no key "pass"`},
 		"slip":        {[]string{secret, mounting("secretName: web-auht")}, `spec.volumes[0].secret.secretName: the release has no Secret "web-auht" (near)`},
 		"foreign":     {[]string{secret, mounting("secretName: team")}, `spec.volumes[0].secret.secretName: the release has no Secret "team"`},
 		"optional":    {[]string{mounting("secretName: team, optional: true")}, ""},

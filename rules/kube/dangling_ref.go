@@ -22,7 +22,7 @@ var _ = register(&lint.Rule{
 
 - a mount to the volumes and claim templates of its pod;
 - a probe's port to the ports of its container;
-- a pod's ConfigMaps, Secrets, their keys, its claims and its ServiceAccount;
+- a pod's ConfigMaps, Secrets, their keys (a mount's subPath included), its claims and its ServiceAccount;
 - the Service and port of an Ingress, a route, a webhook or an APIService, an autoscaler's target, and a binding's Role;
 - a port name of a Service, NetworkPolicy, PodMonitor or ServiceMonitor to the pods or Services that it picks;
 - the selector of those kinds, of a PodDisruptionBudget or of a workload to the labels of the chart's own objects.
