@@ -22,5 +22,6 @@ const (
 	MayBeMerged  Doubt = "a define that could not be read may have merged it into the values"
 	OtherItems   Doubt = "the items that get there are not those whose shape is known"
 	LeftEmpty    Doubt = "whoever turns this on is meant to fill the value"
+	OneLine      Doubt = "it needs several lines, and the field is a map with one possible key"
 	UnknownShape Doubt = "it needs a value to be a map or a list, and nothing says that it is"
 )

@@ -23,6 +23,7 @@ The finding is at the outermost such key and names the nearest one that the char
 
 The rule stays quiet on keys in a map that is spliced whole, on keys that an alias or a ` + "`tpl`" + ` string
 uses, on the values of an absent dependency, and on a global with no near miss, which may be meant for another chart.
+In a file of ` + "`ci/`" + `, the keys of one top-level section that have no near miss are one finding.
 
 The unsafe fix corrects the key's name, or moves it to its level.`,
 	Wrong: `-- values.yaml --

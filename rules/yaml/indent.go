@@ -5,6 +5,7 @@ import (
 
 	"github.com/chartlint/chartlint/analyzers/kubetypes"
 	"github.com/chartlint/chartlint/analyzers/layout"
+	"github.com/chartlint/chartlint/analyzers/reach"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
 	"github.com/chartlint/chartlint/rules/lint"
@@ -93,7 +94,7 @@ func checkIndent(p *lint.Pass) {
 			f.Severity = lint.Warning
 		}
 		if t := p.Kube.TypeOf(m, shape.Key); shape.Cause == layout.Ragged && t != nil && t.Shape == kubetypes.Object && !t.Open && len(t.Fields()) == 1 {
-			return // a map with one possible key has one line
+			f.Doubt = reach.OneLine
 		}
 		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.IsPath() && !v.Kinds.Is(values.Collection) && !shape.Soft {
 			needLines(p, &f, v.Node)
