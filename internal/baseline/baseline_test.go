@@ -79,13 +79,15 @@ func TestMergedFindings(t *testing.T) {
 	cause.Absorb(found[2])
 	moved := found[0]
 	moved.Related = []lint.Related{{Span: found[1].Span}, {}}
-	other.Related = moved.Related
+	split := found[3]
+	split.Span, split.Related, other.Related = found[0].Span.File.Span(1, 2), moved.Related, moved.Related
 	for name, test := range map[string]struct {
 		findings     []lint.Finding
 		fresh, stale int
 	}{
 		"absorbed":                     {[]lint.Finding{cause}, 0, 0},
 		"related":                      {[]lint.Finding{moved}, 0, 1},
+		"one fault, now two findings":  {[]lint.Finding{moved, split}, 0, 1},
 		"related, under another rule":  {[]lint.Finding{other}, 1, 2},
 		"the place's own finding wins": {[]lint.Finding{moved, found[1]}, 1, 1},
 		"an equal fault is still new":  {[]lint.Finding{cause, found[3]}, 1, 0},

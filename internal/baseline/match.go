@@ -58,23 +58,27 @@ type matching struct {
 	entries  map[entry]int
 	places   map[place]int
 	held     []bool
+	// shared holds the aliases that have an entry. A fault that has become several findings hides them all.
+	shared map[lint.Alias]bool
 }
 
 // bid is an entry that would account for the finding with an index.
 type bid struct {
 	entry
 	finding int
+	// alias is zero for the finding's own place.
+	alias lint.Alias
 }
 
 // match hands out the entries, the surest matches first: a place in its old context before one
 // that has moved, and a finding's own place before those of the faults that it also stands for.
 func (b *Baseline) match(findings []lint.Finding) *matching {
-	m := &matching{b, map[entry]int{}, map[place]int{}, make([]bool, len(findings))}
+	m := &matching{b, map[entry]int{}, map[place]int{}, make([]bool, len(findings)), map[lint.Alias]bool{}}
 	var own, aliases []bid
 	for i, f := range findings {
-		own = append(own, bid{entryOf(b.dir, f.Rule, f.Span), i})
+		own = append(own, bid{entryOf(b.dir, f.Rule, f.Span), i, lint.Alias{}})
 		for _, alias := range f.Aliases()[1:] {
-			aliases = append(aliases, bid{entryOf(b.dir, alias.Rule, alias.Span), i})
+			aliases = append(aliases, bid{entryOf(b.dir, alias.Rule, alias.Span), i, lint.Alias{Rule: alias.Rule, Span: alias.Span}})
 		}
 	}
 	own = slices.DeleteFunc(own, m.takeInContext)
@@ -88,6 +92,9 @@ func (b *Baseline) match(findings []lint.Finding) *matching {
 }
 
 func (m *matching) takeInContext(c bid) bool {
+	if m.shared[c.alias] {
+		return m.take(c)
+	}
 	if m.entries[c.entry] >= m.baseline.entries[c.entry] {
 		return false
 	}
@@ -96,10 +103,12 @@ func (m *matching) takeInContext(c bid) bool {
 }
 
 func (m *matching) take(c bid) bool {
-	if m.places[c.place] >= m.baseline.places[c.place] {
-		return false
+	if !m.shared[c.alias] {
+		if m.places[c.place] >= m.baseline.places[c.place] {
+			return false
+		}
+		m.places[c.place]++
 	}
-	m.places[c.place]++
-	m.held[c.finding] = true
+	m.held[c.finding], m.shared[c.alias] = true, c.alias != lint.Alias{}
 	return true
 }
