@@ -86,9 +86,11 @@ func Write(name string, findings []lint.Finding) error {
 	if err != nil {
 		return err
 	}
-	doc := document{Version: version, Findings: make([]entry, len(findings))}
-	for i, f := range findings {
-		doc.Findings[i] = entryOf(filepath.Dir(name), f.Rule, f.Span)
+	doc := document{Version: version, Findings: []entry{}}
+	for _, first := range findings {
+		for _, f := range append([]lint.Finding{first}, first.Joined...) {
+			doc.Findings = append(doc.Findings, entryOf(filepath.Dir(name), f.Rule, f.Span))
+		}
 	}
 	slices.SortFunc(doc.Findings, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Rule, b.Rule),

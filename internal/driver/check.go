@@ -81,6 +81,7 @@ func Check(c *chart.Chart, o Options) ([]lint.Finding, []lint.Notice, error) {
 		j.analyze(c)
 		compare([]*job{j})
 		j.suppress()
+		j.findings = lint.JoinRepeats(j.findings)
 		return nil
 	})
 	return j.findings, j.notices, err

@@ -102,6 +102,7 @@ func (j *job) configure() {
 		j.beforeBaseline, j.findings = j.findings, fresh
 	}
 	j.setSeverities(j.findings)
+	j.findings = lint.JoinRepeats(j.findings)
 }
 
 // setSeverities gives findings the severities that the configuration has for their rules.

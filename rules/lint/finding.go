@@ -46,13 +46,24 @@ type Finding struct {
 	Related []Related
 	// Absorbed are the faults that are not reported because this finding stands for them.
 	Absorbed []Finding
-	Fix      *Fix
+	// Joined are the other findings of the same slip, which this one has as related places.
+	Joined []Finding
+	Fix    *Fix
 	// Dropped is the reason why the judge does not report the fault. It is empty for a finding.
 	Dropped reach.Doubt
 	// Claim is what a proof should observe. It is set only when proofs were
 	// asked for and the rule has something to observe.
 	Claim *Claim
 	Proof *Proof
+
+	repeats repetition
+}
+
+// Relate adds a related place, if it is one and is new.
+func (f *Finding) Relate(span source.Span, message string) {
+	if span.File != nil && span != f.Span && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.Span == span }) {
+		f.Related = append(f.Related, Relate(span, message))
+	}
 }
 
 // Notice says what the analysis of a chart had to leave out.

@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"slices"
-
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/analyzers/flow"
@@ -10,7 +8,6 @@ import (
 	"github.com/chartlint/chartlint/analyzers/layout"
 	"github.com/chartlint/chartlint/analyzers/sym"
 	"github.com/chartlint/chartlint/analyzers/values"
-	"github.com/chartlint/chartlint/chart/source"
 )
 
 // InOutput starts a fault in what a manifest prints under a condition.
@@ -40,13 +37,6 @@ func (p *Pass) Place(f *Fault, at layout.Origin) {
 func (f *Fault) RelateTrail(trail *layout.Trail) {
 	for ; trail != nil && len(f.Related) < maxCallers; trail = trail.Outer {
 		f.Relate(trail.Span(), "printed from here")
-	}
-}
-
-// Relate adds a related place, if it is one and is new.
-func (f *Fault) Relate(span source.Span, message string) {
-	if span.File != nil && span != f.Span && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.Span == span }) {
-		f.Related = append(f.Related, Relate(span, message))
 	}
 }
 

@@ -82,6 +82,7 @@ type reportKey struct {
 }
 
 // Run checks the facts with each of the rules. It returns the findings, and the faults that the judge dropped.
+// The findings are yet to go through JoinRepeats.
 func Run(rules []*Rule, facts *Facts, options Options) (findings, dropped []Finding) {
 	aside := sync.OnceValue(func() *Pass { return check(rules, true, &Facts{Chart: facts.Chart}, options) })
 	go func() {
@@ -94,12 +95,11 @@ func Run(rules []*Rule, facts *Facts, options Options) (findings, dropped []Find
 	oneForEachOutermost(pass.entries)
 	oneForEachCause(pass.entries, facts.Flow.Conds)
 	oneForEachMistake(pass.entries)
-	oneForEachRepeat(pass.entries)
 	if options.Claims {
 		pass.makeClaims()
 	}
 	for _, e := range pass.entries {
-		if e.stands() {
+		if e.repeats = (repetition{e.Repeats, e.cost}); e.stands() {
 			findings = append(findings, e.Finding)
 		} else {
 			dropped = append(dropped, e.Finding)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartlint/chartlint/analyzers/cond"
 	"github.com/chartlint/chartlint/chart/source"
 )
 
@@ -19,28 +20,47 @@ func (p *Pass) ReportRepeat(f Finding, of Repeat) {
 	p.entries = append(p.entries, &entry{Fault: Fault{Finding: f, Repeats: of}})
 }
 
-// oneForEachRepeat makes one finding of a rule's faults that repeat one slip. It stands at the
-// place that is nearest to the defaults, has the others as related places, and its fix mends them all.
-func oneForEachRepeat(entries []*entry) {
+// repetition is the slip that a finding may share with others, and how far from the defaults it is.
+type repetition struct {
+	Repeat
+	cost cond.Cost
+}
+
+// JoinRepeats makes one finding of those of a rule that repeat one slip. It stands at the place that is nearest to the
+// defaults, has the others as related places, and its fix mends them all. Each is a fault of its own, so they are joined
+// only after comments and baselines have hidden some.
+func JoinRepeats(findings []Finding) []Finding {
 	type slip struct {
 		rule string
 		Repeat
 	}
-	repeats := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Repeats == Repeat{} || !e.stands() })
-	slices.SortStableFunc(repeats, func(a, b *entry) int { return cmp.Or(a.compare(b), Compare(a.Finding, b.Finding)) })
-	firsts := map[slip]*entry{}
-	for _, e := range repeats {
-		first := firsts[slip{e.Rule, e.Repeats}]
-		if first == nil {
-			firsts[slip{e.Rule, e.Repeats}] = e
-			continue
+	slips := map[slip][]Finding{}
+	for _, f := range findings {
+		if key := (slip{f.Rule, f.repeats.Repeat}); key.Repeat != (Repeat{}) {
+			slips[key] = append(slips[key], f)
 		}
-		if e.Message == first.Message {
-			first.Relate(e.Span, "the same here")
-		} else {
-			first.Related = append(first.Related, Relate(e.Span, "also: "+e.Message))
-		}
-		first.Fix = first.Fix.with(e.Fix)
-		first.absorb(e)
 	}
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.repeats.Repeat != Repeat{} })
+	for _, repeats := range slips {
+		findings = append(findings, join(repeats))
+	}
+	slices.SortStableFunc(findings, Compare)
+	return findings
+}
+
+func join(repeats []Finding) Finding {
+	slices.SortStableFunc(repeats, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.repeats.cost, b.repeats.cost), Compare(a, b))
+	})
+	first := repeats[0]
+	first.Related, first.Joined = slices.Clone(first.Related), repeats[1:]
+	for _, f := range first.Joined {
+		if f.Message == first.Message {
+			first.Relate(f.Span, "the same here")
+		} else {
+			first.Related = append(first.Related, Relate(f.Span, "also: "+f.Message))
+		}
+		first.Fix = first.Fix.with(f.Fix)
+	}
+	return first
 }
