@@ -97,7 +97,7 @@ func checkIndent(p *lint.Pass) {
 			f.Doubt = reach.OneLine
 		}
 		if v := shape.Value; shape.Cause == layout.Ragged && v != nil && v.IsPath() && !v.Kinds.Is(values.Collection) && !shape.Soft {
-			needLines(p, &f, v.Node)
+			needLines(&f, v.Node)
 		}
 		disputes.report(p, f, shape, action)
 	})
@@ -147,7 +147,7 @@ func blockMessage(shape *layout.Fault, action *layout.Trail) string {
 }
 
 // needLines ties a fault to the first known value of a path that has several lines.
-func needLines(p *lint.Pass, f *lint.Fault, n *values.Node) {
+func needLines(f *lint.Fault, n *values.Node) {
 	for i, known := range n.Known {
 		if text, _ := known.Value.(string); sym.HasLines(text) && known.Origin != values.FromExample {
 			f.UseKnown(n, &n.Known[i])
