@@ -89,6 +89,20 @@ func (m *Misfit) Longer() string {
 	return longer[0]
 }
 
+// Nested returns the field and its own field that an unknown one spells as one word, such as service.name for serviceName, or "".
+func (m *Misfit) Nested() string {
+	for _, outer := range m.Type.Fields() {
+		if rest, ok := strings.CutPrefix(m.Field, outer); ok {
+			for _, inner := range m.Type.Field(outer).Fields() {
+				if strings.EqualFold(inner, rest) {
+					return outer + "." + inner
+				}
+			}
+		}
+	}
+	return ""
+}
+
 // Cut returns the marker that moves an unknown field up from the level where it is written, or nil.
 func (m *Misfit) Cut() *layout.Cut {
 	if m.Node.Kind != layout.Key || m.Node.InFlow {

@@ -149,6 +149,10 @@ type pick struct {
 
 // linkPorts checks that one of the picked objects declares each port.
 func (l *linker) linkPorts(r *Resource, ports []Name, picks []pick) {
+	// The pod of a test often has the chart's labels. If it is all that is picked, the pods that are meant are not known.
+	if !r.IsHook() && !slices.ContainsFunc(picks, func(p pick) bool { return !p.Resource.IsHook() }) {
+		return
+	}
 	for _, port := range ports {
 		if l.isOptional(r, port, picks) {
 			continue

@@ -76,7 +76,9 @@ func (f *follower) follow(m mention, name Wording) {
 		return
 	}
 	installed := f.installed(objects)
-	if off := f.conds.And(name.When, installed.Not()); f.conds.Possible(off) && m.Need != refs.Idle && f.isOwn(name) && !f.flow.DependsOnItem(installed) {
+	// Whoever switches an object off and gives all of its name has one of their own.
+	isOwn := f.isOwn(name) && !name.IsBlank()
+	if off := f.conds.And(name.When, installed.Not()); f.conds.Possible(off) && m.Need != refs.Idle && isOwn && !f.flow.DependsOnItem(installed) {
 		u.To, u.Sometimes = objects[0], true
 		f.add(u, f.conds.And(off, f.reach.WithUsersHelp(installed, name.When).Not()))
 	}

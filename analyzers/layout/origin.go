@@ -238,3 +238,18 @@ func (o Origin) LeadsHelper(action *Trail) bool {
 	before, ok := tree.ActionAt(end - 1)
 	return ok && !before.TrimRight && (!prints(tree, before) || strings.HasPrefix(tree.Text[before.Inner.Start:], "define "))
 }
+
+// IsApartFrom reports whether a key that opens a block is written between an earlier piece of the same file and this one.
+// This one is then written for that key, and follows the earlier piece only on the paths that leave the key out.
+func (o Origin) IsApartFrom(earlier Origin) bool {
+	span, other := o.Span(), earlier.Span()
+	if span.File == nil || span.File != other.File {
+		return false
+	}
+	for number := other.From().Line + 1; number < span.From().Line; number++ {
+		if line := strings.TrimSpace(span.File.Line(number).Text()); strings.HasSuffix(line, ":") && !strings.HasPrefix(line, "#") {
+			return true
+		}
+	}
+	return false
+}

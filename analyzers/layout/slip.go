@@ -97,3 +97,21 @@ func (n *Node) repeatsKey(conds *cond.Table) bool {
 	}
 	return false
 }
+
+// Prints returns the condition that a piece of output is printed, in any of the nodes that the paths to it give it.
+func (m *Manifest) Prints(conds *cond.Table, at Origin) cond.Cond {
+	when := cond.False
+	var visit func(*Node)
+	visit = func(parent *Node) {
+		for n := range parent.Children() {
+			if n.At == at {
+				when = conds.Or(when, n.When)
+			}
+			visit(n)
+		}
+	}
+	for _, doc := range m.Documents {
+		visit(doc)
+	}
+	return when
+}

@@ -22,6 +22,14 @@ type Twin struct {
 	Source *sym.Value
 }
 
+// At returns the place to edit. A helper that prints the second is right for its other callers, so that is the line which brings it in.
+func (t Twin) At() Origin {
+	if call := t.Second.At.Trail.Beyond(t.First.At.Trail); call != nil {
+		return Origin{Trail: call}
+	}
+	return t.Second.At
+}
+
 // claim is a key, or a whole map of the user's, that a node puts in its mapping.
 type claim struct {
 	key    string

@@ -6,7 +6,10 @@
 package specimen
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -67,6 +70,27 @@ type Refusal struct {
 	Rivals []*layout.Node
 	// Doubt is the judge's reason to hold the user at fault, and not the chart.
 	Doubt reach.Doubt
+}
+
+// IsNull reports whether the field is refused for being there with no value.
+func (r *Refusal) IsNull() bool { return strings.HasPrefix(r.Reason, "is null") }
+
+// RefusedDefault returns the value whose default is all of a refused scalar, and that default. Both are nil if there is none.
+func (r *Refusal) RefusedDefault() (*values.Node, *values.Known) {
+	isOfContent := slices.Contains([]apiserver.Cause{apiserver.Invalid, apiserver.TooLong, apiserver.Unsupported}, r.Cause)
+	if !isOfContent || len(r.Sources) != 1 || r.Rivals != nil || r.OfKey || !values.Truth(r.Value) || !values.KindOf(r.Value).May(values.Scalar) {
+		return nil, nil
+	}
+	n := r.Sources[0]
+	if r.Node.Kind == layout.Splice {
+		n = cmp.Or(n.Find(r.Path.Keys()[len(r.Path.Keys())-1]), n)
+	}
+	for i, known := range n.Known {
+		if known.Origin == values.FromDefaults && fmt.Sprint(known.Value) == fmt.Sprint(r.Value) {
+			return n, &n.Known[i]
+		}
+	}
+	return nil, nil
 }
 
 // Analyze validates the specimens of every resource.

@@ -30,6 +30,11 @@ type Wording struct {
 // IsExact reports whether the text has no blank and no unknown part.
 func (w Wording) IsExact() bool { return !strings.ContainsAny(w.Text, AnyText+blankStart) }
 
+// IsBlank reports whether the text is one blank and nothing else.
+func (w Wording) IsBlank() bool {
+	return strings.LastIndex(w.Text, blankStart) == 0 && strings.HasSuffix(w.Text, blankEnd)
+}
+
 // IsKnown reports whether the text has no unknown part.
 func (w Wording) IsKnown() bool { return !strings.Contains(w.Text, AnyText) }
 

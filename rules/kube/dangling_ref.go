@@ -100,7 +100,9 @@ func checkDanglingRef(p *lint.Pass) {
 			f.Severity, f.Predicts = lint.Error, lint.Claim{Stage: lint.StageSchema, Refusal: apiserver.NotFound, Path: d.Name.At.Path()}
 			f.Doubt = cmp.Or(f.Doubt, p.Reach.DoubtOfReplacement(d.Declared, d.Open))
 			f.Message = fmt.Sprintf("there is no volume named %q, so the pod is never created", d.Name.Text)
-			f.Help = "add the volume, or put the mount under the volume's condition"
+			if f.Help = "add the volume, or correct or remove the mount"; p.Flow.Conds.Possible(d.Declared) {
+				f.Help = "give the pod that volume under these values too, or put the mount under the volume's condition"
+			}
 			p.Lacking(&f, d.To, "volumes")
 		case refs.NoPort:
 			f.Message = fmt.Sprintf("the %s has no port named %q, which this %s refers to", d.Owner, d.Name.Text, referrer(d))

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
@@ -67,6 +69,13 @@ func checkInvalidField(p *lint.Pass) {
 			f.Message = r.Of("a key in " + layout.PathName(keys[:len(keys)-1]) + " of " + r.Resource.Describe())
 		default:
 			f.Message = r.Of(layout.PathName(keys) + " of " + r.Resource.Describe())
+		}
+		if n, known := r.RefusedDefault(); known != nil && known.Key.File != nil {
+			f.Help = fmt.Sprintf("this is the default of %s, on line %d of %s: correct that, or print something else here", n, known.Key.From().Line, filepath.Base(known.Key.File.Path))
+			f.Relate(known.Place(), "the default is here")
+		}
+		if r.ServerSide && r.IsNull() {
+			f.Help = "print the key only where it has a value, or see that it always has one"
 		}
 		if r.Cause == apiserver.Unserved && r.Allowed != nil {
 			f.Help = "use " + strings.Join(r.Allowed, " or ")

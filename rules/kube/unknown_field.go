@@ -93,8 +93,12 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		}
 	} else if v := m.Node.Printed(); len(m.Inside) == 1 && v.IsPath() && naming.Says(m.Field, naming.Switch) {
 		f.Help = fmt.Sprintf("it is a switch of the chart's: print (omit %s %q)", v, m.Field)
+	} else if slices.Contains(path[max(len(path)-3, 0):len(path)-1], m.Field) && m.Unprinted == nil {
+		f.Help = fmt.Sprintf("it stands inside another %s: write the key once, or indent this one less", m.Field)
 	} else if home := homeOf(m); home != "" && m.Unprinted == nil {
-		f.Help = "it belongs in " + home
+		if f.Help = "it belongs in " + home; len(m.Inside) > 0 {
+			f.Help += ": move it out of the value, or print the value there if all of it belongs there"
+		}
 	} else if m.Unprinted == nil && len(m.Inside) == 0 && p.Kube.HasInOtherChoice(m) {
 		f.Doubt = p.Reach.DoubtOfOption(m.Resource.When, m.When)
 	} else if m.Unprinted == nil {
@@ -102,9 +106,12 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		if longer := m.Longer(); longer != "" {
 			f.Help = "did you mean " + longer + "?"
 		}
+		if nested := m.Nested(); nested != "" {
+			f.Help = "did you mean the nested field " + nested + "?"
+		}
 		// Text that is written for today's API is right, although the chart still names an old version for old clusters.
-		if p.Reach.DoubtOfOldCluster(m.Node.When) == "" {
-			f.Doubt = p.Reach.DoubtOfOldCluster(m.When)
+		if doubt := p.Reach.DoubtOfOldCluster(m.When); doubt != "" && p.Reach.DoubtOfOldCluster(m.Resource.Manifest.Prints(p.Flow.Conds, m.Node.At)) == "" {
+			f.Doubt = doubt
 		}
 	}
 	p.ReportFault(f)

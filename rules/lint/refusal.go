@@ -26,6 +26,14 @@ func (p *Pass) InRefusal(r *specimen.Refusal) Fault {
 	if _, isText := r.Value.(string); isText && len(r.Sources) == 1 && r.Rivals == nil {
 		f.Repeats = Repeat{Name: r.Sources[0].String()} // one default is refused in several fields
 	}
+	if r.Key.Key == "labels" && r.Node == r.Key && !r.OfKey {
+		// The later of two labels wins, and may so take away one that a selector asks for.
+		for _, twin := range r.Resource.Manifest.Twins(p.Flow) {
+			if twin.Second.Parent == r.Key && twin.Key != "" && twin.Source == nil {
+				f.Follows = twin.At().Span()
+			}
+		}
+	}
 	for _, rival := range r.Rivals {
 		f.Relate(rival.At.Span(), "it disagrees with this")
 	}

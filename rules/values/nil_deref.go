@@ -123,6 +123,9 @@ func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lin
 	if meant := usage.Skipping(n, read.Rest); meant != nil && n.Key == read.Key {
 		return "did you mean " + sym.PathName(meant) + "?", nil
 	}
+	if meant := testedNamesake(p, read); meant != nil && !n.IsOffered() {
+		return fmt.Sprintf("did you mean %s, which the block around it tests?", sym.PathName(meant)), nil
+	}
 	chain, safe := nilSafe(read)
 	if section := usage.Misplaced(n, func(m *values.Node) bool {
 		return m.Declared && m.Find(read.Rest[0]) != nil && m.Find(read.Rest[0]).Declared
@@ -137,6 +140,17 @@ func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lin
 		return fmt.Sprintf("give %s a default, or write %s if it is optional", n, safe), allowNil(chain, safe)
 	}
 	return fmt.Sprintf("write %s, or give %s a default", safe, n), allowNil(chain, safe)
+}
+
+// testedNamesake returns the declared value that a block around a read tests, if the chain ends in its key. Otherwise it is nil.
+func testedNamesake(p *lint.Pass, read *flow.Read) *values.Node {
+	around, last := read.Site().Ancestors(), read.Rest[len(read.Rest)-1]
+	for _, branch := range p.Flow.Branches {
+		if tested := branch.Tested.Node; tested != nil && tested.Key == last && tested.IsOffered() && !tested.Kinds.Is(values.Bool) && slices.Contains(around, branch.Node) {
+			return tested
+		}
+	}
+	return nil
 }
 
 // nilSafe returns a chain of fields, and the text that gives nil where its key is absent. That is empty for index.

@@ -60,12 +60,7 @@ func checkDuplicateKey(p *lint.Pass) {
 		for _, twin := range m.Twins(p.Flow) {
 			first, second := twin.First, twin.Second
 			f := p.InOutput(m, twin.When)
-			at := second.At
-			if call := at.Trail.Beyond(first.At.Trail); call != nil {
-				// The helper is right for its other callers: the line to edit is the one that brings it in.
-				at = layout.Origin{Trail: call}
-			}
-			p.Place(&f, at)
+			p.Place(&f, twin.At())
 			f.Relate(second.At.Span(), "the second is printed here")
 			f.Relate(first.At.Span(), "the first is printed here")
 			if call := first.At.Trail.Beyond(second.At.Trail); call != nil {

@@ -118,7 +118,13 @@ func reportIntruder(p *lint.Pass, f lint.Fault, host, intruder *layout.Node, ite
 	}
 	f.Message = fmt.Sprintf("%s comes between %s and its %s", intruder.Key, nameOf(host), entries)
 	f.Relate(item.Span(), "this is cut off")
-	f.Help = "move it above " + nameOf(beside)
+	f.Help, f.Repeats = "move it above "+nameOf(beside), lint.Repeat{Of: host.At.Span(), Name: fmt.Sprint(item.Span().Start)}
+	for other := range intruder.Parent.Named(intruder.Key) {
+		if other.At != intruder.At && p.Flow.Conds.Possible(p.Flow.Conds.And(other.When, intruder.When)) {
+			f.Help = "remove it, or merge it into the other " + intruder.Key + " of this mapping"
+			f.Relate(other.At.Span(), "the other is here")
+		}
+	}
 	p.ReportFault(f)
 }
 

@@ -22,6 +22,9 @@ func reportMisreads(p *lint.Pass, cause kube.Cause) {
 		f := quotingFault(p, m)
 		if f.Message = fmt.Sprintf("%s is read as %s, and %s must be a string", subjectOf(m), m.Got, fieldName(m)); m.Got == 0 {
 			f.Message, f.Predicts = subjectOf(m)+" is not YAML without quotes", lint.Claim{Stage: lint.StageYAML}
+			if _, isLiteral := m.Node.Text.Literal(); strings.HasSuffix(m.Text, ":") && !isLiteral {
+				f.Help = "it ends in a colon because a value is empty: give that a default or pass it through required, and put the text in quotes"
+			}
 		}
 		if m.Part.Value != nil {
 			if n := m.Part.Value.PrintedRaw(m.Text); n != nil {

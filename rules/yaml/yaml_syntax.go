@@ -72,6 +72,10 @@ func checkYAMLSyntax(p *lint.Pass) {
 				if isFilledScalar(p, shape.Value) {
 					f.Message, f.Help = fmt.Sprintf("toYaml prints %s as a scalar, which cannot stand beside other entries", shape.Value), "give it a key, or make the value a map or a list"
 				}
+			} else if shape.At.IsApartFrom(shape.Other) {
+				p.Place(&f, shape.At)
+				f.Message = "on this path these entries land below an empty list or mapping, which can take none"
+				f.Help = "print them under the same condition as the key that they are written for"
 			} else {
 				p.Place(&f, shape.Other)
 				f.Message = "entries follow this empty list or mapping"
