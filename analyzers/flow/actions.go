@@ -200,7 +200,9 @@ func (e *interp) assign(pipe *parse.PipeNode, n *parse.VariableNode, v *sym.Valu
 	v = e.Choose(e.since(target.declared), v, target.value)
 	if v.Size() > e.Room() && v.Form == sym.Choice {
 		e.Consume(v)
+		varies := v.Traits & sym.PerItem
 		v = e.Opaque(v.Kinds)
+		v.Traits |= varies
 	}
 	target.value = v
 }

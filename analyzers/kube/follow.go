@@ -227,3 +227,40 @@ func (k *Facts) Displaced(r *Resource, when cond.Cond, fields ...string) *layout
 	}
 	return nil
 }
+
+// StrayCall returns the call of a helper that prints an unknown field, if another call prints the same text where it
+// is right, and the parent that it has there. The helper is then sound. Both are nil otherwise.
+func (k *Facts) StrayCall(m *Misfit) (call *layout.Trail, home *layout.Node) {
+	owner := m.Node.Parent
+	if owner != nil && owner.Kind == layout.Item {
+		owner = owner.Parent
+	}
+	if m.Node.Kind != layout.Key || m.Node.At.Literal == nil || owner == nil || owner.Kind != layout.Key {
+		return nil, nil
+	}
+	if call = m.Node.At.Trail.Beyond(owner.At.Trail); call == nil {
+		return nil, nil
+	}
+	written := m.Node.At.Span()
+	var find func(*Resource, *layout.Node) *layout.Node
+	find = func(r *Resource, parent *layout.Node) *layout.Node {
+		for n := range parent.Children() {
+			if n.Kind == layout.Key && n.Key == m.Field && n.At.Span() == written && n.At.Trail.Span() != m.Node.At.Trail.Span() && r.TypeAt(n) != nil {
+				return parent
+			}
+			if found := find(r, n); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
+	for _, r := range k.Resources {
+		if !r.Known {
+			continue
+		}
+		if home = find(r, r.Node); home != nil && !slices.Equal(home.Path(), m.Node.Parent.Path()) {
+			return call, home
+		}
+	}
+	return nil, nil
+}

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -71,9 +70,6 @@ type Refusal struct {
 	// Doubt is the judge's reason to hold the user at fault, and not the chart.
 	Doubt reach.Doubt
 }
-
-// IsNull reports whether the field is refused for being there with no value.
-func (r *Refusal) IsNull() bool { return strings.HasPrefix(r.Reason, "is null") }
 
 // RefusedDefault returns the value whose default is all of a refused scalar, and that default. Both are nil if there is none.
 func (r *Refusal) RefusedDefault() (*values.Node, *values.Known) {

@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -176,6 +177,9 @@ func (t *Tree) grammarSlip(a Action, cause string) Problem {
 		name := quotedIn(cause)
 		p.Range = t.find(a, name)
 		p.Message, p.Help = name+" is not declared here", "a variable lasts from its := to the end of that block, and a define sees none from outside"
+		if slices.Contains([]string{"$labels", "$externalLabels", "$externalURL"}, name) || name == "$value" && !strings.Contains(t.Text, "$value :=") {
+			p.Help = "if it is meant for Prometheus, have Helm print the braces: {{ `{{ " + name + " }}` }}. Otherwise, " + p.Help
+		}
 	case has("multiple definition"):
 		p.Range = t.lastDefine(quotedIn(cause), a)
 		p.Message, p.Help = fmt.Sprintf("%q is defined twice in this file", quotedIn(cause)), "remove or rename one of the two"

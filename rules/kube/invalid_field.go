@@ -74,8 +74,8 @@ func checkInvalidField(p *lint.Pass) {
 			f.Help = fmt.Sprintf("this is the default of %s, on line %d of %s: correct that, or print something else here", n, known.Key.From().Line, filepath.Base(known.Key.File.Path))
 			f.Relate(known.Place(), "the default is here")
 		}
-		if r.ServerSide && r.IsNull() {
-			f.Help = "print the key only where it has a value, or see that it always has one"
+		if r.ServerSide && r.Value == nil && strings.Contains(r.Reason, "null") {
+			f.Help = "print the key only where it has a value, or, if it is needed, give it a default or pass it through required"
 		}
 		if r.Cause == apiserver.Unserved && r.Allowed != nil {
 			f.Help = "use " + strings.Join(r.Allowed, " or ")

@@ -3,7 +3,6 @@ package kube
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/apiserver"
 	"github.com/chartlint/chartlint/analyzers/cond"
@@ -87,7 +86,13 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 	if len(m.Inside) > 0 {
 		f.Message += ", which " + m.Node.Printed().String() + " holds"
 	}
-	if meant, ok := m.Meant(); ok {
+	if call, home := p.Kube.StrayCall(m); call != nil && m.Unprinted == nil && p.Chart.Owns(call.Span()) {
+		printer := f.Span
+		f.Span, f.Mistake = call.Span(), call.Span()
+		f.Related = slices.DeleteFunc(f.Related, func(r lint.Related) bool { return r.Span == f.Span })
+		f.Relate(printer, "the field is printed here")
+		f.Help = "other calls print this helper where the field is right, in " + layout.PathName(home.Path()) + ": see that this one does too"
+	} else if meant, ok := m.Meant(); ok {
 		if f.Help = "write " + meant; m.Node.At.Literal != nil && f.Span.File != nil && f.Span.Text() == m.Field {
 			f.Fix = &lint.Fix{Description: "rename it to " + meant, Edits: []lint.Edit{lint.Replace(f.Span, meant)}}
 		}
@@ -95,7 +100,7 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 		f.Help = fmt.Sprintf("it is a switch of the chart's: print (omit %s %q)", v, m.Field)
 	} else if slices.Contains(path[max(len(path)-3, 0):len(path)-1], m.Field) && m.Unprinted == nil {
 		f.Help = fmt.Sprintf("it stands inside another %s: write the key once, or indent this one less", m.Field)
-	} else if home := homeOf(m); home != "" && m.Unprinted == nil {
+	} else if home := homeOf(p, m); home != "" && m.Unprinted == nil {
 		if f.Help = "it belongs in " + home; len(m.Inside) > 0 {
 			f.Help += ": move it out of the value, or print the value there if all of it belongs there"
 		}
@@ -117,44 +122,6 @@ func reportUnknownField(p *lint.Pass, m *kube.Misfit) {
 	p.ReportFault(f)
 }
 
-// homeOf returns the level that has the field: a bare key just before it, the nearest level above,
-// a namesake of its parent, the levels just below, or the spec of the resource's pods.
-func homeOf(m *kube.Misfit) string {
-	has := func(t *kubetypes.Type) bool { return t != nil && slices.Contains(t.Fields(), m.Field) }
-	for _, key := range slices.Backward(m.Node.BareKeysBefore()) {
-		if has(m.Resource.TypeAt(key)) {
-			return layout.PathName(key.Path())
-		}
-	}
-	for n := m.Node.Parent; n != nil; n = n.Parent {
-		if has(m.Resource.TypeAt(n)) {
-			return layout.PathName(n.Path())
-		}
-	}
-	var homes []string
-	path := m.Path()
-	for n := m.Node.Parent; n != nil && len(path) > 1; n = n.Parent {
-		// A container and its pod each have a securityContext.
-		if owner := path[len(path)-2]; has(m.Resource.TypeAt(n).Field(owner)) {
-			return layout.PathName(append(n.Path(), owner))
-		}
-	}
-	for _, name := range m.Type.Fields() {
-		if below := m.Type.Field(name); has(below) {
-			homes = append(homes, layout.PathName(append(path[:len(path)-1], name)))
-		} else if below.Shape == kubetypes.List && has(below.Elem()) {
-			homes = append(homes, layout.PathName(append(path[:len(path)-1], name, "[]")))
-		}
-	}
-	if homes == nil && has(m.Resource.Type.Field("spec").Field("template").Field("spec")) {
-		return "spec.template.spec"
-	}
-	return strings.Join(homes[:min(len(homes), maxHomes)], " or ")
-}
-
-// maxHomes is the most levels that the advice offers for a field.
-const maxHomes = 3
-
 func checkRequiredFields(p *lint.Pass, r *kube.Resource) {
 	require := func(owner *layout.Node, key string, scope cond.Cond) {
 		lacks := p.Flow.Conds.And(owner.Lacks(p.Flow.Conds, key), p.Flow.Conds.And(scope, r.Manifest.Unknown.Not()))
@@ -162,7 +129,9 @@ func checkRequiredFields(p *lint.Pass, r *kube.Resource) {
 		p.Place(&f, owner.At)
 		f.Message = fmt.Sprintf("%s has no %s", r.Describe(), layout.PathName(append(owner.Path(), key)))
 		f.Predicts = lint.Claim{Stage: lint.StageSchema, Path: append(owner.Path(), key), Refusal: apiserver.Missing}
-		p.Lacking(&f, r, key)
+		if p.Lacking(&f, r, key); key == "apiVersion" && slices.ContainsFunc(r.Manifest.Documents, func(doc *layout.Node) bool { return doc.Find(key) != nil }) {
+			f.Help = "give it one, or, if this text is part of another object, print both under the same condition"
+		}
 		p.ReportFault(f)
 	}
 	require(r.Node, "apiVersion", r.Scope)

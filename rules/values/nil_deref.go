@@ -117,7 +117,7 @@ func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lin
 	case read.Span().File != nil && !p.Chart.Owns(read.Span()):
 		return fmt.Sprintf("give %s a default in values.yaml: the dependency's helper reads it", n), nil
 	}
-	if meant := p.Usage.MeantBy(n); meant != nil && n.Key == read.Key {
+	if meant := p.Usage.MeantBy(n); meant != nil && n.Key == read.Key && mayHold(meant, read.Rest[0]) {
 		return "did you mean " + sym.PathName(meant) + "?", renameKey(meant, []*flow.Read{read})
 	}
 	if meant := usage.Skipping(n, read.Rest); meant != nil && n.Key == read.Key {
@@ -140,6 +140,11 @@ func nilDerefRemedy(p *lint.Pass, read *flow.Read, n *values.Node) (string, *lin
 		return fmt.Sprintf("give %s a default, or write %s if it is optional", n, safe), allowNil(chain, safe)
 	}
 	return fmt.Sprintf("write %s, or give %s a default", safe, n), allowNil(chain, safe)
+}
+
+// mayHold reports whether a section has a key, or is left for the user to fill.
+func mayHold(section *values.Node, key string) bool {
+	return !values.Truth(section.Default) || section.Find(key) != nil && section.Find(key).IsOffered()
 }
 
 // testedNamesake returns the declared value that a block around a read tests, if the chain ends in its key. Otherwise it is nil.

@@ -3,6 +3,7 @@ package yaml
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/chartlint/chartlint/analyzers/kube"
 	"github.com/chartlint/chartlint/analyzers/layout"
@@ -85,6 +86,7 @@ func checkYAMLSyntax(p *lint.Pass) {
 			if f.Message = "this line " + misfitOf(shape); p.Chart.Owns(shape.Other.Span()) {
 				p.PlaceOwn(&f, shape.At)
 			}
+			adviseOnRequired(&f, shape.At)
 		}
 		f.Relate(shape.At.Span(), "this line does not fit")
 		f.Relate(shape.Other.Span(), "it clashes with this line")
@@ -108,5 +110,16 @@ func reportNonObject(p *lint.Pass, m *kube.Misfit) {
 	f := p.InResource(m.Placement, m.When)
 	p.Place(&f, m.Node.At)
 	f.Message, f.Predicts.Stage = "this makes the document "+m.Got.String()+", and Helm takes only mappings", lint.StageYAML
+	adviseOnRequired(&f, m.Node.At)
 	p.ReportFault(f)
+}
+
+// adviseOnRequired advises on stray text that comes of a required which is written as a mere check.
+func adviseOnRequired(f *lint.Fault, at layout.Origin) {
+	if at.Literal != nil || at.Trail == nil {
+		return
+	}
+	if code, ok := at.Trail.Pipeline(); ok && strings.HasPrefix(code.Text(), "required ") {
+		f.Help = "required prints the value that it lets through: write $_ := required …, or test with if and call fail"
+	}
 }
