@@ -104,6 +104,14 @@ func checkDanglingRef(p *lint.Pass) {
 				f.Help = "give the pod that volume under these values too, or put the mount under the volume's condition"
 			}
 			p.Lacking(&f, d.To, "volumes")
+			for m := range kube.Having(p.Kube.Misfits, kube.UnknownField) {
+				// The item is no mount, but comes of a helper that is called in the wrong list.
+				if key := d.Name.At.Parent; key != nil && m.Node.Parent == key.Parent {
+					if call, _ := p.Kube.StrayCall(m); call != nil {
+						f.Mistake = call.Span()
+					}
+				}
+			}
 		case refs.NoPort:
 			f.Message = fmt.Sprintf("the %s has no port named %q, which this %s refers to", d.Owner, d.Name.Text, referrer(d))
 			f.Help = fmt.Sprintf("use the name of one of the %s's ports, under the same condition", d.Owner)
