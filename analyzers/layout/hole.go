@@ -50,7 +50,9 @@ func (w *walker) hole(s *state, v *sym.Value, at Origin) {
 	case inFlow:
 		s.token, s.last = w.extend(s.token, "", v, at), 0
 	case inHeader:
-		if v.Has(sym.Newline) || values.Truth(w.defaultOf(v)) {
+		if v.HidesMargins() {
+			w.lose(s, s.top.columnOrZero()) // it may start with the line break that ends the header
+		} else if v.Has(sym.Newline) || values.Truth(w.defaultOf(v)) {
 			w.textInHeader(s, at)
 		}
 	case afterQuotes, afterValue:

@@ -115,3 +115,17 @@ func (m *Manifest) Prints(conds *cond.Table, at Origin) cond.Cond {
 	}
 	return when
 }
+
+// StrayBefore returns the fault of the bare text that a line clashes with, or nil. Where no entry comes before such
+// text it is taken for its parent's value, and every entry that may follow it is then out of place through no fault of its own.
+func (m *Manifest) StrayBefore(f *Fault) *Fault {
+	if f.Cause != UnderScalar && f.Cause != Folded || f.Other.Span().File == nil {
+		return nil
+	}
+	for i := range m.Faults {
+		if stray := &m.Faults[i]; stray.Cause == StrayScalar && stray.Column == f.Column && stray.At.Span().File == f.Other.Span().File && stray.At.Span().Start == f.Other.Span().Start {
+			return stray
+		}
+	}
+	return nil
+}

@@ -87,8 +87,11 @@ func (v *Value) Original() *Value {
 }
 
 // HidesMargins reports whether the value is text whose first and last characters may be white space that the
-// analysis cannot see: the output of an unknown template, or indented text that a function has retouched.
+// analysis cannot see: the output of an unknown template, or indented text that a function has retouched or that tpl makes of a default.
 func (v *Value) HidesMargins() bool {
 	original := v.Original()
+	if original.IsResultOf("tpl") && len(original.Args) == 2 {
+		original = original.Args[1].Bare() // what its default comes to
+	}
 	return v.Form == Unknown && (original.Form == Indent || original.Form == Unknown && original.Name == "" && original.Kinds == values.String)
 }

@@ -36,6 +36,9 @@ func (p *Pass) EachShapeFault(slip layout.Slip, report func(*layout.Manifest, *l
 			if shape.At.Literal != nil && !shape.Joins() && shape.Action == nil {
 				f.Mistake = shape.At.Span()
 			}
+			if stray := m.StrayBefore(shape); stray != nil {
+				f.Mistake = stray.At.Span()
+			}
 			if key := m.Unprinted(p.Flow.Conds, shape); key != nil {
 				f.blameUnprinted(key)
 			}
