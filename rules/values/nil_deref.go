@@ -79,7 +79,7 @@ func checkFieldOfNil(p *lint.Pass, read *flow.Read, arm *sym.Value, when cond.Co
 		f.At = p.Under(f.At, p.Flow.Lacks(from, key))
 		f.Message = fmt.Sprintf("%s has no key %s, so reading .%s from it fails", from, key, read.Rest[0])
 		f.Help, f.Repeats = "add the key where the map is made", lint.Repeat{Name: from.String() + "." + key, Of: source.Span{File: read.Span().File}}
-		if chain, safe := nilSafe(read); safe != "" && from.Form == sym.Dict && len(from.Entries) == 0 {
+		if chain, safe := nilSafe(read); safe != "" && from.IsEmptyDict() {
 			// An empty map stands in for a section that the user has left out.
 			f.Help, f.Fix = "write "+safe, allowNil(chain, safe)
 		}
