@@ -202,6 +202,13 @@ func TestWhatHelmRefusesIsNamedAndHidesNothing(t *testing.T) {
 	}
 }
 
+func TestBinaryFilesAreOneFinding(t *testing.T) {
+	got := placesIn(t, charttest.Write(t, "-- templates/a.png --\n\x00\n-- templates/b.png --\n\x00\n"))
+	if len(got) != 1 || !strings.HasPrefix(got[0], "templates/a.png:1:1") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOddBytesThatNeverReachYAML(t *testing.T) {
 	got := placesIn(t, charttest.Write(t, "-- templates/NOTES.txt --\n\x1b[1mcaf\xe9\n"+
 		"-- templates/a.yaml --\n{{/* caf\xe9 */}}{{ define \"demo.a\" }}\x1b{{ end }}# {{ include \"demo.a\" . | b64enc }}\t\u00e9\ufffd\n"))

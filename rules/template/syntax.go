@@ -47,7 +47,12 @@ func checkSyntax(p *lint.Pass) {
 				continue
 			}
 			f := lint.Finding{Span: t.Span(problem.Range), Message: problem.Message, Help: problem.Help}
-			if t.Tree().Root == nil && !problem.Refused {
+			if problem.Refused {
+				// A stray folder may hold hundreds of binary files.
+				p.ReportRepeat(f, lint.Repeat{Name: problem.Message})
+				continue
+			}
+			if t.Tree().Root == nil {
 				// Helm names the line at which it gives up, which may be the file's last.
 				f.Claim = parseClaim(p, t, t.File.Span(problem.Start, len(t.File.Text)), "")
 			}
