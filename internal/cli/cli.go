@@ -9,7 +9,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ func Main() int {
 	if prove.IsChild() {
 		prove.Child()
 	}
-	defer runtime.KeepAlive(paceCollector())
+	paceCollector()
 	switch err := newRoot(os.Args[1:]).Execute(); {
 	case err == nil:
 		return exitClean

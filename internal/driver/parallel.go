@@ -9,21 +9,28 @@ import (
 	"sync"
 )
 
-// parallel does the work for each job, starting them in order, as many at once as there are processors.
+// parallel does the work for each job, as many at once as there are processors. Every other worker takes
+// its jobs from the far end, so that of jobs in order of size the largest are not all in memory together.
 func parallel(jobs []*job, work func(*job)) {
-	queue := make(chan *job)
+	var mu sync.Mutex
+	take := func(fromEnd bool) (j *job) {
+		mu.Lock()
+		defer mu.Unlock()
+		if last := len(jobs) - 1; last >= 0 && fromEnd {
+			j, jobs = jobs[last], jobs[:last]
+		} else if last >= 0 {
+			j, jobs = jobs[0], jobs[1:]
+		}
+		return j
+	}
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
+	for i := range min(runtime.GOMAXPROCS(0), len(jobs)) {
 		workers.Go(func() {
-			for j := range queue {
+			for j := take(i%2 == 1); j != nil; j = take(i%2 == 1) {
 				work(j)
 			}
 		})
 	}
-	for _, j := range jobs {
-		queue <- j
-	}
-	close(queue)
 	workers.Wait()
 }
 
