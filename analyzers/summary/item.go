@@ -22,7 +22,7 @@ func put(given map[string]any, n *values.Node, value any) map[string]any {
 			if !values.Truth(at) {
 				at = n.Parent.Default
 			}
-			return eachEntry(at, func(entry any) any { return below(entry, rest) })
+			return values.MapEntries(at, func(entry any) any { return below(entry, rest) })
 		}
 		table := map[string]any{}
 		old, _ := at.(map[string]any)
@@ -34,25 +34,6 @@ func put(given map[string]any, n *values.Node, value any) map[string]any {
 	return table
 }
 
-// eachEntry returns a list or map with each entry changed. Any other value stays as it is.
-func eachEntry(collection any, change func(any) any) any {
-	switch collection := collection.(type) {
-	case []any:
-		list := make([]any, len(collection))
-		for i, entry := range collection {
-			list[i] = change(entry)
-		}
-		return list
-	case map[string]any:
-		table := make(map[string]any, len(collection))
-		for key, entry := range collection {
-			table[key] = change(entry)
-		}
-		return table
-	}
-	return collection
-}
-
 // WithWholeItems returns some values with the keys added that each item needs: those that are printed with no test.
 func (s *Summary) WithWholeItems(given map[string]any) map[string]any {
 	table, _ := s.whole(s.Flow.Values.Root, given).(map[string]any)
@@ -61,7 +42,7 @@ func (s *Summary) WithWholeItems(given map[string]any) map[string]any {
 
 func (s *Summary) whole(n *values.Node, value any) any {
 	if item := n.FindItem(); item != nil && s.Printed().Within(item) {
-		return eachEntry(value, func(entry any) any { return s.whole(item, entry) })
+		return values.MapEntries(value, func(entry any) any { return s.whole(item, entry) })
 	}
 	given, isMap := value.(map[string]any)
 	if !isMap {

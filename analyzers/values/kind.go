@@ -92,3 +92,22 @@ func Truth(v any) bool {
 	}
 	return true
 }
+
+// MapEntries returns a list or map with each entry changed. Any other value stays as it is.
+func MapEntries(collection any, change func(any) any) any {
+	switch collection := collection.(type) {
+	case []any:
+		list := make([]any, len(collection))
+		for i, entry := range collection {
+			list[i] = change(entry)
+		}
+		return list
+	case map[string]any:
+		table := make(map[string]any, len(collection))
+		for key, entry := range collection {
+			table[key] = change(entry)
+		}
+		return table
+	}
+	return collection
+}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	strictjson "sigs.k8s.io/json"
+
+	"github.com/chartlint/chartlint/analyzers/values"
 )
 
 // Release is one install of a chart.
@@ -121,23 +123,10 @@ func (v Values) GobEncode() ([]byte, error) { return v.MarshalJSON() }
 func (v *Values) GobDecode(data []byte) error { return v.UnmarshalJSON(data) }
 
 func markFloats(value any) any {
-	switch value := value.(type) {
-	case float64:
-		return json.Number(strconv.FormatFloat(value, 'e', -1, 64))
-	case []any:
-		marked := make([]any, len(value))
-		for i, item := range value {
-			marked[i] = markFloats(item)
-		}
-		return marked
-	case map[string]any:
-		marked := make(map[string]any, len(value))
-		for key, item := range value {
-			marked[key] = markFloats(item)
-		}
-		return marked
+	if number, ok := value.(float64); ok {
+		return json.Number(strconv.FormatFloat(number, 'e', -1, 64))
 	}
-	return value
+	return values.MapEntries(value, markFloats)
 }
 
 // Documents cuts the output of a template into documents, as Helm does.
