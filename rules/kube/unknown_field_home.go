@@ -43,7 +43,7 @@ func homeOf(p *lint.Pass, m *kube.Misfit) string {
 	}
 	var homes, printed []string
 	for _, name := range m.Type.Fields() {
-		home := append(parent, name)
+		home := slices.Concat(parent, []string{name})
 		if below := m.Type.Field(name); below.Shape == kubetypes.List && has(below.Elem()) {
 			home = append(home, "[]")
 		} else if !has(below) {
