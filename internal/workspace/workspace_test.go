@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -17,8 +18,10 @@ import (
 type session struct {
 	*testing.T
 	*Workspace
-	dir   string
-	shown []Checked
+	dir string
+	// showing guards shown: a timer does not order a check after what the test has read.
+	showing sync.Mutex
+	shown   []Checked
 	// stall, unless nil, holds up the work that has something to show.
 	stall chan struct{}
 }
@@ -33,7 +36,10 @@ func run(t *testing.T, archive string, test func(*session)) {
 }
 
 func (s *session) Show(files []Checked) {
-	if s.shown = files; s.stall != nil {
+	s.showing.Lock()
+	s.shown = files
+	s.showing.Unlock()
+	if s.stall != nil {
 		<-s.stall
 	}
 }
@@ -54,6 +60,8 @@ func (s *session) wait(d time.Duration) {
 // expect checks the findings that are shown, each as "file:line rule".
 func (s *session) expect(want ...string) {
 	s.Helper()
+	s.showing.Lock()
+	defer s.showing.Unlock()
 	var got []string
 	for _, file := range s.shown {
 		name, _ := filepath.Rel(s.dir, file.Path)
@@ -82,6 +90,7 @@ func TestQuestionsDoNotWaitForTheNextCheck(t *testing.T) {
 		if got := s.hover("templates/NOTES.txt", len("{{ if .Values.")); !strings.Contains(got, "default: 1") {
 			s.Errorf("got %q", got)
 		}
+		s.edit("templates/NOTES.txt", "{{ .Values.a }}\n") // for the check that starts once the stall ends
 	})
 }
 
