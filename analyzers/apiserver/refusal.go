@@ -33,6 +33,9 @@ const (
 	Immutable                     // a field that an update cannot change
 )
 
+// IsOfContent reports whether a field with the cause decodes, and validation refuses it for what it says.
+func (c Cause) IsOfContent() bool { return c == Invalid || c == TooLong || c == Unsupported }
+
 // Refusal is one reason to refuse an object.
 type Refusal struct {
 	// Path leads to the field as the object spells it. Only a Missing field, and one that

@@ -73,8 +73,7 @@ type Refusal struct {
 
 // RefusedDefault returns the value whose default is all of a refused scalar, and that default. Both are nil if there is none.
 func (r *Refusal) RefusedDefault() (*values.Node, *values.Known) {
-	isOfContent := slices.Contains([]apiserver.Cause{apiserver.Invalid, apiserver.TooLong, apiserver.Unsupported}, r.Cause)
-	if !isOfContent || len(r.Sources) != 1 || r.Rivals != nil || r.OfKey || !values.Truth(r.Value) || !values.KindOf(r.Value).May(values.Scalar) {
+	if !r.Cause.IsOfContent() || len(r.Sources) != 1 || r.Rivals != nil || r.OfKey || !values.Truth(r.Value) || !values.KindOf(r.Value).May(values.Scalar) {
 		return nil, nil
 	}
 	n := r.Sources[0]

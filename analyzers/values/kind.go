@@ -93,6 +93,11 @@ func Truth(v any) bool {
 	return true
 }
 
+// IsEmpty reports whether a value is null, or a text, a map or a list with nothing in it.
+func IsEmpty(value any) bool {
+	return !Truth(value) && !KindOf(value).May(Bool|Number)
+}
+
 // MapEntries returns a list or map with each entry changed. Any other value stays as it is.
 func MapEntries(collection any, change func(any) any) any {
 	switch collection := collection.(type) {

@@ -34,9 +34,9 @@ func (c *comparison) checkRelease() {
 }
 
 func (c *comparison) checkReleaseObjects(s scenario, before, after render, control func() render) {
+	usual := sync.OnceValue(func() []rupture { return c.ruptures(before.Inventory, control().Inventory) })
 	for _, r := range c.ruptures(before.Inventory, after.Inventory) {
-		usual := c.ruptures(before.Inventory, control().Inventory)
-		if slices.ContainsFunc(usual, func(other rupture) bool { return other.key() == r.key() && other.old == r.old }) {
+		if slices.ContainsFunc(usual(), func(other rupture) bool { return other.key() == r.key() && other.old == r.old }) {
 			continue
 		}
 		var only []string

@@ -35,14 +35,8 @@ func (c *comparison) installed(probe map[string]any, knows func(*values.Node) bo
 			value = true // The new version only tests it.
 		}
 		fits = fits && suits(old, value) && suits(next, value)
-		item := old.FindItem()
-		hasItems := item != nil && slices.ContainsFunc(item.Children(), c.old.Printed().Within)
-		if list, isList := value.([]any); isList && hasItems {
-			kept := make([]any, len(list))
-			for i, entry := range list {
-				kept[i] = keep(entry, item, next.Item())
-			}
-			return kept
+		if item := old.FindItem(); item != nil && slices.ContainsFunc(item.Children(), c.old.Printed().Within) {
+			return values.MapEntries(value, func(entry any) any { return keep(entry, item, next.Item()) })
 		}
 		given, isMap := value.(map[string]any)
 		if !isMap {
@@ -50,9 +44,7 @@ func (c *comparison) installed(probe map[string]any, knows func(*values.Node) bo
 		}
 		kept := map[string]any{}
 		for key, value := range given {
-			if hasItems {
-				kept[key] = keep(value, item, next.Item())
-			} else if knows(old.Child(key)) {
+			if knows(old.Child(key)) {
 				if kept[key] = keep(value, old.Child(key), next.Child(key)); isEmptyMap(kept[key]) && !isEmptyMap(value) {
 					delete(kept, key)
 				}

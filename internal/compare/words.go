@@ -71,7 +71,7 @@ func (c *comparison) phrases(keys []*setting.Node) []string {
 			says = "is set"
 		case n.Value == nil:
 			says = "is null"
-		case !values.Truth(n.Value) && !n.Kind().May(values.Bool|values.Number):
+		case values.IsEmpty(n.Value):
 			says = "is empty"
 		default:
 			says = "is " + show(n.Value, maxShown)

@@ -65,11 +65,6 @@ func (c *check) absentSection(path []string) []string {
 	return path
 }
 
-// isEmpty reports whether a value is null, or a text, a map or a list with nothing in it.
-func isEmpty(value any) bool {
-	return !values.Truth(value) && !values.KindOf(value).May(values.Bool|values.Number)
-}
-
 // emptyPaths returns the paths below a value that match a pattern, and are absent or empty. In the pattern "[]" is every entry.
 func emptyPaths(value any, path, pattern []string) (empty [][]string) {
 	below := func(step string, inner any) {
@@ -78,7 +73,7 @@ func emptyPaths(value any, path, pattern []string) (empty [][]string) {
 	table, isMap := value.(map[string]any)
 	switch list, _ := value.([]any); {
 	case len(pattern) == 0:
-		if isEmpty(value) {
+		if values.IsEmpty(value) {
 			return [][]string{path}
 		}
 	case pattern[0] == "[]":

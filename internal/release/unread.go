@@ -27,7 +27,7 @@ func (c *check) checkUnread() {
 
 // isPlaceholder reports whether a key is an empty default of the chart itself, which asks for nothing.
 func (c *check) isPlaceholder(n *setting.Node) bool {
-	return isEmpty(n.Value) && n.Key.File != nil && c.chart.Values != nil && n.Key.File.Path == c.chart.Values.Path
+	return values.IsEmpty(n.Value) && n.Key.File != nil && c.chart.Values != nil && n.Key.File.Path == c.chart.Values.Path
 }
 
 // mayMean reports whether a key could be moved to a path: one that takes its shape, and that the user does not set already.

@@ -31,7 +31,7 @@ func homeOf(p *lint.Pass, m *kube.Misfit) string {
 		}
 	}
 	path := m.Path()
-	parent := slices.Clip(path[:len(path)-1])
+	parent := path[:len(path)-1]
 	if len(parent) > 0 && parent[len(parent)-1] == "metadata" && strings.ContainsAny(m.Field, "/.") {
 		return layout.PathName(parent) + ".annotations or .labels"
 	}

@@ -136,7 +136,7 @@ func (e *entry) explains(other *entry, conds *cond.Table) bool {
 		return false
 	case !e.isRemark() && overlap(e.Span, other.Follows):
 		return e.happensWith(other, conds)
-	case e.Cause <= UnquotedEnv && other.isOfText() && overlap(e.Span, other.Span):
+	case e.Cause <= UnquotedEnv && other.Predicts.Refusal.IsOfContent() && overlap(e.Span, other.Span):
 		return false // the text is refused in quotes too
 	case e.Cause > other.Cause && overlap(e.Span, other.Span):
 		return e.Severity >= other.Severity || e.happensWith(other, conds)
@@ -148,11 +148,6 @@ func (e *entry) explains(other *entry, conds *cond.Table) bool {
 
 // isLack reports whether the fault is a field that is missing, as one is where the action that prints it fails.
 func (e *entry) isLack() bool { return e.Predicts.Refusal == apiserver.Missing }
-
-// isOfText reports whether the fault is a field that decodes, and that validation refuses for what it says.
-func (e *entry) isOfText() bool {
-	return slices.Contains([]apiserver.Cause{apiserver.Invalid, apiserver.TooLong, apiserver.Unsupported}, e.Predicts.Refusal)
-}
 
 // happensWith reports whether the fault happens under the least values that reach another.
 func (e *entry) happensWith(other *entry, conds *cond.Table) bool {
